@@ -1,0 +1,97 @@
+package graph
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Relation is the meaning of an edge.
+type Relation string
+
+// The relations. Each reads "from RELATION to".
+const (
+	DependsOn   Relation = "dependsOn"
+	ConsumesAPI Relation = "consumesApi"
+	ProvidesAPI Relation = "providesApi"
+	Calls       Relation = "calls"
+	OwnedBy     Relation = "ownedBy"
+	PartOf      Relation = "partOf"
+	ChildOf     Relation = "childOf"
+	MemberOf    Relation = "memberOf"
+	Affects     Relation = "affects"
+)
+
+// Relations lists every relation. When two edges join the same pair of
+// entities, a walk reports the one that comes first here.
+func Relations() []Relation {
+	return []Relation{DependsOn, ConsumesAPI, ProvidesAPI, Calls, OwnedBy, PartOf, ChildOf, MemberOf, Affects}
+}
+
+// Edge is one relation between two entities, however many inputs assert it.
+type Edge struct {
+	From     Ref      `json:"from"`
+	Relation Relation `json:"relation"`
+	To       Ref      `json:"to"`
+	Evidence Evidence `json:"evidence"`
+	// Requests sums the observed counts, and is nil when none was given.
+	Requests *float64 `json:"requests,omitempty"`
+	Origins  []Origin `json:"origins"`
+}
+
+// Evidence is the set of ways in which an edge is known. In JSON it is a list
+// of names.
+type Evidence uint8
+
+// The kinds of evidence.
+const (
+	Declared Evidence = 1 << iota // a catalog says so
+	Observed                      // seen in traces
+	Reported                      // a runtime source names it, with no delivery seen
+	InCode                        // found in manifests, state or contracts
+	Inferred
+
+	AnyEvidence = Declared | Observed | Reported | InCode | Inferred
+)
+
+var evidenceNames = []string{"declared", "observed", "reported", "in code", "inferred"}
+
+// ParseEvidence returns the set with the given names.
+func ParseEvidence(names ...string) (Evidence, error) {
+	var set Evidence
+	for _, name := range names {
+		bit := slices.Index(evidenceNames, name)
+		if bit < 0 {
+			return 0, fmt.Errorf("unknown evidence %q: use %s", name, strings.Join(evidenceNames, ", "))
+		}
+		set |= 1 << bit
+	}
+	return set, nil
+}
+
+// Names lists the members of the set.
+func (e Evidence) Names() []string {
+	names := []string{}
+	for bit, name := range evidenceNames {
+		if e&(1<<bit) != 0 {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// MarshalJSON writes the list of names.
+func (e Evidence) MarshalJSON() ([]byte, error) {
+	return json.Marshal(e.Names())
+}
+
+// UnmarshalJSON reads a list of names.
+func (e *Evidence) UnmarshalJSON(data []byte) (err error) {
+	var names []string
+	if err := json.Unmarshal(data, &names); err != nil {
+		return err
+	}
+	*e, err = ParseEvidence(names...)
+	return err
+}

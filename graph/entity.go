@@ -1,0 +1,75 @@
+package graph
+
+import (
+	"strconv"
+	"time"
+)
+
+// Text is free text that people wrote, as opposed to a name. It has its own
+// type so that it can be indexed apart from names and withheld.
+type Text string
+
+// Entity is a node of the graph. One that is only referred to has a Ref and a
+// Name, and Defined is false.
+type Entity struct {
+	Ref Ref `json:"ref"`
+	// Name keeps the original spelling.
+	Name    string `json:"name"`
+	Defined bool   `json:"defined"`
+
+	Type      string `json:"type,omitempty"`
+	Lifecycle string `json:"lifecycle,omitempty"`
+	// Tier is nil when unknown. A lower tier is more critical.
+	Tier *int `json:"tier,omitempty"`
+	// Owner and System repeat the entity's own ownedBy and partOf relations.
+	Owner     Ref    `json:"owner,omitempty"`
+	System    Ref    `json:"system,omitempty"`
+	PagerDuty string `json:"pagerduty,omitempty"`
+	Runbook   string `json:"runbook,omitempty"`
+	// Aliases are the names that telemetry uses for the entity.
+	Aliases []string `json:"aliases,omitempty"`
+	// Date is when an incident began.
+	Date time.Time `json:"date,omitzero"`
+
+	Title       Text              `json:"title,omitempty"`
+	Description Text              `json:"description,omitempty"`
+	Email       Text              `json:"email,omitempty"`
+	Tags        []string          `json:"tags,omitempty"`
+	Labels      map[string]string `json:"labels,omitempty"`
+	Annotations map[string]Text   `json:"annotations,omitempty"`
+	Links       []Link            `json:"links,omitempty"`
+
+	Origin Origin `json:"origin,omitzero"`
+	// Shadowed lists other sources' definitions, which lost to this one.
+	Shadowed []Origin `json:"shadowed,omitempty"`
+	// Telemetry is nil unless the entity appears in a service graph.
+	Telemetry *Telemetry `json:"telemetry,omitempty"`
+}
+
+// Telemetry is what service graphs say of an entity beyond its calls edges:
+// the services on the other end of its calls that match no entity.
+type Telemetry struct {
+	UnknownCallers []string `json:"unknown_callers,omitempty"`
+	UnknownCallees []string `json:"unknown_callees,omitempty"`
+}
+
+// Link is a web link from an entity's metadata.
+type Link struct {
+	URL   string `json:"url"`
+	Title Text   `json:"title,omitempty"`
+}
+
+// Origin says where a fact was read.
+type Origin struct {
+	Source string `json:"source,omitempty"`
+	File   string `json:"file,omitempty"`
+	Line   int    `json:"line,omitempty"`
+}
+
+// String returns "file:line", or the file alone when the line is unknown.
+func (o Origin) String() string {
+	if o.Line == 0 {
+		return o.File
+	}
+	return o.File + ":" + strconv.Itoa(o.Line)
+}

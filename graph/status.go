@@ -1,0 +1,78 @@
+package graph
+
+import "time"
+
+// Status describes a state of a store. Callers do not modify it.
+type Status struct {
+	// Store is "memory" or "neo4j".
+	Store string
+	// Revision depends only on the claims that the store holds.
+	Revision string
+	// Stamp changes with every write. Reads made between two equal stamps,
+	// with Writing zero, all saw one state.
+	Stamp int64
+	// Writing is how long a write has been becoming visible, or zero.
+	Writing time.Duration
+	// HistoryFrom is the time from which History knows every update.
+	HistoryFrom time.Time
+	// Outdated, unless empty, says why the inputs could not be read again.
+	Outdated string
+	Counts   Counts
+	// Sources is sorted by name.
+	Sources []Source
+}
+
+// Counts sizes a graph.
+type Counts struct {
+	// Entities counts the defined entities by kind.
+	Entities  map[string]int   `json:"entities"`
+	Undefined int              `json:"undefined"`
+	Relations map[Relation]int `json:"relations"`
+}
+
+// Source describes the latest input of one source.
+type Source struct {
+	Name string `json:"name"`
+	// Time is when the input was pushed or, in memory, read.
+	Time time.Time `json:"time,omitzero"`
+	// Commit and Dirty describe the git checkout that held the input, if any.
+	Commit string `json:"commit,omitempty"`
+	Dirty  bool   `json:"dirty,omitempty"`
+	// Entities, Relations and Calls count what the source claims.
+	Entities  int `json:"entities"`
+	Relations int `json:"relations"`
+	Calls     int `json:"calls"`
+	// Lost, Ignored and Noted count the findings of reading it, by effect.
+	Lost    int `json:"lost,omitempty"`
+	Ignored int `json:"ignored,omitempty"`
+	Noted   int `json:"noted,omitempty"`
+	// Unfinished is true while a push in several transactions runs, or after it died.
+	Unfinished bool `json:"unfinished,omitempty"`
+	// Restored is true when the claims came from an export, so that they may
+	// be older than Time.
+	Restored bool `json:"restored,omitempty"`
+}
+
+// Update is what one push or reload changed.
+type Update struct {
+	Time    time.Time `json:"time"`
+	Source  string    `json:"source"`
+	Commit  string    `json:"commit,omitempty"`
+	Changes []Change  `json:"changes"`
+	// Dropped counts the changes that the bounded log did not keep.
+	Dropped int `json:"dropped,omitempty"`
+}
+
+// Change is one entry of the history.
+type Change struct {
+	// What is owner_changed, tier_changed, dependency_removed,
+	// dependency_added, entity_removed or entity_added.
+	What string `json:"change"`
+	Ref  Ref    `json:"ref"`
+	// Needs and Relation describe a dependency of Ref.
+	Needs    Ref      `json:"needs,omitempty"`
+	Relation Relation `json:"relation,omitempty"`
+	// Before and After hold an owner or a tier, and are empty for none.
+	Before string `json:"before,omitempty"`
+	After  string `json:"after,omitempty"`
+}
