@@ -1,0 +1,62 @@
+package resolve
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/catalog-context-graph/ccg/graph"
+)
+
+// maxFindings bounds the findings that are kept for a source. Its counts
+// cover all of them.
+const maxFindings = 5000
+
+// Input is everything that one source holds.
+type Input struct {
+	Source  graph.Source
+	Records []*Record
+	// Findings holds the worst findings of reading the source.
+	Findings []graph.Finding
+}
+
+// NewInput takes over the claims that were read for a source, and counts them.
+func NewInput(source graph.Source, claims graph.Claims) Input {
+	input := Input{Source: source, Records: recordsOf(source.Name, claims)}
+	input.Source.Entities, input.Source.Relations, input.Source.Calls = 0, 0, 0
+	for _, record := range input.Records {
+		record.CountInto(&input.Source, +1)
+	}
+
+	input.Source.Lost, input.Source.Ignored, input.Source.Noted = 0, 0, 0
+	counts := map[graph.Effect]*int{graph.Lost: &input.Source.Lost, graph.Ignored: &input.Source.Ignored, graph.Noted: &input.Source.Noted}
+	for i, finding := range claims.Findings {
+		*counts[finding.Effect]++
+		claims.Findings[i].Source = source.Name
+	}
+	sortFindings(claims.Findings)
+	input.Findings = slices.Clone(claims.Findings[:min(len(claims.Findings), maxFindings)])
+	return input
+}
+
+// CountInto adds the record to a source's counts, or with sign -1 takes it out.
+func (r *Record) CountInto(source *graph.Source, sign int) {
+	source.Calls += sign * len(r.Calls)
+	if r.Definition != nil {
+		source.Entities += sign
+		source.Relations += sign * len(r.Definition.References)
+	}
+}
+
+func sortFindings(findings []graph.Finding) {
+	worstFirst := []graph.Effect{graph.Lost, graph.Ignored, graph.Noted}
+	slices.SortStableFunc(findings, func(a, b graph.Finding) int {
+		return cmp.Or(
+			cmp.Compare(slices.Index(worstFirst, a.Effect), slices.Index(worstFirst, b.Effect)),
+			compareOrigins(a.Origin, b.Origin),
+		)
+	})
+}
+
+func compareOrigins(a, b graph.Origin) int {
+	return cmp.Or(cmp.Compare(a.Source, b.Source), cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
+}

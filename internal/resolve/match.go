@@ -1,0 +1,189 @@
+package resolve
+
+import (
+	"context"
+
+	"github.com/catalog-context-graph/ccg/graph"
+)
+
+// matchNames states the edges whose ends are given as names: those of the
+// changed records, and those of any record whose names now match otherwise.
+func (w *work) matchNames(ctx context.Context, changed map[string]subject) error {
+	disturbed := map[string]bool{}
+	for _, diff := range w.nodes {
+		if !matchesAlike(diff.Before, diff.After) {
+			for _, folded := range append(diff.Before.foldedNames(), diff.After.foldedNames()...) {
+				disturbed[folded] = true
+			}
+		}
+	}
+	if err := w.readNames(ctx, disturbed); err != nil {
+		return err
+	}
+	if err := w.readUsedNames(ctx); err != nil {
+		return err
+	}
+	moved, err := w.rematch(ctx, disturbed)
+	if err != nil {
+		return err
+	}
+	if err := w.includeUsers(ctx, moved, changed); err != nil {
+		return err
+	}
+	if err := w.readMatchedNodes(ctx); err != nil {
+		return err
+	}
+	w.eachInForce(w.stateByName)
+	for _, diff := range w.names {
+		w.countTraced(diff.Before, -1)
+		w.countTraced(diff.After, +1)
+	}
+	return nil
+}
+
+func (w *work) readNames(ctx context.Context, folded map[string]bool) error {
+	stored, err := w.stored.Names(ctx, keysOf(folded))
+	for _, name := range stored {
+		if w.names[name.NameID].After == nil {
+			w.names[name.NameID] = Diff[Name]{Before: name, After: new(*name)}
+		}
+	}
+	return err
+}
+
+// readUsedNames makes sure that w.names has every name of the records in force.
+func (w *work) readUsedNames(ctx context.Context) error {
+	unread, folded := map[NameID]bool{}, map[string]bool{}
+	w.eachInForce(func(record *Record, _ int) {
+		for id := range record.Names() {
+			if w.names[id].After == nil && !unread[id] {
+				unread[id], folded[id.Folded()] = true, true
+			}
+		}
+	})
+	err := w.readNames(ctx, folded)
+	for id := range unread {
+		if w.names[id].After == nil {
+			w.names[id] = Diff[Name]{After: &Name{NameID: id}}
+		}
+	}
+	return err
+}
+
+// rematch matches the new names and the disturbed ones. It returns the stored
+// names that now point elsewhere.
+func (w *work) rematch(ctx context.Context, disturbed map[string]bool) (moved []NameID, err error) {
+	var open []Diff[Name]
+	called := map[string][]*Node{}
+	for id, diff := range w.names {
+		if diff.Before == nil || disturbed[id.Folded()] {
+			open = append(open, diff)
+			called[id.Folded()] = nil
+		}
+	}
+	if len(open) == 0 {
+		return nil, nil
+	}
+	stored, err := w.stored.NodesCalled(ctx, keysOf(called))
+	if err != nil {
+		return nil, err
+	}
+	w.remember(stored)
+	for _, diff := range w.nodes {
+		for _, folded := range diff.After.foldedNames() {
+			if nodes, wanted := called[folded]; wanted {
+				called[folded] = append(nodes, diff.After)
+			}
+		}
+	}
+	for _, diff := range open {
+		diff.After.match(called[diff.After.Folded()])
+		if diff.Before != nil && diff.Before.Ref != diff.After.Ref {
+			moved = append(moved, diff.After.NameID)
+		}
+	}
+	return moved, nil
+}
+
+// includeUsers retires and adopts again the unchanged records that use a moved
+// name, so that their edges move with it.
+func (w *work) includeUsers(ctx context.Context, moved []NameID, changed map[string]subject) error {
+	keys, err := w.stored.KeysUsing(ctx, moved)
+	if err != nil || len(keys) == 0 {
+		return err
+	}
+	users := map[string]subject{}
+	for _, key := range keys {
+		if _, included := changed[key]; !included {
+			users[key] = subject{}
+		}
+	}
+	if err := w.readSubjects(ctx, users); err != nil {
+		return err
+	}
+	for _, subject := range users {
+		w.retired = append(w.retired, inForce(subject.before)...)
+		w.adopted = append(w.adopted, inForce(subject.after)...)
+	}
+	return w.readUsedNames(ctx)
+}
+
+// readMatchedNodes reads both ends of every edge that stateByName will state.
+func (w *work) readMatchedNodes(ctx context.Context) error {
+	refs := map[graph.Ref]bool{}
+	for _, diff := range w.names {
+		refs[diff.After.Ref] = true
+		if diff.Before != nil {
+			refs[diff.Before.Ref] = true
+		}
+	}
+	w.eachInForce(func(record *Record, _ int) {
+		if record.Definition != nil {
+			refs[record.Definition.Entity.Ref] = true
+		}
+	})
+	delete(refs, "")
+	return w.readNodes(ctx, keysOf(refs))
+}
+
+// stateByName retracts a record's edges as its names matched before, or
+// asserts them as they match now.
+func (w *work) stateByName(record *Record, sign int) {
+	use := func(id NameID) graph.Ref {
+		diff := w.names[id]
+		diff.After.Uses += sign
+		if sign < 0 && diff.Before != nil {
+			return diff.Before.Ref
+		}
+		return diff.After.Ref
+	}
+	for _, call := range record.Calls {
+		client, server := use(NameID{Text: call.Client, Service: true}), use(NameID{Text: call.Server, Service: true})
+		switch {
+		case client != "" && server != "":
+			assertion := Assertion{Origin: call.Origin, Requests: call.Requests, Evidence: uint8(graph.Observed), ByName: true}
+			w.state(&Edge{EdgeKey{client, graph.Calls, server}, []Assertion{assertion}}, sign)
+		case client != "":
+			w.nodes[client].After.UnknownCallees.add(call.Server, sign)
+		case server != "":
+			w.nodes[server].After.UnknownCallers.add(call.Client, sign)
+		}
+	}
+	if record.Definition == nil {
+		return
+	}
+	for _, reference := range record.Definition.References {
+		if reference.Target != "" {
+			continue
+		}
+		if target := use(NameID{Text: reference.Name}); target != "" {
+			w.state(statedBy(record, reference, target), sign)
+		}
+	}
+}
+
+func (w *work) countTraced(name *Name, sign int) {
+	if name != nil && name.Service && name.Uses > 0 && name.Ref != "" {
+		w.nodes[name.Ref].After.TracedAs += sign
+	}
+}

@@ -1,0 +1,152 @@
+// Package resolve turns the claims of all sources into entities and edges.
+//
+// It has one operation, Apply, which works out what a change of claims does to
+// a graph while reading only the part of the graph that the change touches. The
+// memory store applies everything to an empty graph; a push applies its
+// difference to Neo4j. The result depends on the claims alone, never on the
+// order in which they arrived.
+package resolve
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/json"
+	"fmt"
+	"iter"
+	"runtime"
+	"slices"
+	"sync"
+
+	"github.com/catalog-context-graph/ccg/graph"
+)
+
+// Record is the unit in which claims are stored and replaced: one source's
+// definition of an entity, or the calls that it saw one client make.
+type Record struct {
+	Source     string            `json:"source"`
+	Definition *graph.Definition `json:"definition,omitempty"`
+	Calls      []graph.Call      `json:"calls,omitempty"`
+}
+
+// Key is the same for the records that different sources hold about one
+// subject. The space keeps a client's key apart from every reference.
+func (r *Record) Key() string {
+	if r.Definition != nil {
+		return string(r.Definition.Entity.Ref)
+	}
+	return "calls " + r.Calls[0].Client
+}
+
+// Compare orders records by key and source.
+func (r *Record) Compare(other *Record) int {
+	return cmp.Or(cmp.Compare(r.Key(), other.Key()), cmp.Compare(r.Source, other.Source))
+}
+
+// Names yields every name that the record needs matched, once for each use.
+func (r *Record) Names() iter.Seq2[NameID, graph.Origin] {
+	return func(yield func(NameID, graph.Origin) bool) {
+		for _, call := range r.Calls {
+			if !yield(NameID{Text: call.Client, Service: true}, call.Origin) ||
+				!yield(NameID{Text: call.Server, Service: true}, call.Origin) {
+				return
+			}
+		}
+		if r.Definition == nil {
+			return
+		}
+		for _, reference := range r.Definition.References {
+			if reference.Target == "" && !yield(NameID{Text: reference.Name}, r.originOf(reference)) {
+				return
+			}
+		}
+	}
+}
+
+func (r *Record) originOf(reference graph.Reference) graph.Origin {
+	origin := r.Definition.Entity.Origin
+	origin.Line = cmp.Or(reference.Line, origin.Line)
+	return origin
+}
+
+// Encode returns the stored form of the record.
+func (r *Record) Encode() []byte {
+	data, err := json.Marshal(r)
+	if err != nil {
+		// Readers admit no value that JSON lacks, such as an infinite count.
+		panic(fmt.Sprintf("encoding the claims about %s: %v", r.Key(), err))
+	}
+	return data
+}
+
+// Digest identifies a set of records. Digests combine by exclusive or, so a
+// set's digest follows from its members' in any order.
+type Digest int64
+
+func (d Digest) String() string {
+	return fmt.Sprintf("%016x", uint64(d))
+}
+
+// Digest identifies the record's content and source.
+func (r *Record) Digest() Digest {
+	sum := sha256.Sum256(r.Encode())
+	return Digest(binary.BigEndian.Uint64(sum[:]))
+}
+
+// Digests returns each record's digest, and the digest of them all.
+func Digests(records []*Record) (each []Digest, all Digest) {
+	each = make([]Digest, len(records))
+	workers := runtime.GOMAXPROCS(0)
+	var running sync.WaitGroup
+	for worker := range workers {
+		running.Go(func() {
+			for i := len(records) * worker / workers; i < len(records)*(worker+1)/workers; i++ {
+				each[i] = records[i].Digest()
+			}
+		})
+	}
+	running.Wait()
+	for _, digest := range each {
+		all ^= digest
+	}
+	return each, all
+}
+
+// recordsOf takes over a source's claims, and completes their definitions in place.
+func recordsOf(source string, claims graph.Claims) []*Record {
+	records := make([]*Record, 0, len(claims.Definitions))
+	for _, definition := range claims.Definitions {
+		complete(definition, source)
+		records = append(records, &Record{Source: source, Definition: definition})
+	}
+	byClient := map[string]*Record{}
+	for _, call := range claims.Calls {
+		record := byClient[call.Client]
+		if record == nil {
+			record = &Record{Source: source}
+			byClient[call.Client] = record
+			records = append(records, record)
+		}
+		call.Origin.Source = source
+		record.Calls = append(record.Calls, call)
+	}
+	for _, record := range byClient {
+		slices.SortStableFunc(record.Calls, func(a, b graph.Call) int { return cmp.Compare(a.Server, b.Server) })
+	}
+	return records
+}
+
+func complete(definition *graph.Definition, source string) {
+	entity := &definition.Entity
+	entity.Defined, entity.Origin.Source = true, source
+	entity.Owner, entity.System, entity.Shadowed, entity.Telemetry = "", "", nil, nil
+	for _, reference := range definition.References {
+		switch {
+		case reference.Inverse:
+		case reference.Relation == graph.OwnedBy:
+			entity.Owner = cmp.Or(entity.Owner, reference.Target)
+		case reference.Relation == graph.PartOf && reference.Target.Kind() == "system":
+			entity.System = cmp.Or(entity.System, reference.Target)
+		}
+	}
+}

@@ -1,0 +1,128 @@
+// Package terms derives the words and attribute values by which entities are
+// found. Both stores index exactly these, so that they find the same entities.
+package terms
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/catalog-context-graph/ccg/graph"
+)
+
+// maxTermRunes keeps terms well below the length at which Lucene splits them.
+const maxTermRunes = 40
+
+// Split returns the words of a text in lower case, without accents. They hold
+// only letters and digits, so they are never search syntax. Each Chinese or
+// Japanese ideograph is a word, as those scripts use no spaces.
+func Split(text string) []string {
+	var words []string
+	var word []rune
+	flush := func() {
+		if len(word) > 0 {
+			words = append(words, string(word[:min(len(word), maxTermRunes)]))
+			word = word[:0]
+		}
+	}
+	for _, r := range norm.NFD.String(text) {
+		switch {
+		case r > unicode.MaxASCII && unicode.IsMark(r):
+		case r > unicode.MaxASCII && unicode.Is(unicode.Han, r):
+			flush()
+			words = append(words, string(r))
+		case unicode.IsLetter(r) || unicode.IsDigit(r):
+			word = append(word, unicode.ToLower(r))
+		default:
+			flush()
+		}
+	}
+	flush()
+	return words
+}
+
+// Names returns the words of an entity's names, kind, type and tags, joined by spaces.
+func Names(entity *graph.Entity) string {
+	texts := []string{entity.Ref.Kind(), entity.Ref.Name(), spacedCamelCase(entity.Name), entity.Type}
+	if namespace := entity.Ref.Namespace(); namespace != "default" {
+		texts = append(texts, namespace)
+	}
+	return joined(slices.Concat(texts, entity.Aliases, entity.Tags))
+}
+
+// Text returns the words of an entity's free text, joined by spaces.
+func Text(entity *graph.Entity) string {
+	return joined([]string{string(entity.Title), string(entity.Description)})
+}
+
+func joined(texts []string) string {
+	words := Split(strings.Join(texts, " "))
+	slices.Sort(words)
+	return strings.Join(slices.Compact(words), " ")
+}
+
+// spacedCamelCase lets "service" find PaymentService.
+func spacedCamelCase(name string) string {
+	var spaced strings.Builder
+	var previous rune
+	for _, r := range name {
+		if unicode.IsUpper(r) && unicode.IsLower(previous) {
+			spaced.WriteByte(' ')
+		}
+		spaced.WriteRune(r)
+		previous = r
+	}
+	return spaced.String()
+}
+
+// Attributes lists what a graph.FindQuery can ask for.
+func Attributes() []string {
+	return []string{"name", "alias", "kind", "namespace", "owner", "system", "tier", "type", "lifecycle", "tag", "pagerduty", "label"}
+}
+
+// Values returns an entity's distinct values of an attribute, in lower case.
+func Values(entity *graph.Entity, attribute string) []string {
+	values := rawValues(entity, attribute)
+	for i, value := range values {
+		values[i] = strings.ToLower(value)
+	}
+	slices.Sort(values)
+	return slices.DeleteFunc(slices.Compact(values), func(value string) bool { return value == "" })
+}
+
+func rawValues(entity *graph.Entity, attribute string) (values []string) {
+	switch attribute {
+	case "name":
+		return []string{entity.Ref.Name()}
+	case "alias":
+		return slices.Clone(entity.Aliases)
+	case "kind":
+		return []string{entity.Ref.Kind()}
+	case "namespace":
+		return []string{entity.Ref.Namespace()}
+	case "owner":
+		return []string{string(entity.Owner)}
+	case "system":
+		return []string{string(entity.System)}
+	case "type":
+		return []string{entity.Type}
+	case "lifecycle":
+		return []string{entity.Lifecycle}
+	case "tag":
+		return slices.Clone(entity.Tags)
+	case "pagerduty":
+		return []string{entity.PagerDuty}
+	case "tier":
+		if entity.Tier != nil {
+			return []string{strconv.Itoa(*entity.Tier)}
+		}
+	case "label":
+		for key, value := range entity.Labels {
+			values = append(values, key+"="+value)
+		}
+	}
+	return values
+}
