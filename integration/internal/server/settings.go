@@ -24,6 +24,8 @@ func settings(v version, options Options) map[string]string {
 		// The defaults take 256 MiB for each database at once, and keep 2 GiB.
 		"db.tx_log.preallocate":               "false",
 		"db.tx_log.rotation.retention_policy": "keep_none",
+		// Otherwise a clean stop idles for 10s.
+		"internal.dbms.bolt.netty_server_shutdown_quiet_period": "0",
 	}
 	if v.atLeast(2025, 11) {
 		all["dbms.fleet_manager.enabled"] = "false"
