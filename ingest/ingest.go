@@ -2,13 +2,20 @@
 package ingest
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/ingest/internal/backstage"
+	"github.com/catalog-context-graph/ccg/ingest/internal/files"
+	"github.com/catalog-context-graph/ccg/ingest/internal/incidents"
+	"github.com/catalog-context-graph/ccg/ingest/internal/servicegraph"
 )
 
-// Inputs names the files and folders to read.
+// Inputs names the files and folders to read. Where two files define one
+// entity, the earlier path wins.
 type Inputs struct {
 	Catalogs, ServiceGraphs, Incidents []string
 	Keys                               Keys
@@ -19,17 +26,46 @@ type Keys struct {
 	Tier, Runbook, PagerDuty, ServiceName string
 }
 
+func (k Keys) withDefaults() backstage.Keys {
+	return backstage.Keys{
+		Tier:        cmp.Or(k.Tier, "cloudandsre.com/tier"),
+		Runbook:     cmp.Or(k.Runbook, "cloudandsre.com/runbook"),
+		PagerDuty:   cmp.Or(k.PagerDuty, "pagerduty.com/service-id"),
+		ServiceName: cmp.Or(k.ServiceName, "opentelemetry.io/service-name"),
+	}
+}
+
 // Result is what one Read found.
 type Result struct {
 	Claims graph.Claims
+	seen   *files.Set
 }
 
-// Read reads all inputs. The Result is never nil, even with an error.
-func Read(_ context.Context, _ Inputs) (*Result, error) {
-	return &Result{}, errors.New("no reader is available")
+// Read reads all inputs. Equal inputs give equal claims, in the same order.
+//
+// A fault in a file is a finding. The error names each path that is missing
+// or yields nothing; the Result is never nil, and holds what the others gave.
+func Read(ctx context.Context, inputs Inputs) (*Result, error) {
+	seen := files.NewSet()
+	catalogs, catalogsErr := backstage.Read(ctx, seen, inputs.Catalogs, inputs.Keys.withDefaults())
+	traffic, trafficErr := servicegraph.Read(ctx, seen, inputs.ServiceGraphs)
+	outages, outagesErr := incidents.Read(ctx, seen, inputs.Incidents)
+
+	definitions, duplicates := dropDuplicates(slices.Concat(catalogs.Definitions, outages.Definitions))
+	result := &Result{seen: seen, Claims: graph.Claims{
+		Definitions: definitions,
+		Calls:       traffic.Calls,
+		Findings:    slices.Concat(catalogs.Findings, traffic.Findings, outages.Findings, duplicates),
+	}}
+	if err := ctx.Err(); err != nil {
+		return result, err
+	}
+	return result, errors.Join(catalogsErr, trafficErr, outagesErr)
 }
 
-// Changed reports whether any file or folder that Read looked at has changed.
+// Changed reports whether any file or folder that Read looked at, or found
+// missing, has changed since. It costs one stat call for each, reads none,
+// and does not use Claims, which the caller may clear.
 func (r *Result) Changed() bool {
-	return false
+	return r.seen != nil && r.seen.Changed()
 }

@@ -1,0 +1,38 @@
+package ingest
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/catalog-context-graph/ccg/graph"
+)
+
+// dropDuplicates keeps one definition of each entity, as Backstage does: the
+// last one in the first file that has any.
+func dropDuplicates(definitions []*graph.Definition) ([]*graph.Definition, []graph.Finding) {
+	winners := make(map[graph.Ref]*graph.Definition, len(definitions))
+	for _, definition := range definitions {
+		entity := &definition.Entity
+		if winner := winners[entity.Ref]; winner == nil || winner.Entity.Origin.File == entity.Origin.File {
+			winners[entity.Ref] = definition
+		}
+	}
+	if len(winners) == len(definitions) {
+		return definitions, nil
+	}
+
+	var findings []graph.Finding
+	kept := slices.DeleteFunc(definitions, func(definition *graph.Definition) bool {
+		entity := &definition.Entity
+		winner := winners[entity.Ref]
+		if winner != definition {
+			findings = append(findings, graph.Finding{
+				Rule: "duplicate-entity", Effect: graph.Noted, Origin: entity.Origin,
+				Message: fmt.Sprintf("%s is defined at %s and at %s, which is used: remove or rename one",
+					entity.Ref, entity.Origin, winner.Entity.Origin),
+			})
+		}
+		return winner != definition
+	})
+	return kept, findings
+}

@@ -1,0 +1,184 @@
+// Package backstage reads Backstage catalog files.
+//
+// Files are split into documents before they are parsed, so that one bad
+// document costs only itself and a large file is parsed on every core.
+package backstage
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/ingest/internal/files"
+)
+
+const (
+	expected = "Backstage entities, in YAML with apiVersion, kind and metadata.name"
+	anyDepth = -1
+)
+
+// Keys holds the annotation keys to read.
+type Keys struct {
+	Tier, Runbook, PagerDuty, ServiceName string
+}
+
+// catalog is the state of one Read.
+type catalog struct {
+	keys  Keys
+	roots *files.Roots
+	// sources holds every file met so far, by identity.
+	sources map[string]*source
+	unread  []*source
+	// scratches holds *scratch values.
+	scratches sync.Pool
+}
+
+// argument is a path given to Read, with the files that it names directly.
+type argument struct {
+	name     string
+	sources  []*source
+	findings []graph.Finding
+}
+
+// Read returns the definitions that paths lead to, repeats included: by
+// argument, then by file name, then as the file has them.
+func Read(ctx context.Context, set *files.Set, paths []string, keys Keys) (graph.Claims, error) {
+	c := &catalog{keys: keys, roots: files.NewRoots(set, paths), sources: map[string]*source{}}
+	c.scratches.New = func() any { return newScratch() }
+
+	arguments := make([]argument, len(paths))
+	for i, path := range paths {
+		arguments[i] = c.list(ctx, path)
+	}
+	for len(c.unread) > 0 {
+		c.readUnread(ctx)
+	}
+	if err := ctx.Err(); err != nil {
+		return graph.Claims{}, err
+	}
+	return collect(arguments)
+}
+
+func (c *catalog) list(ctx context.Context, path string) argument {
+	listed := argument{name: c.roots.Name(path)}
+	file := files.File{Path: path, Identity: c.roots.Identity(path)}
+	info, err := c.roots.Stat(path)
+	switch {
+	case err != nil:
+		listed.findings = []graph.Finding{files.Unreadable(listed.name, err)}
+	case info.IsDir():
+		var found []files.File
+		found, listed.findings = c.roots.Walk(ctx, file, anyDepth, isYAML)
+		for _, file := range found {
+			listed.sources = append(listed.sources, c.meet(target{File: file}))
+		}
+	default:
+		listed.sources = []*source{c.meet(target{File: file, named: true})}
+	}
+	return listed
+}
+
+func isYAML(path string) bool {
+	extension := filepath.Ext(path)
+	return strings.EqualFold(extension, ".yaml") || strings.EqualFold(extension, ".yml")
+}
+
+// meet returns the one source for a file, and queues it when it is new.
+func (c *catalog) meet(file target) *source {
+	met := c.sources[file.Identity]
+	if met == nil {
+		met = &source{path: file.Path, name: c.roots.Name(file.Path)}
+		c.sources[file.Identity] = met
+		c.unread = append(c.unread, met)
+	}
+	met.named = met.named || file.named
+	return met
+}
+
+// readUnread reads the queued files, and queues those that their Locations name.
+func (c *catalog) readUnread(ctx context.Context) {
+	queued := c.unread
+	c.unread = nil
+
+	var workers errgroup.Group
+	// Twice the cores keeps them busy while some workers wait for the disk.
+	workers.SetLimit(2 * runtime.GOMAXPROCS(0))
+	for _, source := range queued {
+		workers.Go(func() error {
+			c.readFile(ctx, source, &workers)
+			return nil
+		})
+	}
+	_ = workers.Wait() // Faults are findings.
+
+	for _, source := range queued {
+		for outcome := range source.outcomes {
+			for _, file := range outcome.targets {
+				source.targets = append(source.targets, c.meet(file))
+			}
+		}
+	}
+}
+
+func collect(arguments []argument) (graph.Claims, error) {
+	var claims graph.Claims
+	var failures []error
+	reported := map[graph.Finding]bool{}
+	for _, argument := range arguments {
+		for _, finding := range argument.findings {
+			if !reported[finding] {
+				reported[finding] = true
+				claims.Findings = append(claims.Findings, finding)
+			}
+		}
+		sources := withTargets(argument.sources)
+		for _, source := range sources {
+			source.addTo(&claims)
+		}
+		if !slices.ContainsFunc(sources, func(s *source) bool { return s.yielded }) {
+			failures = append(failures, argument.nothingFound())
+		}
+	}
+	return claims, errors.Join(failures...)
+}
+
+// withTargets returns sources and all that their Locations lead to, by name.
+func withTargets(sources []*source) []*source {
+	reached := make(map[*source]bool, len(sources))
+	all := make([]*source, 0, len(sources))
+	for pending := slices.Clone(sources); len(pending) > 0; pending = pending[1:] {
+		if source := pending[0]; !reached[source] {
+			reached[source] = true
+			all = append(all, source)
+			pending = append(pending, source.targets...)
+		}
+	}
+	slices.SortStableFunc(all, func(a, b *source) int { return strings.Compare(a.name, b.name) })
+	return all
+}
+
+// nothingFound explains by what was reported, else by what was passed over.
+func (a argument) nothingFound() error {
+	reported, passedOver := slices.Clone(a.findings), []graph.Finding(nil)
+	for _, source := range a.sources {
+		interest := source.interest()
+		for outcome := range source.outcomes {
+			if outcome.needs <= interest {
+				reported = append(reported, outcome.findings...)
+			} else if passedOver == nil {
+				passedOver = outcome.findings
+			}
+		}
+	}
+	if len(reported) == 0 {
+		reported = passedOver
+	}
+	return files.NothingIn(a.name, expected, reported)
+}

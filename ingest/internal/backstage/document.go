@@ -1,0 +1,148 @@
+package backstage
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"gopkg.in/yaml.v3"
+
+	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/ingest/internal/redact"
+	"github.com/catalog-context-graph/ccg/ingest/internal/refs"
+)
+
+// document is the state of reading one YAML document.
+type document struct {
+	*catalog
+	*scratch
+	outcome
+	file *source
+	text []byte
+	// lineOffset turns a node's line into a line of the file.
+	lineOffset int
+	// included counts the bytes that placeholders have brought in.
+	included int
+}
+
+// scratch is what one worker keeps from document to document.
+type scratch struct {
+	strings    map[string]string
+	references []graph.Reference
+}
+
+func newScratch() *scratch {
+	return &scratch{strings: map[string]string{}}
+}
+
+// intern returns one copy of a string that many entities repeat.
+func (s *scratch) intern(text string) string {
+	// A small table stays fast, and what is common soon returns to it.
+	const most = 8 << 10
+	if shared, found := s.strings[text]; found {
+		return shared
+	}
+	if len(s.strings) == most {
+		clear(s.strings)
+	}
+	s.strings[text] = text
+	return text
+}
+
+func (d *document) read(ctx context.Context, root *yaml.Node) outcome {
+	if isEmpty(root) {
+		return outcome{}
+	}
+	var normal normalizer
+	if fault := normal.visit(root, 0, false); fault != nil {
+		return d.refuse(fault.line, fault.message)
+	}
+	if other, isOther := d.classify(root); isOther {
+		return other
+	}
+	slices.Sort(normal.merges)
+	for _, line := range slices.Compact(normal.merges) {
+		d.report(line, "merge-key", graph.Noted, `"<<" was merged, but Backstage does that only under "%%YAML 1.1": write the fields out`)
+	}
+	if fault := d.readEntity(ctx, root); fault != nil {
+		d.report(fault.line, "invalid-document", graph.Lost, "%s", fault.message)
+	}
+	slices.SortStableFunc(d.findings, func(a, b graph.Finding) int { return cmp.Compare(a.Line, b.Line) })
+	return d.outcome
+}
+
+func (d *document) origin(line int) graph.Origin {
+	return graph.Origin{File: d.file.name, Line: line + d.lineOffset}
+}
+
+func (d *document) report(line int, rule string, effect graph.Effect, format string, values ...any) {
+	d.findings = append(d.findings, graph.Finding{
+		Rule: rule, Effect: effect, Origin: d.origin(line), Message: fmt.Sprintf(format, values...),
+	})
+}
+
+// tolerate reports something that was read although Backstage rejects it.
+func (d *document) tolerate(node *yaml.Node, format string, values ...any) {
+	d.report(node.Line, "backstage-rejects", graph.Noted, "Backstage rejects this entity: "+format, values...)
+}
+
+// leaveOut reports a value that is no relation and could not be read.
+func (d *document) leaveOut(node *yaml.Node, format string, values ...any) {
+	d.report(node.Line, "invalid-field", graph.Noted, format, values...)
+}
+
+// present resolves a placeholder, and returns nil unless that leaves a value.
+// The effect is that of a placeholder which cannot be resolved.
+func (d *document) present(node *yaml.Node, field string, effect graph.Effect) *yaml.Node {
+	if node = d.resolve(node, effect); node != nil && isNull(node) {
+		d.tolerate(node, "%s is empty: give it a value or remove it", field)
+		return nil
+	}
+	return node
+}
+
+// string returns a single value as written, or "".
+func (d *document) string(node *yaml.Node, field string) string {
+	if node = d.present(node, field, graph.Noted); node == nil {
+		return ""
+	}
+	if node.Kind != yaml.ScalarNode {
+		d.leaveOut(node, "%s must be a single value, so it is left out", field)
+		return ""
+	}
+	if !isString(node) {
+		d.tolerate(node, "%s must be a string: put the value in quotes", field)
+	}
+	return node.Value
+}
+
+// prose returns free text, without credentials.
+func (d *document) prose(node *yaml.Node, field string) graph.Text {
+	return graph.Text(redact.Text(d.string(node, field)))
+}
+
+// term returns a short value that entities are looked up by.
+func (d *document) term(node *yaml.Node, field string) string {
+	return d.bounded(node, field, redact.Text(d.string(node, field)))
+}
+
+func (d *document) bounded(node *yaml.Node, field, value string) string {
+	if len(value) > graph.MaxRefLength {
+		d.leaveOut(node, "%s is left out: %v", field, refs.ErrTooLong)
+		return ""
+	}
+	return d.intern(value)
+}
+
+// list returns the items of a list, or a lone value as the only item.
+func (d *document) list(node *yaml.Node, field string, effect graph.Effect) []*yaml.Node {
+	if node = d.present(node, field, effect); node == nil {
+		return nil
+	}
+	if node.Kind == yaml.SequenceNode {
+		return node.Content
+	}
+	d.tolerate(node, "%s must be a list: put the value in [brackets]", field)
+	return []*yaml.Node{node}
+}

@@ -1,0 +1,125 @@
+package backstage
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+
+	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/ingest/internal/redact"
+	"github.com/catalog-context-graph/ccg/ingest/internal/refs"
+)
+
+// subject is what reading a relation needs to know of the entity that states it.
+type subject struct {
+	// kind is one of the kind constants.
+	kind, namespace, specType string
+}
+
+// readEntity sets the document's definition, or says why it has none.
+func (d *document) readEntity(ctx context.Context, root *yaml.Node) *fault {
+	kind := scalar(d.resolve(child(root, "kind"), graph.Noted))
+	if kind == "" {
+		return &fault{root.Line, `this entity has no kind: add one, such as "kind: Component"`}
+	}
+	metadata := d.resolve(child(root, "metadata"), graph.Noted)
+	name, namespace, problem := d.readName(root, metadata)
+	if problem != nil {
+		return problem
+	}
+	ref, err := refs.New(kind, namespace, name)
+	if err != nil {
+		return &fault{metadata.Line, fmt.Sprintf("the reference to %s cannot be used: %v", redact.Quote(name), err)}
+	}
+	d.checkEnvelope(root, kind)
+
+	d.definition = &graph.Definition{
+		Entity:   graph.Entity{Ref: ref, Name: name, Defined: true, Origin: d.origin(root.Line)},
+		Evidence: graph.Declared,
+	}
+	entity := &d.definition.Entity
+	if strings.HasSuffix(string(ref), name) {
+		entity.Name = string(ref[len(ref)-len(name):]) // One string serves both.
+	}
+	d.readMetadata(entity, metadata)
+
+	standard, _ := builtInKind(kind)
+	spec, readable := d.readSpec(root)
+	d.readProperties(entity, spec)
+	if readable {
+		d.checkRequired(root, spec, standard, entity.Type)
+	}
+	d.definition.References = d.readRelations(subject{standard, namespace, entity.Type}, metadata, spec)
+	if standard == kindLocation {
+		d.readLocation(ctx, spec)
+	}
+	return nil
+}
+
+func (d *document) readName(root, metadata *yaml.Node) (name, namespace string, problem *fault) {
+	nameNode := child(metadata, "name")
+	if !isEmpty(nameNode) {
+		name = d.string(nameNode, "metadata.name")
+	}
+	if strings.TrimSpace(name) == "" {
+		return "", "", &fault{cmp.Or(nameNode, metadata, root).Line, `this entity has no name: add "name", indented under "metadata"`}
+	}
+	if !isName(name) {
+		name = redact.Name(name)
+		d.tolerate(nameNode, "name %s must be up to 63 letters and digits, with -_. between them", redact.Quote(name))
+	}
+
+	namespaceNode := child(metadata, "namespace")
+	namespace = d.string(namespaceNode, "metadata.namespace")
+	if namespace == "" && !isEmpty(namespaceNode) {
+		return "", "", &fault{namespaceNode.Line, "the namespace of this entity cannot be read"}
+	}
+	if namespace != "" && !isNamespace(namespace) {
+		namespace = redact.Name(namespace)
+		d.tolerate(namespaceNode, "namespace %s must be up to 63 lower-case letters and digits, with - between them", redact.Quote(namespace))
+	}
+	return name, namespace, nil
+}
+
+// readSpec returns nil for a spec that is absent, or present but not readable.
+func (d *document) readSpec(root *yaml.Node) (spec *yaml.Node, readable bool) {
+	written := child(root, "spec")
+	if isEmpty(written) {
+		return nil, true
+	}
+	spec = d.resolve(written, graph.Ignored)
+	if spec != nil && !isMapping(spec) {
+		d.report(spec.Line, "invalid-field", graph.Ignored, "spec must be a mapping, so none of its relations is read")
+		return nil, false
+	}
+	return spec, spec != nil
+}
+
+func (d *document) readProperties(entity *graph.Entity, spec *yaml.Node) {
+	entity.Type = d.term(child(spec, "type"), "spec.type")
+	entity.Lifecycle = d.term(child(spec, "lifecycle"), "spec.lifecycle")
+	profile := d.resolve(child(spec, "profile"), graph.Noted)
+	entity.Email = d.prose(child(profile, "email"), "spec.profile.email")
+	if entity.Title == "" {
+		entity.Title = d.prose(child(profile, "displayName"), "spec.profile.displayName")
+	}
+	d.checkPlaceholder(child(spec, "definition"))
+}
+
+func (d *document) checkRequired(root, spec *yaml.Node, kind, specType string) {
+	var missing []string
+	for _, name := range requiredFields[kind] {
+		if name == "definition" && specType == "mcp-server" {
+			continue
+		}
+		if value := child(spec, name); value == nil || value.Tag == "!!str" && value.Value == "" {
+			missing = append(missing, "spec."+name)
+		}
+	}
+	if missing != nil {
+		d.report(cmp.Or(spec, root).Line, "missing-field", graph.Noted, "Backstage rejects this entity: add %s", strings.Join(missing, ", "))
+	}
+}

@@ -1,0 +1,97 @@
+package backstage
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"gopkg.in/yaml.v3"
+
+	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/ingest/internal/files"
+	"github.com/catalog-context-graph/ccg/ingest/internal/redact"
+)
+
+// target is a file to read.
+type target struct {
+	files.File
+	// named is false for a file that a pattern or a folder brought along.
+	named bool
+}
+
+var errNoMatch = errors.New("no file matches it")
+
+func (d *document) readLocation(ctx context.Context, spec *yaml.Node) {
+	var written []*yaml.Node
+	if node := child(spec, "target"); !isEmpty(node) {
+		written = append(written, node)
+	}
+	written = append(written, d.list(child(spec, "targets"), "spec.targets", graph.Ignored)...)
+	if child(spec, "target") == nil && child(spec, "targets") == nil {
+		d.report(d.definition.Entity.Origin.Line-d.lineOffset, "missing-field", graph.Noted, "this Location names no file: add spec.target or spec.targets")
+	}
+	optional := scalar(child(spec, "presence")) == "optional"
+	// A relative target of type url is a file of the same checkout.
+	locationType := d.definition.Entity.Type
+	local := locationType == "" || locationType == "file" || locationType == "url"
+
+	for _, node := range written {
+		if node = d.resolve(node, graph.Ignored); node == nil {
+			continue
+		}
+		err := errRemote
+		if text := scalar(node); local || strings.HasPrefix(text, ".") {
+			err = d.addTargets(ctx, text)
+		}
+		rule, effect := "missing-target", graph.Lost
+		switch {
+		case err == nil, optional && (errors.Is(err, fs.ErrNotExist) || errors.Is(err, errNoMatch)):
+			continue
+		case errors.Is(err, errRemote):
+			rule, effect = "remote-target", graph.Noted
+		case errors.Is(err, files.ErrOutside):
+			rule = "outside-target"
+		}
+		d.report(node.Line, rule, effect, "target %s is not read: %v", redact.Quote(scalar(node)), err)
+	}
+}
+
+func (d *document) addTargets(ctx context.Context, text string) error {
+	file, err := d.findFile(text)
+	if err == nil {
+		d.targets = append(d.targets, target{File: file, named: true})
+		return nil
+	}
+	if errors.Is(err, errRemote) || !strings.ContainsAny(text, "*?[{") {
+		return err
+	}
+
+	base, pattern := doublestar.SplitPattern(path.Clean(text))
+	if !doublestar.ValidatePattern(pattern) {
+		return doublestar.ErrBadPattern
+	}
+	folder, _, err := d.roots.Find(d.pathTo(base))
+	if err != nil {
+		return err
+	}
+	depth := strings.Count(pattern, "/") + 1
+	if strings.Contains(pattern, "**") {
+		depth = anyDepth
+	}
+	found, findings := d.roots.Walk(ctx, folder, depth, func(candidate string) bool {
+		relative, err := filepath.Rel(folder.Path, candidate)
+		return err == nil && doublestar.MatchUnvalidated(pattern, filepath.ToSlash(relative))
+	})
+	d.findings = append(d.findings, findings...)
+	for _, file := range found {
+		d.targets = append(d.targets, target{File: file})
+	}
+	if len(found) == 0 {
+		return errNoMatch
+	}
+	return nil
+}

@@ -1,0 +1,137 @@
+package backstage
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+
+	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/ingest/internal/redact"
+)
+
+func (d *document) readMetadata(entity *graph.Entity, metadata *yaml.Node) {
+	entity.Title = d.prose(child(metadata, "title"), "metadata.title")
+	entity.Description = d.prose(child(metadata, "description"), "metadata.description")
+	entity.Tags = d.readTags(child(metadata, "tags"))
+	entity.Links = d.readLinks(child(metadata, "links"))
+
+	annotations := d.resolve(child(metadata, "annotations"), graph.Noted)
+	labels := d.resolve(child(metadata, "labels"), graph.Noted)
+	entity.Annotations = readPairs[graph.Text](d, annotations, "annotation")
+	entity.Labels = readPairs[string](d, labels, "label")
+	for key, value := range entries(labels) {
+		if kept := entity.Labels[key.Value]; kept != "" && !isName(kept) {
+			d.tolerate(value, "label %s must be up to 63 letters and digits, with -_. between them", redact.Quote(key.Value))
+		}
+	}
+
+	// Going through the maps keeps a dropped credential out, whatever the keys.
+	d.readOperations(entity, func(key string) (string, *yaml.Node) {
+		if value := strings.TrimSpace(string(entity.Annotations[key])); value != "" {
+			return value, child(annotations, key)
+		}
+		return strings.TrimSpace(entity.Labels[key]), child(labels, key)
+	})
+}
+
+// readOperations reads the values that have configurable keys.
+func (d *document) readOperations(entity *graph.Entity, lookUp func(key string) (string, *yaml.Node)) {
+	if value, node := lookUp(d.keys.Tier); value != "" {
+		if entity.Tier = parseTier(value); entity.Tier == nil {
+			d.report(node.Line, "invalid-tier", graph.Noted, `tier %s is not understood: write a number, as in "1" or "tier-1"`, redact.Quote(value))
+		}
+	}
+	entity.Runbook, _ = lookUp(d.keys.Runbook)
+	if value, node := lookUp(d.keys.PagerDuty); value != "" {
+		entity.PagerDuty = d.bounded(node, "the PagerDuty service", value)
+	}
+	names, node := lookUp(d.keys.ServiceName)
+	for name := range strings.SplitSeq(names, ",") {
+		if name = d.bounded(node, "the service name", strings.TrimSpace(name)); name != "" {
+			entity.Aliases = append(entity.Aliases, name)
+		}
+	}
+	slices.Sort(entity.Aliases)
+	entity.Aliases = slices.Compact(entity.Aliases)
+}
+
+func parseTier(text string) *int {
+	if rest, found := strings.CutPrefix(strings.ToLower(text), "tier"); found {
+		text = strings.TrimLeft(rest, "-_: ")
+	}
+	tier, err := strconv.ParseUint(strings.TrimSuffix(text, ".0"), 10, 8)
+	if err != nil {
+		return nil
+	}
+	return new(int(tier))
+}
+
+// readPairs reads labels or annotations, and drops those that are credentials.
+func readPairs[V ~string](d *document, mapping *yaml.Node, noun string) map[string]V {
+	if isEmpty(mapping) {
+		return nil
+	}
+	if !isMapping(mapping) {
+		d.leaveOut(mapping, `%ss must be a mapping of "key: value", so they are left out`, noun)
+		return nil
+	}
+	pairs := make(map[string]V, len(mapping.Content)/2)
+	for key, node := range entries(mapping) {
+		value := node.Value
+		if node.Kind != yaml.ScalarNode || node.Tag != "!!str" {
+			if value = d.string(node, noun+" "+redact.Quote(key.Value)); value == "" {
+				continue
+			}
+		}
+		if redact.Pair(key.Value, value) {
+			continue
+		}
+		name := d.bounded(key, "a key", redact.Name(key.Value))
+		if value = redact.Text(value); name != "" && value != redact.Mark {
+			pairs[name] = V(d.intern(value))
+		}
+	}
+	if len(pairs) == 0 {
+		return nil
+	}
+	return pairs
+}
+
+func (d *document) readTags(node *yaml.Node) []string {
+	items := d.list(node, "metadata.tags", graph.Noted)
+	tags := slices.Grow([]string(nil), len(items))
+	for _, item := range items {
+		tag := d.term(item, "a tag")
+		if tag == "" || tag == redact.Mark {
+			continue
+		}
+		if !isTag(tag) {
+			d.tolerate(item, "tag %s must be up to 63 lower-case letters, digits and :+#, with - between them", redact.Quote(tag))
+		}
+		tags = append(tags, tag)
+	}
+	return tags
+}
+
+func (d *document) readLinks(node *yaml.Node) []graph.Link {
+	items := d.list(node, "metadata.links", graph.Noted)
+	links := slices.Grow([]graph.Link(nil), len(items))
+	for _, item := range items {
+		if item = d.resolve(item, graph.Noted); item == nil {
+			continue
+		}
+		url := string(d.prose(child(item, "url"), "a link's url"))
+		if url == "" {
+			d.leaveOut(item, `this link has no "url", so it is left out`)
+			continue
+		}
+		if !strings.Contains(url, ":") {
+			d.tolerate(item, "link %s must be a full URL", redact.Quote(url))
+		}
+		title := d.intern(string(d.prose(child(item, "title"), "a link's title")))
+		links = append(links, graph.Link{URL: url, Title: graph.Text(title)})
+	}
+	return links
+}

@@ -1,0 +1,138 @@
+package backstage
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+
+	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/ingest/internal/files"
+	"github.com/catalog-context-graph/ccg/ingest/internal/redact"
+)
+
+// maxIncluded bounds what the placeholders of one document bring in.
+const maxIncluded = 16 << 20
+
+var errRemote = errors.New("it is remote, and nothing is fetched over the network")
+
+// placeholder is a mapping that stands for the content of a file.
+type placeholder struct {
+	form, target string
+	line         int
+}
+
+func asPlaceholder(node *yaml.Node) (placeholder, bool) {
+	if !isMapping(node) || len(node.Content) != 2 {
+		return placeholder{}, false
+	}
+	switch form := node.Content[0].Value; form {
+	case "$text", "$json", "$yaml", "$openapi", "$asyncapi":
+		return placeholder{form, scalar(node.Content[1]), node.Line}, true
+	default:
+		return placeholder{}, false
+	}
+}
+
+// resolve returns the node, or what it stands for if it is a placeholder.
+// When that cannot be read, it reports so with the effect and returns nil.
+func (d *document) resolve(node *yaml.Node, effect graph.Effect) *yaml.Node {
+	p, ok := asPlaceholder(node)
+	if !ok {
+		return node
+	}
+	content, err := d.include(p)
+	if err != nil {
+		d.reportPlaceholder(p, effect, err)
+	}
+	return content
+}
+
+// checkPlaceholder is for a value that is not kept, so it reads no file.
+func (d *document) checkPlaceholder(node *yaml.Node) {
+	if p, ok := asPlaceholder(node); ok {
+		if _, err := d.findFile(p.target); err != nil {
+			d.reportPlaceholder(p, graph.Noted, err)
+		}
+	}
+}
+
+func (d *document) reportPlaceholder(p placeholder, effect graph.Effect, err error) {
+	rule := "unresolved-placeholder"
+	if errors.Is(err, errRemote) {
+		rule = "remote-placeholder"
+	}
+	d.report(p.line, rule, effect, "%s %s is not read: %v", p.form, redact.Quote(p.target), err)
+}
+
+func (d *document) include(p placeholder) (*yaml.Node, error) {
+	file, err := d.findFile(p.target)
+	if err != nil {
+		return nil, err
+	}
+	var text []byte
+	if d.included <= maxIncluded {
+		if text, err = d.roots.ReadAll(file.Path, maxIncluded); err != nil {
+			return nil, err
+		}
+	}
+	if d.included += len(text); d.included > maxIncluded {
+		return nil, fmt.Errorf("the placeholders of this entity bring in more than the limit of %d MiB", maxIncluded>>20)
+	}
+	name := d.roots.Name(file.Path)
+	text, findings := files.ValidText(text, graph.Origin{File: name, Line: 1})
+	d.findings = append(d.findings, findings...)
+	if p.form != "$json" && p.form != "$yaml" {
+		return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: string(text), Line: p.line}, nil
+	}
+
+	content, fault := parseIncluded(text)
+	if fault != nil {
+		return nil, fmt.Errorf("%s:%d: %s", name, fault.line, fault.message)
+	}
+	setLine(content, p.line)
+	return content, nil
+}
+
+func parseIncluded(text []byte) (*yaml.Node, *fault) {
+	parsed, err := parse(text)
+	if err != nil {
+		line, message := explain(text, err)
+		return nil, &fault{line, message}
+	}
+	if len(parsed) != 1 {
+		return nil, &fault{1, fmt.Sprintf("it must hold one document, and has %d", len(parsed))}
+	}
+	content := parsed[0].Content[0]
+	return content, new(normalizer).visit(content, 0, false)
+}
+
+// setLine gives included nodes the placeholder's line, as findings and
+// references name the entity's file.
+func setLine(node *yaml.Node, line int) {
+	node.Line = line
+	for _, child := range node.Content {
+		setLine(child, line)
+	}
+}
+
+// findFile returns the file that the document refers to.
+func (d *document) findFile(target string) (files.File, error) {
+	switch {
+	case target == "":
+		return files.File{}, errors.New("it needs a path")
+	case strings.Contains(target, "://"):
+		return files.File{}, errRemote
+	default:
+		return d.roots.FindFile(d.pathTo(target))
+	}
+}
+
+func (d *document) pathTo(target string) string {
+	if target = filepath.FromSlash(target); filepath.IsAbs(target) {
+		return filepath.Clean(target)
+	}
+	return filepath.Join(filepath.Dir(d.file.path), target)
+}

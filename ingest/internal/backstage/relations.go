@@ -1,0 +1,158 @@
+package backstage
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+
+	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/ingest/internal/redact"
+	"github.com/catalog-context-graph/ccg/ingest/internal/refs"
+)
+
+func (d *document) readRelations(from subject, metadata, spec *yaml.Node) []graph.Reference {
+	d.references = d.references[:0]
+	for key, value := range entries(spec) {
+		if field := from.field(key.Value); field != nil {
+			d.readField(from, field, value)
+		} else if !isEmpty(value) {
+			d.checkOtherField(from, key)
+		}
+	}
+	for key, value := range entries(metadata) {
+		if field := from.field(key.Value); field != nil && !isEmpty(value) && (field.list || child(spec, key.Value) == nil) {
+			d.report(key.Line, "misplaced-field", graph.Ignored, "%s makes no relation under metadata: move it under spec", key.Value)
+		}
+	}
+	return refs.Unique(d.references)
+}
+
+// field returns the relation field of that name that the subject has, or nil.
+func (s subject) field(name string) *field {
+	if field := fieldNamed(name); field != nil && slices.Contains(field.kinds, s.kind) {
+		return field
+	}
+	if s.kind == kindAiResource {
+		if field := aiFields[s.specType]; field != nil && field.name == name {
+			return field
+		}
+	}
+	return nil
+}
+
+// checkOtherField reports a key that was meant as a relation. Backstage
+// accepts any key in spec, and ignores these without a word.
+func (d *document) checkOtherField(from subject, key *yaml.Node) {
+	name := key.Value
+	if name == "type" || name == "lifecycle" || name == "definition" || name == "profile" {
+		return
+	}
+	if field := fieldNamed(name); field != nil {
+		d.report(key.Line, "misplaced-field", graph.Ignored, "%s makes no relation on %s: it is a field of %s",
+			name, from.kind, strings.Join(field.kinds, ", "))
+		return
+	}
+	for specType, field := range aiFields {
+		if from.kind == kindAiResource && field.name == name {
+			d.report(key.Line, "misplaced-field", graph.Ignored, "%s makes a relation only with type %q", name, specType)
+		}
+	}
+	plain := strings.ReplaceAll(strings.ReplaceAll(strings.ToLower(name), "_", ""), "-", "")
+	if fix, mistaken := mistakenFields[plain]; mistaken {
+		d.report(key.Line, "misspelt-field", graph.Ignored, "%s makes no relation: %s", redact.Quote(name), fix)
+	} else if likely := nearest(plain, fieldNames); likely != "" {
+		d.report(key.Line, "misspelt-field", graph.Ignored, "%s makes no relation: did you mean %q?", redact.Quote(name), likely)
+	}
+}
+
+func (d *document) readField(from subject, field *field, value *yaml.Node) {
+	if value = d.resolve(value, graph.Ignored); value == nil {
+		return
+	}
+	isList := value.Kind == yaml.SequenceNode
+	switch {
+	case !isList && isEmpty(value):
+		if !field.unchecked() && (isNull(value) || !slices.Contains(requiredFields[from.kind], field.name)) {
+			d.tolerate(value, "%s is empty: give it a value or remove it", field.name)
+		}
+		return
+	case !isList:
+		if field.list && !field.unchecked() {
+			d.tolerate(value, "%s must be a list: put the value in [brackets]", field.name)
+		}
+		d.readReference(from, field, value)
+		return
+	case !field.list && len(value.Content) > 1:
+		d.report(value.Line, "invalid-reference", graph.Ignored, "%s takes one reference, and this list has %d: keep one", field.name, len(value.Content))
+		return
+	case !field.list:
+		d.tolerate(value, "%s must be one reference, not a list", field.name)
+	}
+	for _, item := range value.Content {
+		if item = d.resolve(item, graph.Ignored); item != nil {
+			d.readReference(from, field, item)
+		}
+	}
+}
+
+// unchecked is true of the one field that Backstage's schema leaves out.
+func (f *field) unchecked() bool {
+	return f.name == "dependencyOf"
+}
+
+func (d *document) readReference(from subject, field *field, node *yaml.Node) {
+	text := referenceText(node)
+	if text == "" {
+		d.report(node.Line, "invalid-reference", graph.Ignored, "an entry of %s is no reference: write [kind:][namespace/]name", field.name)
+		return
+	}
+	reference, err := parseReference(text, field.defaultKind, from.namespace)
+	if err != nil {
+		d.report(node.Line, "invalid-reference", graph.Ignored, "%s %s makes no relation: %v", field.name, redact.Quote(text), err)
+		return
+	}
+	if isMapping(node) || !isString(node) {
+		d.tolerate(node, "a reference must be a string: write %s", redact.Quote(text))
+	}
+	reference.Relation, reference.Inverse, reference.Line = field.relation, field.inverse, node.Line+d.lineOffset
+	reference.Target = graph.Ref(d.intern(string(reference.Target)))
+	d.references = append(d.references, reference)
+}
+
+// referenceText also spells out the two mappings that can mean only one
+// reference: "resource: db", and {kind, namespace, name}.
+func referenceText(node *yaml.Node) string {
+	if !isMapping(node) {
+		return scalar(node)
+	}
+	if len(node.Content) == 2 {
+		if _, builtIn := builtInKind(node.Content[0].Value); builtIn && scalar(node.Content[1]) != "" {
+			return node.Content[0].Value + ":" + node.Content[1].Value
+		}
+	}
+	kind, text := scalar(child(node, "kind")), scalar(child(node, "name"))
+	if kind == "" || text == "" {
+		return ""
+	}
+	if namespace := scalar(child(node, "namespace")); namespace != "" {
+		text = namespace + "/" + text
+	}
+	return kind + ":" + text
+}
+
+func parseReference(text, defaultKind, defaultNamespace string) (graph.Reference, error) {
+	if strings.Contains(text, "://") {
+		text = redact.Text(text)
+	}
+	kind, namespace, name, err := refs.Split(text)
+	if err != nil {
+		return graph.Reference{}, err
+	}
+	if kind = cmp.Or(kind, defaultKind); kind == "" {
+		return graph.Reference{}, errors.New(`it has no kind: put "component:" or "resource:" before it`)
+	}
+	return refs.To(kind, cmp.Or(namespace, defaultNamespace), name)
+}

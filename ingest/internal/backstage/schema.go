@@ -1,0 +1,165 @@
+package backstage
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+
+	"github.com/catalog-context-graph/ccg/graph"
+)
+
+// The kinds of Backstage, and the name under which the tables hold all others.
+const (
+	kindComponent  = "Component"
+	kindAPI        = "API"
+	kindResource   = "Resource"
+	kindSystem     = "System"
+	kindDomain     = "Domain"
+	kindGroup      = "Group"
+	kindUser       = "User"
+	kindLocation   = "Location"
+	kindAiResource = "AiResource"
+	kindCustom     = "custom kinds"
+)
+
+var builtInKinds = []string{kindComponent, kindAPI, kindResource, kindSystem, kindDomain, kindGroup, kindUser, kindLocation, kindAiResource}
+
+// builtInKind returns Backstage's spelling of a kind, or else kindCustom.
+func builtInKind(kind string) (standard string, builtIn bool) {
+	for _, standard := range builtInKinds {
+		if strings.EqualFold(kind, standard) {
+			return standard, true
+		}
+	}
+	return kindCustom, false
+}
+
+var requiredFields = map[string][]string{
+	kindComponent:  {"type", "lifecycle", "owner"},
+	kindAPI:        {"type", "lifecycle", "owner", "definition"},
+	kindResource:   {"type", "owner"},
+	kindSystem:     {"owner"},
+	kindDomain:     {"owner"},
+	kindGroup:      {"type", "children"},
+	kindUser:       {"memberOf"},
+	kindAiResource: {"owner"},
+}
+
+// field is a field of spec that states a relation.
+type field struct {
+	name     string
+	relation graph.Relation
+	inverse  bool
+	// defaultKind is empty when each reference must give its kind.
+	defaultKind string
+	list        bool
+	kinds       []string
+}
+
+var fields = []field{
+	{name: "owner", relation: graph.OwnedBy, defaultKind: "group", kinds: []string{kindComponent, kindAPI, kindResource, kindSystem, kindDomain, kindAiResource, kindCustom}},
+	{name: "system", relation: graph.PartOf, defaultKind: "system", kinds: []string{kindComponent, kindAPI, kindResource, kindAiResource, kindCustom}},
+	{name: "dependsOn", relation: graph.DependsOn, list: true, kinds: []string{kindComponent, kindResource, kindCustom}},
+	{name: "dependencyOf", relation: graph.DependsOn, inverse: true, list: true, kinds: []string{kindComponent, kindResource, kindCustom}},
+	{name: "providesApis", relation: graph.ProvidesAPI, defaultKind: "api", list: true, kinds: []string{kindComponent, kindCustom}},
+	{name: "consumesApis", relation: graph.ConsumesAPI, defaultKind: "api", list: true, kinds: []string{kindComponent, kindCustom}},
+	{name: "subcomponentOf", relation: graph.PartOf, defaultKind: "component", kinds: []string{kindComponent, kindCustom}},
+	{name: "domain", relation: graph.PartOf, defaultKind: "domain", kinds: []string{kindSystem, kindCustom}},
+	{name: "subdomainOf", relation: graph.PartOf, defaultKind: "domain", kinds: []string{kindDomain, kindCustom}},
+	{name: "parent", relation: graph.ChildOf, defaultKind: "group", kinds: []string{kindGroup}},
+	{name: "children", relation: graph.ChildOf, inverse: true, defaultKind: "group", list: true, kinds: []string{kindGroup}},
+	{name: "members", relation: graph.MemberOf, inverse: true, defaultKind: "user", list: true, kinds: []string{kindGroup}},
+	{name: "memberOf", relation: graph.MemberOf, defaultKind: "group", list: true, kinds: []string{kindUser}},
+}
+
+// aiFields holds the one further field of each type of AiResource.
+var aiFields = map[string]*field{
+	"skill":       {name: "dependsOn", relation: graph.DependsOn, defaultKind: "airesource", list: true},
+	"plugin":      {name: "skills", relation: graph.PartOf, inverse: true, defaultKind: "airesource", list: true},
+	"marketplace": {name: "plugins", relation: graph.PartOf, inverse: true, defaultKind: "airesource", list: true},
+}
+
+// mistakenFields holds the fix for names, in lower case, that people take for
+// fields. Most are Backstage's names for the relations themselves.
+var mistakenFields = map[string]string{
+	"ownedby":       `write "owner"`,
+	"ownerof":       `write "owner" on the entity that is owned`,
+	"partof":        `write "system", "domain" or "subcomponentOf"`,
+	"haspart":       `write "system", "domain" or "subcomponentOf" on the part`,
+	"dependencies":  `write "dependsOn"`,
+	"dependents":    `write "dependencyOf"`,
+	"consumes":      `write "consumesApis"`,
+	"provides":      `write "providesApis"`,
+	"apiconsumedby": `write "consumesApis" on the consumer`,
+	"apiprovidedby": `write "providesApis" on the provider`,
+	"childof":       `write "parent"`,
+	"parentof":      `write "children"`,
+	"hasmember":     `write "members"`,
+}
+
+var fieldNames = func() (names []string) {
+	for _, field := range fields {
+		names = append(names, field.name)
+	}
+	return names
+}()
+
+func fieldNamed(name string) *field {
+	if i := slices.Index(fieldNames, name); i >= 0 {
+		return &fields[i]
+	}
+	return nil
+}
+
+// nearest returns the name that a word is likely a misspelling of, or "".
+func nearest(word string, names []string) string {
+	word = strings.ToLower(word)
+	best, least := "", 3
+	for _, name := range names {
+		if max(len(word)-len(name), len(name)-len(word)) >= least {
+			continue
+		}
+		lower := strings.ToLower(name)
+		distance := levenshtein.ComputeDistance(word, lower)
+		// Two edits turn one short word into another, unless they are a swap.
+		const short = 6
+		if distance < least && (distance < 2 || len(name) > short || sameLetters(word, lower)) {
+			best, least = name, distance
+		}
+	}
+	return best
+}
+
+func sameLetters(a, b string) bool {
+	return slices.Equal(slices.Sorted(slices.Values([]byte(a))), slices.Sorted(slices.Values([]byte(b))))
+}
+
+// isName, isNamespace and isTag follow Backstage's validators, except that
+// they let any separator repeat.
+func isName(text string) bool {
+	return isWord(text, "-_.", func(c byte) bool { return isLowerOrDigit(c) || 'A' <= c && c <= 'Z' })
+}
+
+func isNamespace(text string) bool {
+	return isWord(text, "-", isLowerOrDigit)
+}
+
+func isTag(text string) bool {
+	return isWord(text, "-", func(c byte) bool { return isLowerOrDigit(c) || c == ':' || c == '+' || c == '#' })
+}
+
+func isWord(text, separators string, isLetter func(byte) bool) bool {
+	const longest = 63
+	for i := range len(text) {
+		inner := i > 0 && i < len(text)-1
+		if !isLetter(text[i]) && (!inner || strings.IndexByte(separators, text[i]) < 0) {
+			return false
+		}
+	}
+	return text != "" && len(text) <= longest
+}
+
+func isLowerOrDigit(c byte) bool {
+	return 'a' <= c && c <= 'z' || '0' <= c && c <= '9'
+}

@@ -1,0 +1,89 @@
+package backstage
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"io"
+)
+
+const (
+	maxDocumentSize = 32 << 20
+	// batchSize is enough text to pay for starting a parser, and little
+	// enough for its nodes to stay in the processor's cache.
+	batchSize = 16 << 10
+)
+
+// batch is a run of whole documents. Each but the first begins with "---".
+type batch struct {
+	text  []byte
+	spans []span
+}
+
+// span is one document of a batch.
+type span struct {
+	start, end int
+	// line is the line of the file on which the document begins.
+	line int
+	// oversize is true when the document's end was left out.
+	oversize bool
+}
+
+// split cuts a YAML stream of about the given size into batches, until emit
+// returns false. It needs no parser, because YAML allows a line that begins
+// with "---" or "..." nowhere but between documents.
+func split(stream io.Reader, size int64, emit func(documents batch, last bool) bool) error {
+	const shortest, slack = 256, 2 << 10
+	capacity := int(min(max(size, shortest), batchSize+slack))
+	lines := bufio.NewReaderSize(stream, capacity)
+	current := batch{text: make([]byte, 0, capacity)}
+	document := span{line: 1}
+	endDocument := func(nextLine int) {
+		if document.end = len(current.text); document.end > document.start {
+			current.spans = append(current.spans, document)
+		}
+		document = span{start: len(current.text), line: nextLine}
+	}
+
+	for line, atLineStart := 1, true; ; {
+		piece, err := lines.ReadSlice('\n')
+		if atLineStart {
+			// Files that were joined with cat keep their byte-order marks.
+			piece = bytes.TrimPrefix(piece, []byte("\uFEFF"))
+			// yaml.v3 refuses the directive "%YAML 1.2", so none reaches it.
+			dropped := hasMarker(piece, "...") || hasMarker(piece, "%YAML")
+			if dropped {
+				endDocument(line + 1)
+				piece = nil
+			} else if hasMarker(piece, "---") {
+				endDocument(line)
+			}
+			if len(current.spans) > 0 && (dropped || document.start >= batchSize) {
+				if !emit(current, false) {
+					return nil
+				}
+				current, document.start = batch{text: make([]byte, 0, capacity)}, 0
+			}
+		}
+		document.oversize = document.oversize || len(current.text)-document.start+len(piece) > maxDocumentSize
+		if !document.oversize {
+			current.text = append(current.text, piece...)
+		}
+
+		switch atLineStart = err == nil; {
+		case atLineStart:
+			line++
+		case errors.Is(err, io.EOF):
+			endDocument(line)
+			emit(current, true)
+			return nil
+		case !errors.Is(err, bufio.ErrBufferFull):
+			return err
+		}
+	}
+}
+
+func hasMarker(line []byte, marker string) bool {
+	rest, found := bytes.CutPrefix(line, []byte(marker))
+	return found && (len(rest) == 0 || rest[0] == ' ' || rest[0] == '\t' || rest[0] == '\r' || rest[0] == '\n')
+}

@@ -1,0 +1,71 @@
+package files
+
+import (
+	"errors"
+	"io/fs"
+	"path/filepath"
+)
+
+// ErrOutside refuses a path that leaves the roots.
+var ErrOutside = errors.New("it is outside the given folders: give --catalog a folder that holds both files")
+
+// Roots are the folders that one input may refer into.
+type Roots struct {
+	*Set
+	// A root counts both as written and with its links resolved.
+	folders map[string]bool
+}
+
+// File is a path with the identity of what it leads to.
+type File struct {
+	Path, Identity string
+}
+
+// NewRoots returns the roots of paths: each folder, and the folder of each file.
+func NewRoots(set *Set, paths []string) *Roots {
+	roots := &Roots{Set: set, folders: map[string]bool{}}
+	for _, path := range paths {
+		info, err := set.Stat(path)
+		if err != nil {
+			continue
+		}
+		if info.Mode().IsRegular() {
+			path = filepath.Dir(path)
+		}
+		roots.folders[set.absolute(path)] = true
+		roots.folders[set.Identity(path)] = true
+	}
+	return roots
+}
+
+// Find returns what a path leads to, unless that is outside the roots. The
+// error does not tell whether something exists out there.
+func (r *Roots) Find(path string) (File, fs.FileInfo, error) {
+	info, err := r.Stat(path)
+	file := File{Path: path, Identity: r.Identity(path)}
+	if !r.hold(file.Identity) {
+		return file, nil, ErrOutside
+	}
+	return file, info, err
+}
+
+// FindFile is Find for a regular file, which unlike a pipe or a device can be
+// read without waiting for ever.
+func (r *Roots) FindFile(path string) (File, error) {
+	file, info, err := r.Find(path)
+	if err == nil && !info.Mode().IsRegular() {
+		err = errors.New("it is not a file")
+	}
+	return file, err
+}
+
+func (r *Roots) hold(path string) bool {
+	for !r.folders[path] {
+		parent := filepath.Dir(path)
+		if parent == path {
+			return false
+		}
+		path = parent
+	}
+	return true
+}

@@ -1,0 +1,122 @@
+package files
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/catalog-context-graph/ccg/graph"
+)
+
+const replacement = string(utf8.RuneError)
+
+// Text is an open file that reads as UTF-8, whatever its byte-order mark.
+type Text struct {
+	// Size is that of the file on disk, or zero for a pipe.
+	Size int64
+
+	file    *os.File
+	decoded io.Reader
+	limit   int64
+	read    int64
+}
+
+// Open opens a file of at most limit bytes. The caller closes it.
+func (s *Set) Open(path string, limit int64) (*Text, error) {
+	info, err := s.Stat(path)
+	switch {
+	case err != nil:
+		return nil, err
+	case info.IsDir():
+		return nil, errors.New("it is a folder, not a file")
+	case info.Size() > limit:
+		return nil, tooLarge(limit)
+	}
+	file, err := os.Open(path) //nolint:gosec // Reading the user's files is the job.
+	if err != nil {
+		return nil, withoutPath(err)
+	}
+	decoded := transform.NewReader(file, unicode.BOMOverride(transform.Nop))
+	return &Text{Size: info.Size(), file: file, decoded: decoded, limit: limit}, nil
+}
+
+// Read fails once the text passes the limit, as a pipe's may.
+func (t *Text) Read(buffer []byte) (int, error) {
+	n, err := t.decoded.Read(buffer)
+	if t.read += int64(n); t.read > t.limit {
+		return n, tooLarge(t.limit)
+	}
+	return n, withoutPath(err)
+}
+
+// Close closes the file. Nothing was written, so nothing can go wrong.
+func (t *Text) Close() {
+	_ = t.file.Close()
+}
+
+// ReadAll returns the text of a file of at most limit bytes.
+func (s *Set) ReadAll(path string, limit int64) ([]byte, error) {
+	text, err := s.Open(path, limit)
+	if err != nil {
+		return nil, err
+	}
+	defer text.Close()
+	return io.ReadAll(text)
+}
+
+func tooLarge(limit int64) error {
+	return fmt.Errorf("it is larger than the limit of %d MiB", limit>>20)
+}
+
+// ValidText replaces the bytes of text that are not UTF-8, and returns a
+// finding if there were any. The text begins at start.
+func ValidText(text []byte, start graph.Origin) ([]byte, []graph.Finding) {
+	if utf8.Valid(text) {
+		return text, nil
+	}
+	for line := range bytes.Lines(text) {
+		if !utf8.Valid(line) {
+			break
+		}
+		start.Line++
+	}
+	return bytes.ToValidUTF8(text, []byte(replacement)), []graph.Finding{{
+		Rule: "invalid-encoding", Effect: graph.Noted, Origin: start,
+		Message: "this line is not UTF-8, so some characters were replaced: save the file as UTF-8",
+	}}
+}
+
+// NothingIn returns the error for a path that gave nothing. It gives the
+// first cause that lost something, else the first of all.
+func NothingIn(path, expected string, causes []graph.Finding) error {
+	for _, cause := range causes {
+		if cause.Effect == graph.Lost {
+			return nothingIn(path, expected, cause)
+		}
+	}
+	if len(causes) > 0 {
+		return nothingIn(path, expected, causes[0])
+	}
+	return fmt.Errorf("%s: expected %s, but found none", path, expected)
+}
+
+func nothingIn(path, expected string, cause graph.Finding) error {
+	if cause.Origin.String() == path {
+		return fmt.Errorf("%s: expected %s: %s", path, expected, cause.Message)
+	}
+	return fmt.Errorf("%s: expected %s: %s", path, expected, cause)
+}
+
+// Unreadable returns the finding for a file or folder that cannot be read.
+func Unreadable(name string, err error) graph.Finding {
+	return graph.Finding{
+		Rule: "unreadable-file", Effect: graph.Lost, Origin: graph.Origin{File: name},
+		Message: "cannot be read: " + err.Error(),
+	}
+}

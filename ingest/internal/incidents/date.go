@@ -1,0 +1,95 @@
+package incidents
+
+import (
+	"errors"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+)
+
+var (
+	errNotADate  = errors.New("is not a date: write 2025-03-31 or 2025-03-31T14:05:00Z")
+	errAmbiguous = errors.New("could be day-first or month-first: write the year first, as in 2025-03-31")
+)
+
+// These layouts apply once separators are spaces and letters are capitals.
+var (
+	dayLayouts   = []string{"2006 1 2", "20060102", "2 Jan 2006", "2 January 2006", "Jan 2 2006", "January 2 2006", "2 1 2006", "1 2 2006"}
+	clockLayouts = []string{"15:04:05", "15:04", "3:04:05PM", "3:04PM"}
+	zoneLayouts  = []string{"", "Z07:00", "Z0700", "Z07"}
+)
+
+var (
+	// A date is an optional weekday, a day and an optional time of day.
+	dateParts     = regexp.MustCompile(`^(?:(?:MON|TUE|WED|THU|FRI|SAT|SUN)[A-Z]*,? )?(.+?)(?:(?:T|,? +(?:AT )?)(\d\d?:\d\d.*))?$`)
+	daySeparators = regexp.MustCompile(`(\d)(?:ST|ND|RD|TH)\b[ ,]*|[-/., ]+`)
+	// Other zone names are ambiguous, and time.Parse would take them for UTC.
+	clockSpelling = strings.NewReplacer(" ", "", "UTC+", "+", "UTC-", "-", "GMT+", "+", "GMT-", "-", "UTC", "Z", "GMT", "Z")
+)
+
+// parseDate reads the spellings of a date that have one meaning. A time with
+// no zone is in UTC.
+func parseDate(text string) (time.Time, error) {
+	date, err := parseSpelling(text)
+	if err != nil {
+		return time.Time{}, err
+	}
+	if date = date.UTC(); date.Year() < 1970 || date.Year() > 9999 {
+		return time.Time{}, errNotADate
+	}
+	return date, nil
+}
+
+func parseSpelling(text string) (time.Time, error) {
+	if date, err := time.Parse(time.RFC3339, text); err == nil {
+		return date, nil
+	}
+	if number, err := strconv.ParseInt(text, 10, 64); err == nil {
+		const digitsOfSeconds, digitsOfMilliseconds = 10, 13
+		switch len(text) {
+		case digitsOfSeconds:
+			return time.Unix(number, 0), nil
+		case digitsOfMilliseconds:
+			return time.UnixMilli(number), nil
+		}
+	}
+	parts := dateParts.FindStringSubmatch(strings.Join(strings.Fields(strings.ToUpper(text)), " "))
+	if parts == nil {
+		return time.Time{}, errNotADate
+	}
+	day, err := parseDay(daySeparators.ReplaceAllString(parts[1], "$1 "))
+	if err != nil || parts[2] == "" {
+		return day, err
+	}
+	return atTime(day, clockSpelling.Replace(parts[2]))
+}
+
+func parseDay(text string) (time.Time, error) {
+	var day time.Time
+	for _, layout := range dayLayouts {
+		reading, err := time.Parse(layout, text)
+		if err != nil {
+			continue
+		}
+		if !day.IsZero() && !day.Equal(reading) {
+			return time.Time{}, errAmbiguous
+		}
+		day = reading
+	}
+	if day.IsZero() {
+		return day, errNotADate
+	}
+	return day, nil
+}
+
+func atTime(day time.Time, clock string) (time.Time, error) {
+	for _, clockLayout := range clockLayouts {
+		for _, zoneLayout := range zoneLayouts {
+			if date, err := time.Parse(time.DateOnly+" "+clockLayout+zoneLayout, day.Format(time.DateOnly)+" "+clock); err == nil {
+				return date, nil
+			}
+		}
+	}
+	return time.Time{}, errors.New("has a time that cannot be read: write 14:05:00Z, or an offset such as 14:05:00+01:00")
+}

@@ -1,0 +1,128 @@
+// Package redact keeps credentials out of the graph and out of findings.
+package redact
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Mark stands where a credential was.
+const Mark = "[redacted]"
+
+// A pattern matches a credential after its first group, which is kept. The
+// expression runs only on text that has one of the hints, as little text does.
+type pattern struct {
+	hints      []string
+	expression *regexp.Regexp
+	after      string
+}
+
+var patterns = []pattern{
+	{
+		hints:      []string{"PRIVATE KEY"},
+		expression: regexp.MustCompile(`(?s)()-----BEGIN [A-Z ]*PRIVATE KEY.*?(?:-----END [A-Z ]*-----|$)`),
+	},
+	{
+		// A password in a URL. Digits and then a path are a port.
+		hints:      []string{"@"},
+		expression: regexp.MustCompile(`(://[^\s:/\[]*:)(?:\d*[^\s\d/?#]\S*|\d+)@`),
+		after:      "@",
+	},
+	{
+		// A token in place of a URL's user name.
+		hints:      []string{"@"},
+		expression: regexp.MustCompile(`(://)[\w-]{20,}@`),
+		after:      "@",
+	},
+	{
+		// The password in a MySQL data source name.
+		hints:      []string{"@tcp("},
+		expression: regexp.MustCompile(`(\w:)\S+@tcp\(`),
+		after:      "@tcp(",
+	},
+	{
+		hints: []string{"hook", "pagerduty.com/", "telegram.org/"},
+		expression: regexp.MustCompile(`(hooks\.slack\.com/\w+/|hooks\.zapier\.com/hooks/|discord(?:app)?\.com/api/webhooks/|` +
+			`office(?:365)?\.com/webhook\w*/|events\.(?:eu\.)?pagerduty\.com/(?:integration|x-ere)/|api\.telegram\.org/bot)[\w/@:.%-]+`),
+	},
+	{
+		hints:      []string{"earer ", "Basic "},
+		expression: regexp.MustCompile(`([Bb]earer |[Aa]uthorization: Basic )(?:[\w.~+/-]{6,}\d[\w.~+/-]{6,}|[\w+/]{20,}|[\w+/]{8,}=)[\w.~+/=-]*`),
+	},
+	{
+		hints:      []string{"_"},
+		expression: regexp.MustCompile(`()\b(?:(?:gh[pousr]|github_pat|glsa|[sr]k_live|[sr]k_test|whsec)_\w{16,}|(?:npm|hf)_[A-Za-z0-9]{30,})`),
+	},
+	{
+		hints: []string{"glpat-", "xox", "xapp-", "AKIA", "ASIA", "AIza", "NRAK-", "eyJ", "hvs.", "SG.", "sk-"},
+		expression: regexp.MustCompile(`()\b(?:glpat-[\w-]{16,}|(?:xox[a-z]|xapp)-[\w-]{10,}|A[KS]IA[A-Z0-9]{16}\b|AIza[\w-]{30,}|NRAK-\w{20,}|` +
+			`eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*|hvs\.[\w-]{20,}|SG\.[\w-]{16,}\.[\w-]{16,}|sk-(?:(?:proj|ant)-[\w-]{20,}|[A-Za-z0-9]{20,}))`),
+	},
+}
+
+// shortestSecret is the length of the shortest text that any rule changes.
+const shortestSecret = len("pwd=x")
+
+// Text returns text with Mark in place of whatever looks like a credential.
+func Text(text string) string {
+	if len(text) < shortestSecret {
+		return text
+	}
+	return redactAssignments(Name(text))
+}
+
+// Name is Text for names, where a word such as "token" is no sign of a
+// secret. It replaces only what has the shape of a credential.
+func Name(text string) string {
+	for _, pattern := range patterns {
+		if containsAny(text, pattern.hints) {
+			text = pattern.expression.ReplaceAllString(text, "${1}"+Mark+pattern.after)
+		}
+	}
+	return text
+}
+
+// assignment matches name=value and name: value, where the name may be that
+// of a secret. A bare colon is left alone, as in an AWS resource name.
+var assignment = regexp.MustCompile(`(?i)([\w-]*(?:key|token|secret|pass|pwd|sig|credential|auth|code)[\w-]*|api key)` +
+	`(["']? ?= ?|["']?: +|":| is )("[^"\n]+"|'[^'\n]+'|[^\s&;,"')]+)`)
+
+var assignmentHints = []string{"key", "token", "secret", "pass", "pwd", "sig", "credential", "auth", "code"}
+
+func redactAssignments(text string) string {
+	if !containsAny(text, []string{"=", ": ", `":`, " is "}) || !containsAny(strings.ToLower(text), assignmentHints) {
+		return text
+	}
+	return assignment.ReplaceAllStringFunc(text, func(match string) string {
+		parts := assignment.FindStringSubmatch(match)
+		name, separator, value := parts[1], parts[2], parts[3]
+		// In prose ("the token is checked", "Password: ask the team") the
+		// next word is seldom the secret.
+		prose := !strings.ContainsAny(separator+value[:1], `="'`) && !unlikeAWord(value)
+		if prose || !Pair(name, value) {
+			return name + separator + redactAssignments(value)
+		}
+		return name + separator + Mark
+	})
+}
+
+func unlikeAWord(value string) bool {
+	return len(value) >= 6 && strings.ContainsAny(strings.TrimRight(value, ".!"), "0123456789!$%*+@^") && !strings.Contains(value, "://")
+}
+
+func containsAny(text string, parts []string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+}
+
+// Quote returns a user's text as a finding may show it: quoted, without
+// credentials, and cut to a readable length.
+func Quote(text string) string {
+	const longest = 100
+	text = Text(text)
+	if len(text) > longest {
+		text = strings.ToValidUTF8(text[:longest], "") + "…"
+	}
+	return strconv.Quote(text)
+}
