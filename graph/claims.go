@@ -51,8 +51,11 @@ type Finding struct {
 	Message string `json:"message"`
 }
 
-// String returns "file:line: message".
+// String returns "file:line: message", or the message when there is no file.
 func (f Finding) String() string {
+	if f.File == "" {
+		return f.Message
+	}
 	return f.Origin.String() + ": " + f.Message
 }
 

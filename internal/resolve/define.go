@@ -89,10 +89,7 @@ func (w *work) followReferences(ctx context.Context) error {
 
 func (w *work) eachReference(visit func(record *Record, reference graph.Reference, sign int)) {
 	w.eachInForce(func(record *Record, sign int) {
-		if record.Definition == nil {
-			return
-		}
-		for _, reference := range record.Definition.References {
+		for _, reference := range record.references() {
 			if reference.Target != "" {
 				visit(record, reference, sign)
 			}

@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,7 +12,8 @@ import (
 // Faults holds what a store finds for Reader.Findings. Each list has the first
 // rows of its kind, and they are worded here so that all stores agree.
 type Faults struct {
-	read graph.Rows[graph.Finding]
+	// Read holds the first findings of reading each source.
+	Read graph.Rows[graph.Finding]
 	// Conflicts is ordered by reference.
 	Conflicts graph.Rows[*Node]
 	// Unmatched is ordered by NameID.Key.
@@ -21,14 +23,14 @@ type Faults struct {
 }
 
 // Unmatched is a name without an entity, and the first record that uses it, by
-// key and source.
+// key and source, if that is known.
 type Unmatched struct {
 	Name *Name
 	User *Record
 }
 
 // Dangling is an undefined entity and the first edge at it, by EdgeKey, among
-// those that are not calls.
+// those that are not calls, if that is known.
 type Dangling struct {
 	Ref  graph.Ref
 	Edge *Edge
@@ -42,23 +44,12 @@ func (id NameID) Key() string {
 	return "entity " + id.Text
 }
 
-// AddSource adds the findings that were kept of reading a source.
-func (f *Faults) AddSource(source graph.Source, kept []graph.Finding) {
-	f.read.Rows = append(f.read.Rows, kept...)
-	f.read.Total += len(kept)
-	if dropped := source.Lost + source.Ignored + source.Noted - len(kept); dropped > 0 && len(kept) > 0 {
-		last := kept[len(kept)-1]
-		f.read.Total++
-		f.read.Rows = append(f.read.Rows, graph.Finding{
-			Rule: "too-many-findings", Effect: last.Effect, Origin: last.Origin,
-			Message: fmt.Sprintf("%d further findings of source %s were not kept", dropped, source.Name),
-		})
-	}
-}
-
 // FindUsers gives each unmatched name its first user among these records and
 // those offered before.
 func (f *Faults) FindUsers(records []*Record) {
+	if len(f.Unmatched.Rows) == 0 {
+		return
+	}
 	wanted := map[NameID]*Unmatched{}
 	for i, unmatched := range f.Unmatched.Rows {
 		wanted[unmatched.Name.NameID] = &f.Unmatched.Rows[i]
@@ -74,7 +65,7 @@ func (f *Faults) FindUsers(records []*Record) {
 
 // Findings returns the first limit findings.
 func (f *Faults) Findings(limit int) graph.Rows[graph.Finding] {
-	findings := slices.Clone(f.read.Rows)
+	findings := slices.Clone(f.Read.Rows)
 	sortFindings(findings)
 	for _, node := range f.Conflicts.Rows {
 		findings = append(findings, conflict(node))
@@ -87,7 +78,7 @@ func (f *Faults) Findings(limit int) graph.Rows[graph.Finding] {
 	}
 	return graph.Rows[graph.Finding]{
 		Rows:  findings[:min(len(findings), limit)],
-		Total: f.read.Total + f.Conflicts.Total + f.Unmatched.Total + f.Dangling.Total,
+		Total: f.Read.Total + f.Conflicts.Total + f.Unmatched.Total + f.Dangling.Total,
 	}
 }
 
@@ -106,7 +97,7 @@ func conflict(node *Node) graph.Finding {
 
 func (u Unmatched) finding() graph.Finding {
 	finding := graph.Finding{Rule: "unknown-entity", Effect: graph.Noted}
-	for id, origin := range u.User.Names() {
+	for id, origin := range cmp.Or(u.User, &Record{}).Names() {
 		if id == u.Name.NameID {
 			finding.Origin = origin
 			break
@@ -126,10 +117,12 @@ func (u Unmatched) finding() graph.Finding {
 }
 
 func (d Dangling) finding() graph.Finding {
-	return graph.Finding{
-		Rule: "dangling-reference", Effect: graph.Noted, Origin: d.Edge.Assertions[0].Origin,
-		Message: fmt.Sprintf("%s is referred to but not defined (%s %s %s)", d.Ref, d.Edge.From, d.Edge.Relation, d.Edge.To),
+	finding := graph.Finding{Rule: "dangling-reference", Effect: graph.Noted, Message: string(d.Ref) + " is referred to but not defined"}
+	if d.Edge != nil {
+		finding.Origin = d.Edge.Assertions[0].Origin
+		finding.Message += fmt.Sprintf(" (%s %s %s)", d.Edge.From, d.Edge.Relation, d.Edge.To)
 	}
+	return finding
 }
 
 func firstOf[T ~string](items []T, total int) string {

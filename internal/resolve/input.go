@@ -2,6 +2,8 @@ package resolve
 
 import (
 	"cmp"
+	"fmt"
+	"regexp"
 	"slices"
 
 	"github.com/catalog-context-graph/ccg/graph"
@@ -22,10 +24,7 @@ type Input struct {
 // NewInput takes over the claims that were read for a source, and counts them.
 func NewInput(source graph.Source, claims graph.Claims) Input {
 	input := Input{Source: source, Records: recordsOf(source.Name, claims)}
-	input.Source.Entities, input.Source.Relations, input.Source.Calls = 0, 0, 0
-	for _, record := range input.Records {
-		record.CountInto(&input.Source, +1)
-	}
+	input.Recount()
 
 	input.Source.Lost, input.Source.Ignored, input.Source.Noted = 0, 0, 0
 	counts := map[graph.Effect]*int{graph.Lost: &input.Source.Lost, graph.Ignored: &input.Source.Ignored, graph.Noted: &input.Source.Noted}
@@ -35,7 +34,32 @@ func NewInput(source graph.Source, claims graph.Claims) Input {
 	}
 	sortFindings(claims.Findings)
 	input.Findings = slices.Clone(claims.Findings[:min(len(claims.Findings), maxFindings)])
+	if dropped := claims.Findings[len(input.Findings):]; len(dropped) > 0 {
+		input.Findings = append(input.Findings, graph.Finding{
+			Rule: "too-many-findings", Effect: dropped[0].Effect, Origin: dropped[0].Origin,
+			Message: fmt.Sprintf("%d further findings from here on were not kept", len(dropped)),
+		})
+	}
 	return input
+}
+
+// Recount makes the source's counts those of the records.
+func (i *Input) Recount() {
+	i.Source.Entities, i.Source.Relations, i.Source.Calls = 0, 0, 0
+	for _, record := range i.Records {
+		record.CountInto(&i.Source, +1)
+	}
+}
+
+var sourceName = regexp.MustCompile(`^[A-Za-z0-9_.@][A-Za-z0-9_.@:/+-]{0,199}$`)
+
+// CheckSourceName admits names such as a repository's path, which are safe to
+// print in any answer.
+func CheckSourceName(name string) error {
+	if !sourceName.MatchString(name) {
+		return fmt.Errorf("%.80q is not a source name: use up to 200 letters, digits and _.@:/+- as in acme/checkout", name)
+	}
+	return nil
 }
 
 // CountInto adds the record to a source's counts, or with sign -1 takes it out.

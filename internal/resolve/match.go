@@ -169,10 +169,7 @@ func (w *work) stateByName(record *Record, sign int) {
 			w.nodes[server].After.UnknownCallers.add(call.Client, sign)
 		}
 	}
-	if record.Definition == nil {
-		return
-	}
-	for _, reference := range record.Definition.References {
+	for _, reference := range record.references() {
 		if reference.Target != "" {
 			continue
 		}

@@ -3,6 +3,7 @@ package resolve
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
 )
@@ -61,6 +62,12 @@ func (n *Node) Definition() *graph.Entity {
 		return nil
 	}
 	return n.Claimed
+}
+
+// Callable reports whether depending on the node should show up as a call: it
+// is a component, and no library.
+func (n *Node) Callable() bool {
+	return n.Ref.Kind() == "component" && (n.Claimed == nil || !strings.EqualFold(n.Claimed.Type, "library"))
 }
 
 func (n *Node) exists() bool {

@@ -52,15 +52,19 @@ func (r *Record) Names() iter.Seq2[NameID, graph.Origin] {
 				return
 			}
 		}
-		if r.Definition == nil {
-			return
-		}
-		for _, reference := range r.Definition.References {
+		for _, reference := range r.references() {
 			if reference.Target == "" && !yield(NameID{Text: reference.Name}, r.originOf(reference)) {
 				return
 			}
 		}
 	}
+}
+
+func (r *Record) references() []graph.Reference {
+	if r.Definition == nil {
+		return nil
+	}
+	return r.Definition.References
 }
 
 func (r *Record) originOf(reference graph.Reference) graph.Origin {
@@ -89,7 +93,12 @@ func (d Digest) String() string {
 
 // Digest identifies the record's content and source.
 func (r *Record) Digest() Digest {
-	sum := sha256.Sum256(r.Encode())
+	return DigestOf(r.Encode())
+}
+
+// DigestOf returns the digest of an encoded record.
+func DigestOf(encoded []byte) Digest {
+	sum := sha256.Sum256(encoded)
 	return Digest(binary.BigEndian.Uint64(sum[:]))
 }
 
@@ -116,8 +125,9 @@ func Digests(records []*Record) (each []Digest, all Digest) {
 func recordsOf(source string, claims graph.Claims) []*Record {
 	records := make([]*Record, 0, len(claims.Definitions))
 	for _, definition := range claims.Definitions {
-		complete(definition, source)
-		records = append(records, &Record{Source: source, Definition: definition})
+		record := &Record{Source: source, Definition: definition}
+		record.Complete()
+		records = append(records, record)
 	}
 	byClient := map[string]*Record{}
 	for _, call := range claims.Calls {
@@ -131,16 +141,21 @@ func recordsOf(source string, claims graph.Claims) []*Record {
 		record.Calls = append(record.Calls, call)
 	}
 	for _, record := range byClient {
-		slices.SortStableFunc(record.Calls, func(a, b graph.Call) int { return cmp.Compare(a.Server, b.Server) })
+		sortCalls(record.Calls)
 	}
 	return records
 }
 
-func complete(definition *graph.Definition, source string) {
-	entity := &definition.Entity
-	entity.Defined, entity.Origin.Source = true, source
+func sortCalls(calls []graph.Call) {
+	slices.SortStableFunc(calls, func(a, b graph.Call) int { return cmp.Compare(a.Server, b.Server) })
+}
+
+// Complete fills in the fields of a definition's entity that follow from the record.
+func (r *Record) Complete() {
+	entity := &r.Definition.Entity
+	entity.Defined, entity.Origin.Source = true, r.Source
 	entity.Owner, entity.System, entity.Shadowed, entity.Telemetry = "", "", nil, nil
-	for _, reference := range definition.References {
+	for _, reference := range r.Definition.References {
 		switch {
 		case reference.Inverse:
 		case reference.Relation == graph.OwnedBy:

@@ -3,7 +3,6 @@ package memory
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/internal/resolve"
@@ -18,7 +17,7 @@ func (c *content) Drift(ctx context.Context, scope []graph.Ref, page graph.Page)
 		case edge.from == edge.to:
 		case edge.Relation == graph.Calls && !c.declares(edge.from, edge.to):
 			undeclared = append(undeclared, edge)
-		case edge.Relation != graph.DependsOn || !isCallable(c.nodes[edge.to]) || c.joins(edge.from, graph.Calls, edge.to):
+		case edge.Relation != graph.DependsOn || !c.nodes[edge.to].Callable() || c.joins(edge.from, graph.Calls, edge.to):
 		case c.nodes[edge.from].TracedAs > 0:
 			unobserved = append(unobserved, edge)
 		default:
@@ -65,8 +64,4 @@ func (c *content) joins(from int32, relation graph.Relation, to int32) bool {
 	key := resolve.EdgeKey{From: c.nodes[from].Ref, Relation: relation, To: c.nodes[to].Ref}
 	_, found := slices.BinarySearchFunc(c.outgoing.of(from), key, func(edge int32, key resolve.EdgeKey) int { return c.edges[edge].Compare(key) })
 	return found
-}
-
-func isCallable(node *resolve.Node) bool {
-	return node.Ref.Kind() == "component" && (node.Claimed == nil || strings.ToLower(node.Claimed.Type) != "library")
 }

@@ -12,7 +12,8 @@ import (
 func (c *content) Findings(_ context.Context, limit int) (graph.Rows[graph.Finding], error) {
 	var faults resolve.Faults
 	for _, input := range c.inputs {
-		faults.AddSource(input.Source, input.Findings)
+		faults.Read.Rows = append(faults.Read.Rows, input.Findings...)
+		faults.Read.Total += len(input.Findings)
 	}
 	var conflicts []*resolve.Node
 	var undefined []int32
@@ -27,10 +28,8 @@ func (c *content) Findings(_ context.Context, limit int) (graph.Rows[graph.Findi
 	faults.Conflicts = pageOf(conflicts, first, func(node *resolve.Node) *resolve.Node { return node })
 	faults.Dangling = pageOf(undefined, first, c.dangling)
 	faults.Unmatched = pageOf(c.unmatched, first, func(name *resolve.Name) resolve.Unmatched { return resolve.Unmatched{Name: name} })
-	if len(faults.Unmatched.Rows) > 0 {
-		for _, input := range c.inputs {
-			faults.FindUsers(input.Records)
-		}
+	for _, input := range c.inputs {
+		faults.FindUsers(input.Records)
 	}
 	return faults.Findings(limit), nil
 }

@@ -1,0 +1,85 @@
+// Package allowlist holds the closed sets that bound what ccg does in Neo4j:
+// the labels and relationship types that it writes, and the statements that a
+// server and a push may run.
+package allowlist
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/catalog-context-graph/ccg/graph"
+)
+
+// Labels lists the kind labels. An entity of any other kind has only :Entity.
+func Labels() []string {
+	return []string{"Component", "Resource", "API", "System", "Domain", "Group", "User", "Location", "AiResource", "Incident"}
+}
+
+// Label returns the label of a kind, or "" when it has none.
+func Label(kind string) string {
+	for _, label := range Labels() {
+		if strings.ToLower(label) == kind {
+			return label
+		}
+	}
+	return ""
+}
+
+var relationshipTypes = map[graph.Relation]string{
+	graph.DependsOn:   "DEPENDS_ON",
+	graph.ConsumesAPI: "CONSUMES_API",
+	graph.ProvidesAPI: "PROVIDES_API",
+	graph.Calls:       "CALLS",
+	graph.OwnedBy:     "OWNED_BY",
+	graph.PartOf:      "PART_OF",
+	graph.ChildOf:     "CHILD_OF",
+	graph.MemberOf:    "MEMBER_OF",
+	graph.Affects:     "AFFECTS",
+}
+
+// Type returns the relationship type of a relation, or "" when it has none.
+func Type(relation graph.Relation) string {
+	return relationshipTypes[relation]
+}
+
+// Role is what a connection to Neo4j is for.
+type Role string
+
+// The roles.
+const (
+	// Server only reads.
+	Server Role = "server"
+	// Push also writes.
+	Push Role = "push"
+)
+
+var serverStatements = []string{
+	"status", "nodes", "find", "search", "edges_in", "edges_out",
+	"walk_dependents", "walk_dependencies", "walk_parts",
+	"drift_all", "drift_scoped", "faults", "claims_using", "history",
+	"export_nodes", "export_edges", "export_claims", "export_sources",
+}
+
+var pushStatements = []string{
+	"schema_names", "schema_await",
+	"index_entity_ref", "index_entity_words", "index_entity_fault",
+	"index_claim_key", "index_claim_source", "index_claim_names",
+	"index_name_folded", "index_name_unmatched",
+	"index_meta_id", "index_source_name", "index_log_time", "index_log_position",
+	"lease_peek", "lease_evict", "lease_acquire", "lease_renew", "lease_mark", "lease_release",
+	"ledger", "claim_digests", "claims", "defined", "nodes_called", "names", "edges_between", "edges_at", "released",
+	"write_claims", "write_names", "create_nodes", "adopt_nodes", "update_nodes", "delete_nodes",
+	"create_edges", "change_edges", "write_ledger", "write_log",
+}
+
+// Statements lists the names of the statements that a role may run.
+func Statements(role Role) []string {
+	switch role {
+	case Server:
+		return slices.Clone(serverStatements)
+	case Push:
+		return slices.Concat(serverStatements, pushStatements)
+	default:
+		return nil
+	}
+}

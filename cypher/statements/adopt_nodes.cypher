@@ -1,0 +1,18 @@
+// Makes released nodes entities again, so that other people's edges are on the
+// entity as before. Bounded by the released nodes.
+CYPHER 5
+MATCH (n:CcgReleased)
+WITH n, $rows[n.ref] AS row WHERE row IS NOT NULL
+REMOVE n:CcgReleased
+SET n:Entity, n += row.properties
+FOREACH (_ IN CASE row.label WHEN 'Component' THEN [1] ELSE [] END | SET n:Component)
+FOREACH (_ IN CASE row.label WHEN 'Resource' THEN [1] ELSE [] END | SET n:Resource)
+FOREACH (_ IN CASE row.label WHEN 'API' THEN [1] ELSE [] END | SET n:API)
+FOREACH (_ IN CASE row.label WHEN 'System' THEN [1] ELSE [] END | SET n:System)
+FOREACH (_ IN CASE row.label WHEN 'Domain' THEN [1] ELSE [] END | SET n:Domain)
+FOREACH (_ IN CASE row.label WHEN 'Group' THEN [1] ELSE [] END | SET n:Group)
+FOREACH (_ IN CASE row.label WHEN 'User' THEN [1] ELSE [] END | SET n:User)
+FOREACH (_ IN CASE row.label WHEN 'Location' THEN [1] ELSE [] END | SET n:Location)
+FOREACH (_ IN CASE row.label WHEN 'AiResource' THEN [1] ELSE [] END | SET n:AiResource)
+FOREACH (_ IN CASE row.label WHEN 'Incident' THEN [1] ELSE [] END | SET n:Incident)
+// Generated from internal/generate/templates/adopt_nodes.tmpl. Do not edit.

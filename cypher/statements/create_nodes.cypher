@@ -1,0 +1,46 @@
+// Creates entities from $rows, which maps each label to lists of properties.
+// Bounded by the rows.
+CYPHER 5
+CALL () {
+  UNWIND $rows.Component AS row
+  CREATE (n:Entity:Component) SET n = row
+}
+CALL () {
+  UNWIND $rows.Resource AS row
+  CREATE (n:Entity:Resource) SET n = row
+}
+CALL () {
+  UNWIND $rows.API AS row
+  CREATE (n:Entity:API) SET n = row
+}
+CALL () {
+  UNWIND $rows.System AS row
+  CREATE (n:Entity:System) SET n = row
+}
+CALL () {
+  UNWIND $rows.Domain AS row
+  CREATE (n:Entity:Domain) SET n = row
+}
+CALL () {
+  UNWIND $rows.Group AS row
+  CREATE (n:Entity:Group) SET n = row
+}
+CALL () {
+  UNWIND $rows.User AS row
+  CREATE (n:Entity:User) SET n = row
+}
+CALL () {
+  UNWIND $rows.Location AS row
+  CREATE (n:Entity:Location) SET n = row
+}
+CALL () {
+  UNWIND $rows.AiResource AS row
+  CREATE (n:Entity:AiResource) SET n = row
+}
+CALL () {
+  UNWIND $rows.Incident AS row
+  CREATE (n:Entity:Incident) SET n = row
+}
+UNWIND $rows.Entity AS row
+CREATE (n:Entity) SET n = row
+// Generated from internal/generate/templates/create_nodes.tmpl. Do not edit.

@@ -1,0 +1,34 @@
+// Returns a page each of undeclared calls, unobserved dependencies and unknown
+// services, with counts. Bounded by the degrees of the entities in scope.
+CYPHER 5
+CALL () {
+  UNWIND $refs AS ref
+  MATCH (n:Entity {ref: ref}) USING INDEX n:Entity(ref)
+  MATCH (n)-[r:CALLS]-()
+  WITH DISTINCT r
+  WITH r, startNode(r) AS a, endNode(r) AS b
+  WHERE a <> b AND r.ccgCode IS NOT NULL
+    AND NOT EXISTS { (a)-[need:DEPENDS_ON|CONSUMES_API]->(b) WHERE need.ccgCode IS NOT NULL }
+    AND NOT EXISTS {
+      (a)-[need:DEPENDS_ON|CONSUMES_API]->()<-[offer:PROVIDES_API]-(b)
+      WHERE need.ccgCode IS NOT NULL AND offer.ccgCode IS NOT NULL
+    }
+  WITH a.ref + ' ' + b.ref AS pair ORDER BY pair
+  RETURN collect(pair) AS undeclared
+}
+CALL () {
+  UNWIND $refs AS ref
+  MATCH (n:Entity {ref: ref}) USING INDEX n:Entity(ref)
+  MATCH (n)-[r:DEPENDS_ON]-()
+  WITH DISTINCT r
+  WITH r, startNode(r) AS a, endNode(r) AS b
+  WHERE a <> b AND b.ccgCallable AND r.ccgCode IS NOT NULL
+    AND NOT EXISTS { (a)-[seen:CALLS]->(b) WHERE seen.ccgCode IS NOT NULL }
+  WITH CASE WHEN a.ccgTraced THEN a.ref + ' ' + b.ref END AS pair ORDER BY pair
+  RETURN collect(pair) AS unobserved, count(*) - count(pair) AS unchecked
+}
+WITH *, [] AS unknown
+RETURN undeclared[$offset..$offset + $limit] AS undeclaredPage, size(undeclared) AS undeclaredTotal,
+  unobserved[$offset..$offset + $limit] AS unobservedPage, size(unobserved) AS unobservedTotal, unchecked,
+  unknown[$offset..$offset + $limit] AS unknownPage, size(unknown) AS unknownTotal
+// Generated from internal/generate/templates/drift.tmpl. Do not edit.

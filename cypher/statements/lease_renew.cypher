@@ -1,0 +1,8 @@
+// Extends the lease, and returns a row unless it was lost. As the last statement
+// of a transaction it is the fence: its lock lasts until the commit is done.
+CYPHER 5
+MATCH (lease:CcgMeta {id: 'lease'})
+SET lease.touched = timestamp()
+WITH lease WHERE lease.holder = $holder AND lease.expires >= timestamp()
+SET lease.expires = datetime.realtime().epochMillis + $millis
+RETURN true AS held

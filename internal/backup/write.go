@@ -1,0 +1,126 @@
+// Package backup writes and reads the export format. An export shows the
+// resolved graph, for people and programs, and holds the sources' claims, from
+// which the graph is restored.
+package backup
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"time"
+
+	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/resolve"
+)
+
+const format = "ccg-graph/v1"
+
+// ErrChanged means that a push changed the graph while it was being exported.
+var ErrChanged = errors.New("a push changed the graph during the export")
+
+// Contents is a store that can list all that it holds.
+type Contents interface {
+	Status(ctx context.Context) (graph.Status, error)
+	// Inputs is sorted by source name. Its records are not used.
+	Inputs(ctx context.Context) ([]resolve.Input, error)
+	EachNode(ctx context.Context, visit func(*resolve.Node) error) error
+	EachEdge(ctx context.Context, visit func(*resolve.Edge) error) error
+	EachRecord(ctx context.Context, visit func(*resolve.Record) error) error
+}
+
+type exportedSource struct {
+	graph.Source
+	Findings []graph.Finding `json:"findings,omitempty"`
+}
+
+// Write streams an export, one item a line. Equal claims give equal bytes, so
+// it holds no times. After an error the output is not valid JSON.
+func Write(ctx context.Context, to io.Writer, contents Contents) error {
+	before, err := contents.Status(ctx)
+	if err != nil {
+		return err
+	}
+	if before.Writing > 0 {
+		return ErrChanged
+	}
+	out := &lists{to: bufio.NewWriterSize(to, 1<<16)}
+	incomplete := slices.ContainsFunc(before.Sources, func(source graph.Source) bool { return source.Lost > 0 || source.Unfinished })
+	out.text(fmt.Sprintf(`{"format":%q,"revision":%q,"complete":%t`, format, before.Revision, !incomplete))
+	writeErr := writeLists(ctx, out, contents)
+
+	after, err := contents.Status(ctx)
+	if err == nil && after.Stamp != before.Stamp {
+		return ErrChanged
+	}
+	if err := errors.Join(writeErr, err); err != nil {
+		return err
+	}
+	out.text("}\n")
+	return out.to.Flush()
+}
+
+func writeLists(ctx context.Context, out *lists, contents Contents) error {
+	inputs, err := contents.Inputs(ctx)
+	if err != nil {
+		return err
+	}
+	out.list("entities", func() error {
+		return contents.EachNode(ctx, func(node *resolve.Node) error { return out.item(node.Entity()) })
+	})
+	out.list("relations", func() error {
+		return contents.EachEdge(ctx, func(edge *resolve.Edge) error { return out.item(edge.Public()) })
+	})
+	out.list("sources", func() error {
+		for _, input := range inputs {
+			input.Source.Time, input.Source.Restored = time.Time{}, false
+			if err := out.item(exportedSource{input.Source, input.Findings}); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	out.list("claims", func() error {
+		return contents.EachRecord(ctx, func(record *resolve.Record) error { return out.item(record) })
+	})
+	return out.err
+}
+
+// lists writes the fields of an object that are lists, until one fails.
+type lists struct {
+	to        *bufio.Writer
+	encoded   bytes.Buffer
+	separator string
+	err       error
+}
+
+// text leaves a failure to the next item or the flush, which report it again.
+func (l *lists) text(text string) {
+	_, _ = l.to.WriteString(text)
+}
+
+func (l *lists) list(name string, items func() error) {
+	if l.err == nil {
+		l.text(",\n\"" + name + "\":[")
+		l.separator = "\n"
+		l.err = items()
+		l.text("]")
+	}
+}
+
+func (l *lists) item(value any) error {
+	l.encoded.Reset()
+	encoder := json.NewEncoder(&l.encoded)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(value); err != nil {
+		return err
+	}
+	l.text(l.separator)
+	l.separator = ",\n"
+	_, err := l.to.Write(bytes.TrimSpace(l.encoded.Bytes()))
+	return err
+}

@@ -1,0 +1,62 @@
+package resolve
+
+import (
+	"slices"
+
+	"github.com/catalog-context-graph/ccg/graph"
+)
+
+// EdgesMissingFrom counts the record's relations and calls that the next
+// record under its key, which may be nil, no longer has.
+func (r *Record) EdgesMissingFrom(next *Record) int {
+	references, calls := r.missingFrom(next)
+	return len(references) + len(calls)
+}
+
+// Keeping returns the record with the relations and calls of an older one that
+// it lacks. A new owner, system or parent still replaces the old one, since an
+// entity has only one of each.
+func (r *Record) Keeping(older *Record) *Record {
+	references, calls := older.missingFrom(r)
+	kept := &Record{Source: r.Source, Calls: slices.Concat(r.Calls, calls)}
+	sortCalls(kept.Calls)
+	if r.Definition == nil {
+		return kept
+	}
+	references = slices.DeleteFunc(references, func(old graph.Reference) bool {
+		return slices.ContainsFunc(r.Definition.References, func(reference graph.Reference) bool { return replaces(reference, old) })
+	})
+	kept.Definition = new(*r.Definition)
+	kept.Definition.References = slices.Concat(r.Definition.References, references)
+	kept.Complete()
+	return kept
+}
+
+func replaces(reference, old graph.Reference) bool {
+	if reference.Relation != old.Relation || reference.Inverse || old.Inverse {
+		return false
+	}
+	return old.Relation == graph.OwnedBy || old.Relation == graph.ChildOf ||
+		old.Relation == graph.PartOf && old.Target.Kind() == reference.Target.Kind()
+}
+
+func (r *Record) missingFrom(next *Record) ([]graph.Reference, []graph.Call) {
+	if next == nil {
+		next = &Record{}
+	}
+	return missing(r.references(), next.references(), func(reference graph.Reference) graph.Reference {
+			if reference.Line = 0; reference.Target != "" {
+				reference.Name = ""
+			}
+			return reference
+		}),
+		missing(r.Calls, next.Calls, func(call graph.Call) string { return call.Server })
+}
+
+func missing[T any, K comparable](items, from []T, identity func(T) K) []T {
+	present := make(map[K]bool, len(from))
+	for _, item := range from {
+		present[identity(item)] = true
+	}
+	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return present[identity(item)] })
+}

@@ -1,0 +1,170 @@
+package neo4j
+
+import (
+	"context"
+	cryptorand "crypto/rand"
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"sync"
+	"time"
+
+	"github.com/catalog-context-graph/ccg/cypher"
+)
+
+const (
+	// leaseTerm is how long a lease outlives its holder's last sign of life.
+	leaseTerm = 12 * time.Second
+	heartbeat = 2 * time.Second
+	// writePatience is how long a write is retried after temporary failures.
+	// It covers a cluster's change of leader.
+	writePatience = 10 * time.Second
+)
+
+var errLeaseLost = errors.New("this push stalled for so long that it lost its turn, and wrote nothing after that; run it again")
+
+// lease is the right to write, which one process has at a time.
+type lease struct {
+	store  *Store
+	holder string
+}
+
+func (s *Store) write(ctx context.Context, name string, given parameters) (row []any, err error) {
+	err = retrying(ctx, writePatience, func() error {
+		row, err = s.db.Write(ctx, cypher.Named(name), given)
+		return err
+	})
+	return row, err
+}
+
+// Turn says how to wait for other pushes.
+type Turn struct {
+	// Patience is the longest wait.
+	Patience time.Duration
+	// Waiting, unless nil, is told which source holds the lease meanwhile.
+	Waiting func(source string)
+}
+
+// WithoutPushes runs work while no push can write. It fails if that stopped
+// being so before work was done.
+func (s *Store) WithoutPushes(ctx context.Context, turn Turn, work func(context.Context) error) error {
+	return s.inTurn(ctx, "(export)", turn, func(ctx context.Context, held *lease) error {
+		if err := work(ctx); err != nil {
+			return err
+		}
+		return stillHeld(s.write(ctx, "lease_renew", held.renewal()))
+	})
+}
+
+// inTurn runs work with the lease, and cancels it if the lease is lost.
+func (s *Store) inTurn(ctx context.Context, source string, turn Turn, work func(context.Context, *lease) error) error {
+	held := &lease{store: s, holder: cryptorand.Text()}
+	if err := held.acquire(ctx, source, turn); err != nil {
+		return err
+	}
+	working, stop := context.WithCancelCause(ctx)
+	var beating sync.WaitGroup
+	beating.Go(func() {
+		for sleep(working, heartbeat) == nil {
+			// Other failures are left to the work, which meets them too.
+			if err := stillHeld(s.db.Write(working, cypher.Named("lease_renew"), held.renewal())); errors.Is(err, errLeaseLost) {
+				stop(err)
+			}
+		}
+	})
+	err := work(working, held)
+	stop(nil)
+	beating.Wait()
+
+	// A lease that cannot be released runs out by itself.
+	releasing, cancel := context.WithTimeout(context.WithoutCancel(ctx), heartbeat)
+	defer cancel()
+	_, _ = s.db.Write(releasing, cypher.Named("lease_release"), parameters{"holder": held.holder})
+	return err
+}
+
+func (l *lease) acquire(ctx context.Context, source string, turn Turn) error {
+	giveUp := time.Now().Add(turn.Patience)
+	for pause := 20 * time.Millisecond; ; pause = min(2*pause, 400*time.Millisecond) {
+		row, err := l.store.write(ctx, "lease_peek", nil)
+		if err != nil {
+			return err
+		}
+		holder, busyWith, expired := text(row[0]), text(row[1]), row[2] == true
+		if expired {
+			// A stalled holder may have a transaction open, and locks with it.
+			if _, err := l.store.write(ctx, "lease_evict", parameters{"holder": holder}); err != nil {
+				return err
+			}
+		}
+		if holder == "" || expired {
+			row, err := l.store.write(ctx, "lease_acquire", parameters{"holder": l.holder, "source": source, "millis": leaseTerm.Milliseconds(), "stamp": newStamp()})
+			if err != nil || row != nil {
+				return err
+			}
+			continue
+		}
+		if time.Now().After(giveUp) {
+			return fmt.Errorf("gave up after waiting %s for other pushes; source %s is being pushed now", turn.Patience, busyWith)
+		}
+		if turn.Waiting != nil {
+			turn.Waiting(busyWith)
+		}
+		if err := sleep(ctx, pause/2+rand.N(pause)); err != nil {
+			return err
+		}
+	}
+}
+
+// commit runs work as one transaction that only the lease's holder can commit.
+//
+// Neo4j has no snapshots: a reader can see part of a commit. So the stamp is
+// changed and marked before the commit, and changed again after it, each in a
+// transaction of its own. A reader who sees one unmarked stamp before and after
+// its reads has met no commit.
+func (l *lease) commit(ctx context.Context, work func(run cypher.Run) error) error {
+	marked := false
+	err := l.store.db.Transaction(ctx, l.holder, func(run cypher.Run) error {
+		if err := work(run); err != nil {
+			return err
+		}
+		marked = true
+		if err := l.mark(ctx, true); err != nil {
+			return err
+		}
+		return stillHeld(run(cypher.Named("lease_renew"), l.renewal()))
+	})
+	if !marked {
+		return err
+	}
+	// The fence's lock makes this wait for a commit whose outcome is unknown.
+	// If it fails, answers say so until the next push takes the lease.
+	unmarking, cancel := context.WithTimeout(context.WithoutCancel(ctx), leaseTerm)
+	defer cancel()
+	if unmarkErr := l.mark(unmarking, false); err == nil && !errors.Is(unmarkErr, errLeaseLost) {
+		return unmarkErr
+	}
+	return err
+}
+
+func (l *lease) mark(ctx context.Context, writing bool) error {
+	return stillHeld(l.store.write(ctx, "lease_mark", parameters{"holder": l.holder, "writing": writing, "stamp": newStamp()}))
+}
+
+func (l *lease) renewal() parameters {
+	return parameters{"holder": l.holder, "millis": leaseTerm.Milliseconds()}
+}
+
+func stillHeld(row []any, err error) error {
+	if err == nil && row == nil {
+		return errLeaseLost
+	}
+	return err
+}
+
+// newStamp is random, so that a database that was wiped and filled again never
+// repeats one.
+func newStamp() int64 {
+	return 1 + rand.Int64N(math.MaxInt64)
+}

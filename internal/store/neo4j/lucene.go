@@ -1,0 +1,83 @@
+package neo4j
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/resolve"
+	"github.com/catalog-context-graph/ccg/internal/terms"
+)
+
+// A full-text index parses its parameter as Lucene syntax, so a parameter alone
+// does not keep text as text. Exact values therefore go in as hashes, and search
+// terms only as letters and digits.
+
+// maxClauses stays below Lucene's limit of 1,024 clauses in a query.
+const maxClauses = 500
+
+// key stands for one value of one attribute.
+func key(attribute, value string) string {
+	sum := sha256.Sum256([]byte(attribute + "=" + value))
+	return hex.EncodeToString(sum[:8])
+}
+
+func keysOf(entity *graph.Entity) string {
+	var keys []string
+	for _, attribute := range terms.Attributes() {
+		for _, value := range terms.Values(entity, attribute) {
+			keys = append(keys, key(attribute, value))
+		}
+	}
+	return strings.Join(keys, " ")
+}
+
+func nameKey(id resolve.NameID) string {
+	return key("use", id.Key())
+}
+
+func nameKeysOf(record *resolve.Record) string {
+	var keys []string
+	for id := range record.Names() {
+		keys = append(keys, nameKey(id))
+	}
+	slices.Sort(keys)
+	return strings.Join(slices.Compact(keys), " ")
+}
+
+func findQuery(query graph.FindQuery) string {
+	return "+ccgKeys:" + key(query.Attribute, strings.ToLower(query.Value)) + kindClause(query.Kind)
+}
+
+func searchQuery(query graph.SearchQuery) (string, error) {
+	var lucene strings.Builder
+	for _, term := range query.Terms {
+		if !slices.Equal(terms.Split(term), []string{term}) {
+			return "", fmt.Errorf("%q is not a search term", term)
+		}
+		lucene.WriteString(" +(ccgNames:" + term + "*")
+		if query.InText {
+			lucene.WriteString(" ccgText:" + term + "*")
+		}
+		lucene.WriteString(")")
+	}
+	return lucene.String() + kindClause(query.Kind), nil
+}
+
+func kindClause(kind string) string {
+	if kind == "" {
+		return ""
+	}
+	return " +ccgKeys:" + key("kind", strings.ToLower(kind))
+}
+
+// anyOf returns queries that together match any of the keys in a field.
+func anyOf(field string, keys []string) (queries []string) {
+	for chunk := range slices.Chunk(keys, maxClauses) {
+		queries = append(queries, field+":("+strings.Join(chunk, " ")+")")
+	}
+	return queries
+}

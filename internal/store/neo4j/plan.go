@@ -1,0 +1,191 @@
+package neo4j
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/resolve"
+)
+
+// step is a change with what it is expected to cost Neo4j.
+type step struct {
+	resolve.Change
+	weight int
+	// replaces is true when the source has a record under the key already.
+	replaces bool
+}
+
+// weightOf estimates a record's share of a transaction's memory, in edges.
+func weightOf(record *resolve.Record, encoded []byte) int {
+	weight := 4 + len(record.Calls) + len(encoded)/256
+	if record.Definition != nil {
+		weight += len(record.Definition.References)
+	}
+	return weight
+}
+
+// difference returns the steps that turn a source's stored claims into the input's.
+func (p *push) difference(ctx context.Context, input digested, held sourceState) ([]step, error) {
+	if held.digest == input.all {
+		return nil, nil
+	}
+	type storedClaim struct {
+		digest resolve.Digest
+		weight int
+	}
+	stale := map[string]storedClaim{}
+	if held.exists {
+		row, err := p.stored.ask(ctx, "claim_digests", parameters{"source": input.Source.Name})
+		if err != nil {
+			return nil, err
+		}
+		for i, key := range list(row[0]) {
+			stale[text(key)] = storedClaim{digestOf(list(row[1])[i]), number(list(row[2])[i])}
+		}
+	}
+	var steps []step
+	for i, record := range input.Records {
+		claim, replaces := stale[record.Key()]
+		delete(stale, record.Key())
+		if claim.digest != input.each[i] {
+			change := resolve.Change{Source: record.Source, Key: record.Key(), Record: record}
+			steps = append(steps, step{change, max(claim.weight, weightOf(record, record.Encode())), replaces})
+		}
+	}
+	for key, claim := range stale {
+		steps = append(steps, step{resolve.Change{Source: input.Source.Name, Key: key}, claim.weight, true})
+	}
+	return steps, nil
+}
+
+func digestOf(value any) resolve.Digest {
+	digest, _ := value.(int64)
+	return resolve.Digest(digest)
+}
+
+// eachReplaced visits the steps that replace or remove a record, with that record.
+func (p *push) eachReplaced(ctx context.Context, steps []step, visit func(step *step, old *resolve.Record)) error {
+	var replacing []*step
+	for i := range steps {
+		if steps[i].replaces {
+			replacing = append(replacing, &steps[i])
+		}
+	}
+	for chunk := range slices.Chunk(replacing, lookupChunk) {
+		byKey, keys := map[string]*step{}, []string{}
+		for _, step := range chunk {
+			byKey[step.Key], keys = step, append(keys, step.Key)
+		}
+		records, err := p.stored.Records(ctx, keys)
+		if err != nil {
+			return err
+		}
+		for _, old := range records {
+			if step := byKey[old.Key()]; step.Source == old.Source {
+				visit(step, old)
+			}
+		}
+	}
+	return nil
+}
+
+// withoutRemovals keeps whatever the steps would remove, since after a partial
+// read an absence proves nothing.
+func (p *push) withoutRemovals(ctx context.Context, steps []step) ([]step, error) {
+	steps = slices.DeleteFunc(steps, func(step step) bool { return step.Record == nil })
+	err := p.eachReplaced(ctx, steps, func(step *step, old *resolve.Record) {
+		if step.Record = step.Record.Keeping(old); step.Record.Digest() == old.Digest() {
+			step.Record = nil
+		}
+	})
+	return slices.DeleteFunc(steps, func(step step) bool { return step.Record == nil }), err
+}
+
+// A push is a mass deletion when it removes more than this many of a source's
+// entities or edges, and more than a quarter of them.
+const massDeletion = 20
+
+// MassDeleteError refuses a push that removes much of a source.
+type MassDeleteError struct {
+	// Held is the source before the push.
+	Held            graph.Source
+	Entities, Edges int
+}
+
+func (e *MassDeleteError) Error() string {
+	return fmt.Sprintf("refused: this push would remove %d of the %d entities and %d of the %d edges of source %s, which is more than a quarter; "+
+		"check the inputs and --source, or give --allow-mass-delete",
+		e.Entities, e.Held.Entities, e.Edges, e.Held.Relations+e.Held.Calls, e.Held.Name)
+}
+
+func (p *push) checkRemovals(ctx context.Context, steps []step, held graph.Source) error {
+	removal := &MassDeleteError{Held: held}
+	err := p.eachReplaced(ctx, steps, func(step *step, old *resolve.Record) {
+		if step.Record == nil && old.Definition != nil {
+			removal.Entities++
+		}
+		removal.Edges += old.EdgesMissingFrom(step.Record)
+	})
+	massive := func(removed, of int) bool { return removed > massDeletion && 4*removed > of }
+	if err == nil && (massive(removal.Entities, held.Entities) || massive(removal.Edges, held.Relations+held.Calls)) {
+		return removal
+	}
+	return err
+}
+
+// inWritingOrder puts definitions after those that they refer to, then calls,
+// then removals. Any order is right; this one spares a push in several
+// transactions from writing an entity first as undefined and then again.
+func inWritingOrder(steps []step) []step {
+	ordered := make([]step, 0, len(steps))
+	var calls, removals []step
+	unplaced := map[string][]int{}
+	for i, step := range steps {
+		switch {
+		case step.Record == nil:
+			removals = append(removals, step)
+		case step.Record.Definition == nil:
+			calls = append(calls, step)
+		default:
+			unplaced[step.Key] = append(unplaced[step.Key], i)
+		}
+	}
+	var place func(key string)
+	place = func(key string) {
+		definitions := unplaced[key]
+		delete(unplaced, key)
+		for _, i := range definitions {
+			for _, reference := range steps[i].Record.Definition.References {
+				place(string(reference.Target))
+			}
+			ordered = append(ordered, steps[i])
+		}
+	}
+	for _, step := range steps {
+		place(step.Key)
+	}
+	// By key, calls and components go before the groups and systems they point at.
+	slices.SortFunc(removals, func(a, b step) int { return cmp.Compare(a.Key, b.Key) })
+	return slices.Concat(ordered, calls, removals)
+}
+
+// leading returns how many steps fit a weight, and at least one if there is one.
+func leading(steps []step, weight int) int {
+	for i, step := range steps {
+		if weight -= step.weight; weight < 0 {
+			return max(i, 1)
+		}
+	}
+	return len(steps)
+}
+
+func changesOf(steps []step) []resolve.Change {
+	changes := make([]resolve.Change, len(steps))
+	for i, step := range steps {
+		changes[i] = step.Change
+	}
+	return changes
+}

@@ -1,0 +1,240 @@
+package neo4j
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/catalog-context-graph/ccg/cypher"
+	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/history"
+	"github.com/catalog-context-graph/ccg/internal/resolve"
+)
+
+// defaultBatchWeight is about 8,000 entities with their edges, which fits well
+// within a 1 GiB Neo4j heap.
+const defaultBatchWeight = 100_000
+
+// PushOptions adjusts a push.
+type PushOptions struct {
+	// Remove removes the inputs' sources, whatever the inputs hold.
+	Remove bool
+	// DryRun works out the result and writes nothing.
+	DryRun bool
+	// SkipInvalid pushes an input that lost a file or a document, and then
+	// removes nothing from its source.
+	SkipInvalid     bool
+	AllowMassDelete bool
+	Turn            Turn
+	// Progress, unless nil, is told how many claims have been written.
+	Progress func(done, total int)
+	// BatchWeight is the size of a transaction, and zero for the default.
+	BatchWeight int
+}
+
+// push is the state of one Push.
+type push struct {
+	PushOptions
+	store  *Store
+	stored stored
+	inputs []digested
+	tally  *tally
+	// logged counts the changes put in the history so far.
+	logged int
+}
+
+type digested struct {
+	resolve.Input
+	each []resolve.Digest
+	all  resolve.Digest
+}
+
+// Push makes each input the whole of its source. Every transaction leaves the
+// graph equal to what the stored claims resolve to, so a push that dies needs
+// no repair: the next one finds the difference that remains.
+//
+// A dry run that would be refused as a mass deletion returns both its result
+// and the refusal.
+func (s *Store) Push(ctx context.Context, inputs []resolve.Input, options PushOptions) (*PushResult, error) {
+	p := &push{PushOptions: options, store: s, tally: newTally()}
+	p.BatchWeight = cmp.Or(p.BatchWeight, defaultBatchWeight)
+	for _, input := range inputs {
+		if lostInReading(input) && !options.SkipInvalid {
+			return nil, fmt.Errorf("refused: %d of the files or documents could not be read, and pushing the rest would remove what they define; "+
+				"fix them, or give --skip-invalid to add and update without removing", input.Source.Lost)
+		}
+		each, all := resolve.Digests(input.Records)
+		p.inputs = append(p.inputs, digested{input, each, all})
+	}
+	// This refuses a newer format before anything is written.
+	if _, err := s.Status(ctx); err != nil && (options.Remove || !errors.Is(err, ErrEmpty)) {
+		return nil, err
+	}
+	if options.DryRun {
+		p.stored.ask = s.read
+		return p.dryRun(ctx)
+	}
+	if err := s.ensureSchema(ctx); err != nil {
+		return nil, err
+	}
+	p.stored.ask = s.write
+	if err := s.inTurn(ctx, p.sourceNames(), options.Turn, p.run); err != nil {
+		return nil, err
+	}
+	return p.tally.result(p.inputs), nil
+}
+
+// lostInReading leaves out a restored source, whose export is whole even if
+// the push behind it was not.
+func lostInReading(input resolve.Input) bool {
+	return input.Source.Lost > 0 && !input.Source.Restored
+}
+
+func (p *push) sourceNames() string {
+	if len(p.inputs) == 1 {
+		return p.inputs[0].Source.Name
+	}
+	return fmt.Sprintf("(%d sources)", len(p.inputs))
+}
+
+// plan returns the steps of the push. With a refusal of mass deletion it
+// returns them too.
+func (p *push) plan(ctx context.Context, before *state) (all []step, err error) {
+	var refusals []error
+	for _, input := range p.inputs {
+		held := before.sources[input.Source.Name]
+		if p.Remove && !held.exists {
+			// A pipeline that removes a source twice has what it asked for.
+			p.tally.absent = append(p.tally.absent, input.Source.Name)
+		}
+		steps, err := p.difference(ctx, input, *held)
+		switch {
+		case err != nil:
+		case lostInReading(input.Input):
+			steps, err = p.withoutRemovals(ctx, steps)
+		case !p.AllowMassDelete && !p.Remove:
+			err = p.checkRemovals(ctx, steps, held.Source)
+		}
+		if _, refused := errors.AsType[*MassDeleteError](err); err != nil && !refused {
+			return nil, err
+		}
+		all, refusals = append(all, steps...), append(refusals, err)
+	}
+	return all, errors.Join(refusals...)
+}
+
+func (p *push) dryRun(ctx context.Context) (*PushResult, error) {
+	before, err := p.readState(ctx)
+	if err != nil {
+		return nil, err
+	}
+	steps, refusal := p.plan(ctx, before)
+	if _, refused := errors.AsType[*MassDeleteError](refusal); refusal != nil && !refused {
+		return nil, refusal
+	}
+	delta, err := resolve.Apply(ctx, p.stored, changesOf(steps))
+	if err != nil {
+		return nil, err
+	}
+	after, err := p.readState(ctx)
+	if err != nil {
+		return nil, err
+	}
+	before.apply(delta)
+	p.tally.add(delta, before.Digest)
+	result := p.tally.result(p.inputs)
+	result.DryRun = true
+	result.Changes, result.ChangesOmitted = history.Of(delta, history.MaxPerUpdate)
+	if after.apply(delta); after.Digest != before.Digest {
+		result.Warnings = append(result.Warnings, "another push changed the graph during this dry run, so its figures may be off")
+	}
+	return result, refusal
+}
+
+func (p *push) run(ctx context.Context, held *lease) error {
+	before, err := p.readState(ctx)
+	if err != nil {
+		return err
+	}
+	steps, err := p.plan(ctx, before)
+	if err != nil {
+		return err
+	}
+	steps = inWritingOrder(steps)
+	for done := 0; ; {
+		batch := steps[done:][:leading(steps[done:], p.BatchWeight)]
+		last := done+len(batch) == len(steps)
+		err := p.commit(ctx, held, batch, last)
+		if outOfMemory(err) && len(batch) > 1 {
+			p.BatchWeight /= 2
+			continue
+		}
+		if err != nil {
+			return err
+		}
+		if done += len(batch); p.Progress != nil {
+			p.Progress(done, len(steps))
+		}
+		if last {
+			return nil
+		}
+	}
+}
+
+func outOfMemory(err error) bool {
+	failure, failed := errors.AsType[*cypher.Error](err)
+	return failed && strings.Contains(failure.Code, "Memory")
+}
+
+// commit writes a batch, and tries again after a temporary failure. Each try
+// starts from what is stored, so a commit whose outcome is unknown is safe to repeat.
+func (p *push) commit(ctx context.Context, held *lease, batch []step, last bool) error {
+	for try := 1; ; try++ {
+		err := p.commitOnce(ctx, held, batch, last)
+		if err == nil || outOfMemory(err) {
+			return err
+		}
+		// Being evicted shows up as whatever the ended transaction met next.
+		if renewErr := stillHeld(p.store.write(ctx, "lease_renew", held.renewal())); renewErr != nil {
+			return renewErr
+		}
+		if try == 5 || !errors.Is(err, graph.ErrTemporary) {
+			return err
+		}
+	}
+}
+
+func (p *push) commitOnce(ctx context.Context, held *lease, batch []step, last bool) error {
+	current, err := p.readState(ctx)
+	if err != nil {
+		return err
+	}
+	delta, err := resolve.Apply(ctx, p.stored, changesOf(batch))
+	if err != nil {
+		return err
+	}
+	current.apply(delta)
+	p.tally.add(delta, current.Digest)
+	update := graph.Update{Time: current.now, Source: p.sourceNames()}
+	if len(p.inputs) == 1 {
+		update.Commit = p.inputs[0].Source.Commit
+	}
+	update.Changes, update.Dropped = history.Of(delta, history.MaxPerUpdate-p.logged)
+
+	err = held.commit(ctx, func(run cypher.Run) error {
+		if err := writeDelta(run, delta); err != nil {
+			return err
+		}
+		if err := current.log(run, update); err != nil {
+			return err
+		}
+		_, err := run(cypher.Named("write_ledger"), parameters{"format": formatVersion, "ledger": encode(current.ledger), "sources": p.sourceRows(current, last)})
+		return err
+	})
+	if err == nil {
+		p.logged += len(update.Changes)
+	}
+	return err
+}

@@ -1,0 +1,167 @@
+package neo4j
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/resolve"
+	"github.com/catalog-context-graph/ccg/internal/terms"
+)
+
+// This file is the stored shape of entities and edges: changing it needs a new
+// formatVersion. Properties that start with "ccg" are the ones that ccg reads.
+// The others are copies for people in Browser and Bloom.
+
+// nodeProperties returns every property that ccg writes on an entity, with nil
+// for those that this one lacks.
+func nodeProperties(node *resolve.Node) parameters {
+	entity := node.Entity()
+	properties := parameters{
+		"ref": string(node.Ref), "name": entity.Name, "kind": node.Ref.Kind(), "defined": entity.Defined,
+		"type": orNil(entity.Type), "lifecycle": orNil(entity.Lifecycle), "owner": orNil(string(entity.Owner)),
+		"title": orNil(string(entity.Title)), "description": orNil(string(entity.Description)),
+		"pagerduty": orNil(entity.PagerDuty), "runbook": orNil(entity.Runbook), "source": orNil(entity.Origin.Source),
+		"tier": nil, "tags": nil, "date": orNil(entity.Date),
+
+		"ccgEntity": nil, "ccgNotes": nil, "ccgFault": nil,
+		"ccgStep":     encodeStep(node.Step()),
+		"ccgNames":    terms.Names(&entity),
+		"ccgText":     orNil(terms.Text(&entity)),
+		"ccgKeys":     keysOf(&entity),
+		"ccgTraced":   orNil(node.TracedAs > 0),
+		"ccgCallable": orNil(node.Callable()),
+	}
+	if entity.Tier != nil {
+		properties["tier"] = *entity.Tier
+	}
+	if len(entity.Tags) > 0 {
+		properties["tags"] = entity.Tags
+	}
+	if node.Claimed != nil {
+		properties["ccgEntity"] = encode(node.Claimed)
+	} else {
+		properties["ccgFault"] = "undefined"
+	}
+	if len(node.Shadowed) > 0 {
+		properties["ccgFault"] = "conflict"
+	}
+	if !reflect.ValueOf(node.Notes).IsZero() {
+		properties["ccgNotes"] = encode(node.Notes)
+	}
+	return properties
+}
+
+func orNil[T comparable](value T) any {
+	var zero T
+	if value == zero {
+		return nil
+	}
+	return value
+}
+
+// decodeNode reads [ref, ccgEntity, ccgNotes].
+func decodeNode(value any) (*resolve.Node, error) {
+	fields := list(value)
+	node := &resolve.Node{Ref: graph.Ref(text(fields[0]))}
+	if fields[1] != nil {
+		if err := decode(fields[1], &node.Claimed); err != nil {
+			return nil, err
+		}
+	}
+	if fields[2] != nil {
+		if err := decode(fields[2], &node.Notes); err != nil {
+			return nil, err
+		}
+	}
+	return node, nil
+}
+
+func decodeEntity(value any) (graph.Entity, error) {
+	node, err := decodeNode(value)
+	if err != nil {
+		return graph.Entity{}, err
+	}
+	return node.Entity(), nil
+}
+
+// encodeStep packs all that a walk needs of an entity into one property, as a
+// property read is most of a walk's cost. Steps sort as their references do.
+func encodeStep(step graph.Step) string {
+	flags, tier := "", ""
+	if !step.Defined {
+		flags += "u"
+	}
+	if step.HasUnknownCallers {
+		flags += "<"
+	}
+	if step.HasUnknownCallees {
+		flags += ">"
+	}
+	if step.Tier != nil {
+		tier = strconv.Itoa(*step.Tier)
+	}
+	return strings.Join([]string{string(step.Ref), flags, tier, string(step.Owner), string(step.System), step.PagerDuty}, " ")
+}
+
+func decodeStep(packed string) graph.Step {
+	next := func() (field string) {
+		field, packed, _ = strings.Cut(packed, " ")
+		return field
+	}
+	ref, flags, tier, owner, system := next(), next(), next(), next(), next()
+	step := graph.Step{
+		Ref: graph.Ref(ref), Owner: graph.Ref(owner), System: graph.Ref(system), PagerDuty: packed,
+		Defined:           !strings.Contains(flags, "u"),
+		HasUnknownCallers: strings.Contains(flags, "<"),
+		HasUnknownCallees: strings.Contains(flags, ">"),
+	}
+	if tier != "" {
+		level, _ := strconv.Atoi(tier)
+		step.Tier = &level
+	}
+	return step
+}
+
+// An edge's code is its relation's rank and its evidence in one number, so that
+// a walk filters and chooses among edges with one property read.
+const (
+	evidenceSets = 32
+	edgeCodes    = 1024
+)
+
+var rankedRelations = graph.Relations()
+
+func edgeProperties(edge *resolve.Edge) parameters {
+	properties := parameters{
+		"evidence":      edge.Evidence().Names(),
+		"requests":      nil,
+		"ccgCode":       slices.Index(rankedRelations, edge.Relation)*evidenceSets + int(edge.Evidence()),
+		"ccgAssertions": encode(edge.Assertions),
+	}
+	if requests := edge.Requests(); requests != nil {
+		properties["requests"] = *requests
+	}
+	return properties
+}
+
+func decodeCode(code int) (graph.Relation, graph.Evidence, error) {
+	if code <= 0 || code/evidenceSets >= len(rankedRelations) {
+		return "", 0, fmt.Errorf("%w: an edge in Neo4j has the unknown code %d", graph.ErrTemporary, code)
+	}
+	return rankedRelations[code/evidenceSets], graph.Evidence(code % evidenceSets), nil
+}
+
+// decodeEdge reads [from, ccgCode, to, ccgAssertions].
+func decodeEdge(value any) (*resolve.Edge, error) {
+	fields := list(value)
+	relation, _, err := decodeCode(number(fields[1]))
+	if err != nil {
+		return nil, err
+	}
+	edge := &resolve.Edge{EdgeKey: resolve.EdgeKey{From: graph.Ref(text(fields[0])), Relation: relation, To: graph.Ref(text(fields[2]))}}
+	return edge, decode(fields[3], &edge.Assertions)
+}

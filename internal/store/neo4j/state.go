@@ -1,0 +1,116 @@
+package neo4j
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/catalog-context-graph/ccg/cypher"
+	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/history"
+	"github.com/catalog-context-graph/ccg/internal/resolve"
+)
+
+// state is the bookkeeping that each of a push's transactions brings up to date.
+type state struct {
+	ledger
+	// sources has an entry for each of the push's inputs.
+	sources map[string]*sourceState
+	// now is the server's time, which all pushers share.
+	now time.Time
+}
+
+type sourceState struct {
+	graph.Source
+	digest resolve.Digest
+	exists bool
+}
+
+func (p *push) readState(ctx context.Context) (*state, error) {
+	current := &state{sources: map[string]*sourceState{}}
+	var names []string
+	for _, input := range p.inputs {
+		names = append(names, input.Source.Name)
+		current.sources[input.Source.Name] = &sourceState{Source: graph.Source{Name: input.Source.Name}}
+	}
+	row, err := p.stored.ask(ctx, "ledger", parameters{"sources": names})
+	if err != nil {
+		return nil, err
+	}
+	current.now = time.UnixMilli(int64(number(row[2]))).UTC()
+	err = checkFormat(row[0])
+	if p.stored.blank = errors.Is(err, ErrEmpty); p.stored.blank {
+		return current, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	for _, held := range list(row[3]) {
+		source, err := decodeAs[graph.Source](list(held)[0])
+		if err != nil {
+			return nil, err
+		}
+		current.sources[source.Name] = &sourceState{source, digestOf(list(held)[1]), true}
+	}
+	return current, decode(row[1], &current.ledger)
+}
+
+func (s *state) apply(delta *resolve.Delta) {
+	s.Counts = delta.Count(s.Counts)
+	count := func(record *resolve.Record, sign int) {
+		if record != nil {
+			source, digest := s.sources[record.Source], record.Digest()
+			record.CountInto(&source.Source, sign)
+			source.digest ^= digest
+			s.Digest ^= digest
+		}
+	}
+	for _, diff := range delta.Records {
+		count(diff.Before, -1)
+		count(diff.After, +1)
+	}
+}
+
+// log appends an update to the history, and drops what no longer fits.
+func (s *state) log(run cypher.Run, update graph.Update) error {
+	if len(update.Changes)+update.Dropped == 0 {
+		return nil
+	}
+	s.LogPosition += history.Weight(update)
+	row, err := run(cypher.Named("write_log"), parameters{
+		"time": update.Time.UnixMilli(), "position": s.LogPosition, "data": encode(update), "cut": s.LogPosition - history.MaxWeight,
+	})
+	if err == nil && row[0] != nil {
+		s.HistoryFrom = time.UnixMilli(int64(number(row[0])) + 1).UTC()
+	}
+	return err
+}
+
+// sourceRows returns the sources as a transaction leaves them. Until the last
+// one they keep their old time and commit, and are marked unfinished.
+func (p *push) sourceRows(current *state, last bool) (rows []any) {
+	for _, input := range p.inputs {
+		held := current.sources[input.Source.Name]
+		source, properties := held.Source, parameters{"digest": int64(held.digest)}
+		if !held.exists {
+			properties["findings"] = []string{}
+		}
+		source.Unfinished = true
+		if last {
+			source = input.Source
+			source.Time, source.Entities, source.Relations, source.Calls = current.now, held.Entities, held.Relations, held.Calls
+			findings := make([]string, len(input.Findings))
+			for i, finding := range input.Findings {
+				findings[i] = encode(finding)
+			}
+			properties["findings"] = findings
+		}
+		properties["data"] = encode(source)
+		if last && p.Remove {
+			rows = append(rows, []any{source.Name, nil})
+		} else {
+			rows = append(rows, []any{source.Name, properties})
+		}
+	}
+	return rows
+}

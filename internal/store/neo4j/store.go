@@ -1,0 +1,141 @@
+// Package neo4j is the store of record: a graph.Reader whose walks run inside
+// Neo4j, and the push that keeps it equal to the sources' claims.
+package neo4j
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"github.com/catalog-context-graph/ccg/allowlist"
+	"github.com/catalog-context-graph/ccg/cypher"
+	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/resolve"
+)
+
+// formatVersion is the version of the stored shape that this program writes.
+const formatVersion = 1
+
+// contactTimeout bounds the first exchange with a server, so that one which
+// accepts connections and says nothing is reported soon.
+const contactTimeout = 8 * time.Second
+
+// ErrEmpty means that nothing was ever pushed to the database.
+var ErrEmpty = errors.New("the Neo4j database is empty: it holds no ccg graph; load one with ccg neo4j-push, or check NEO4J_DATABASE")
+
+// Store is a graph.Reader over a Neo4j database.
+type Store struct {
+	db *cypher.DB
+	// known spares sending and decoding the sources while the stamp stays the
+	// same. Every call of Status checks the stamp, so it is never stale.
+	known atomic.Pointer[graph.Status]
+}
+
+// Open prepares a store without connecting. Only the Push role can write.
+func Open(config cypher.Config, role allowlist.Role) (*Store, error) {
+	db, err := cypher.Open(config, role)
+	if err != nil {
+		return nil, err
+	}
+	return &Store{db: db}, nil
+}
+
+// Close ends the store's connections.
+func (s *Store) Close() error {
+	return s.db.Close()
+}
+
+type parameters = map[string]any
+
+// read runs a statement, and again if a pooled connection turns out to be dead
+// or the cluster is changing.
+func (s *Store) read(ctx context.Context, name string, given parameters) (row []any, err error) {
+	err = retrying(ctx, time.Second, func() error {
+		row, err = s.db.Read(ctx, cypher.Named(name), given)
+		return err
+	})
+	return row, err
+}
+
+// retrying repeats work while it fails temporarily, for about as long as patience.
+func retrying(ctx context.Context, patience time.Duration, work func() error) error {
+	giveUp := time.Now().Add(patience)
+	for pause := 10 * time.Millisecond; ; pause = min(3*pause, time.Second) {
+		err := work()
+		if !errors.Is(err, graph.ErrTemporary) || time.Now().Add(pause).After(giveUp) {
+			return err
+		}
+		if err := sleep(ctx, pause); err != nil {
+			return err
+		}
+	}
+}
+
+func sleep(ctx context.Context, duration time.Duration) error {
+	select {
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	case <-time.After(duration):
+		return nil
+	}
+}
+
+// ledger is the stored summary of the whole graph.
+type ledger struct {
+	Digest      resolve.Digest `json:"digest"`
+	Counts      graph.Counts   `json:"counts"`
+	HistoryFrom time.Time      `json:"history_from"`
+	// LogPosition is the weight of all updates ever logged.
+	LogPosition int `json:"log_position"`
+}
+
+func checkFormat(stored any) error {
+	switch {
+	case stored == nil:
+		return ErrEmpty
+	case number(stored) > formatVersion:
+		return fmt.Errorf("the Neo4j database holds format version %d, and this ccg knows only up to %d: upgrade ccg", stored, formatVersion)
+	case number(stored) < 1:
+		return fmt.Errorf("the Neo4j database holds format version %v, which no ccg writes", stored)
+	}
+	return nil
+}
+
+// Status implements graph.Reader.
+func (s *Store) Status(ctx context.Context) (graph.Status, error) {
+	ctx, cancel := context.WithTimeout(ctx, contactTimeout)
+	defer cancel()
+	known := cmp.Or(s.known.Load(), &graph.Status{})
+	row, err := s.read(ctx, "status", parameters{"known": known.Stamp})
+	if err != nil {
+		return graph.Status{}, err
+	}
+	stamp, writingMillis, format, ledgerData, sources := row[0], row[1], row[2], row[3], row[4]
+	if err := checkFormat(format); err != nil {
+		return graph.Status{}, err
+	}
+	if ledgerData == nil {
+		return *known, nil
+	}
+
+	var summary ledger
+	if err := decode(ledgerData, &summary); err != nil {
+		return graph.Status{}, err
+	}
+	status := graph.Status{Store: "neo4j", Revision: summary.Digest.String(), HistoryFrom: summary.HistoryFrom, Counts: summary.Counts}
+	status.Stamp, _ = stamp.(int64)
+	if status.Sources, err = decodeEach[graph.Source](sources); err != nil {
+		return graph.Status{}, err
+	}
+	slices.SortFunc(status.Sources, func(a, b graph.Source) int { return cmp.Compare(a.Name, b.Name) })
+	if writingMillis != nil {
+		status.Writing = time.Duration(max(number(writingMillis), 1)) * time.Millisecond
+	} else {
+		s.known.Store(&status)
+	}
+	return status, nil
+}

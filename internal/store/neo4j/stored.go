@@ -1,0 +1,101 @@
+package neo4j
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/catalog-context-graph/ccg/allowlist"
+	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/resolve"
+)
+
+// lookupChunk bounds the keys in one statement, and so Neo4j's memory for it.
+const lookupChunk = 10_000
+
+// stored is the resolver's view of the database.
+type stored struct {
+	// ask runs a statement. In a push it goes to the cluster's leader, since
+	// another member may not have the previous push yet.
+	ask func(ctx context.Context, name string, given parameters) ([]any, error)
+	// blank is true when nothing was ever pushed, so that no index may exist.
+	blank bool
+}
+
+func lookUp[Key, T any](ctx context.Context, s stored, name, parameter string, keys []Key, convert func(any) (T, error)) (all []T, err error) {
+	if s.blank {
+		return nil, nil
+	}
+	for chunk := range slices.Chunk(keys, lookupChunk) {
+		row, err := s.ask(ctx, name, parameters{parameter: chunk, "limit": math.MaxInt32})
+		if err != nil {
+			return nil, err
+		}
+		found, err := each(row[0], convert)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, found...)
+	}
+	return all, nil
+}
+
+func (s stored) Records(ctx context.Context, keys []string) ([]*resolve.Record, error) {
+	return lookUp(ctx, s, "claims", "keys", distinct(keys), decodeAs[*resolve.Record])
+}
+
+func (s stored) KeysUsing(ctx context.Context, names []resolve.NameID) ([]string, error) {
+	var keys []string
+	for _, id := range names {
+		keys = append(keys, nameKey(id))
+	}
+	return lookUp(ctx, s, "claims_using", "lucene", anyOf("names", keys), func(value any) (string, error) {
+		record, err := decodeAs[*resolve.Record](value)
+		if err != nil {
+			return "", err
+		}
+		return record.Key(), nil
+	})
+}
+
+func (s stored) Defined(ctx context.Context, refs []graph.Ref) ([]graph.Ref, error) {
+	return lookUp(ctx, s, "defined", "refs", distinct(refs), func(value any) (graph.Ref, error) { return graph.Ref(text(value)), nil })
+}
+
+func (s stored) Nodes(ctx context.Context, refs []graph.Ref) ([]*resolve.Node, error) {
+	return lookUp(ctx, s, "nodes", "refs", distinct(refs), decodeNode)
+}
+
+func (s stored) NodesCalled(ctx context.Context, folded []string) ([]*resolve.Node, error) {
+	var keys []string
+	for _, name := range folded {
+		keys = append(keys, key("name", name), key("alias", name))
+	}
+	return lookUp(ctx, s, "nodes_called", "lucene", anyOf("ccgKeys", keys), decodeNode)
+}
+
+func (s stored) Names(ctx context.Context, folded []string) ([]*resolve.Name, error) {
+	return lookUp(ctx, s, "names", "folded", distinct(folded), decodeAs[*resolve.Name])
+}
+
+func (s stored) Edges(ctx context.Context, keys []resolve.EdgeKey) ([]*resolve.Edge, error) {
+	var rows []any
+	for _, key := range slices.SortedFunc(slices.Values(keys), resolve.EdgeKey.Compare) {
+		rows = append(rows, edgeRow(key))
+	}
+	return lookUp(ctx, s, "edges_between", "rows", rows, decodeEdge)
+}
+
+func (s stored) EdgesAt(ctx context.Context, refs []graph.Ref) ([]*resolve.Edge, error) {
+	return once(lookUp(ctx, s, "edges_at", "refs", distinct(refs), decodeEdge))
+}
+
+// once drops the second sight of an edge whose ends were in different chunks.
+func once(edges []*resolve.Edge, err error) ([]*resolve.Edge, error) {
+	slices.SortFunc(edges, func(a, b *resolve.Edge) int { return a.Compare(b.EdgeKey) })
+	return slices.CompactFunc(edges, func(a, b *resolve.Edge) bool { return a.EdgeKey == b.EdgeKey }), err
+}
+
+func edgeRow(key resolve.EdgeKey) []any {
+	return []any{string(key.From), allowlist.Type(key.Relation), string(key.To)}
+}

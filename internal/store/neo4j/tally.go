@@ -1,0 +1,178 @@
+package neo4j
+
+import (
+	"cmp"
+	"fmt"
+	"hash/maphash"
+	"maps"
+	"slices"
+
+	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/resolve"
+)
+
+// PushResult is what a push changed, or would change.
+type PushResult struct {
+	Revision string `json:"revision"`
+	DryRun   bool   `json:"dry_run,omitempty"`
+	// Entities counts defined entities, as the stats do.
+	Entities  Counts `json:"entities"`
+	Relations Counts `json:"relations"`
+	// Moved counts entities and edges that differ only in source, file or line.
+	Moved int `json:"moved,omitempty"`
+	// Changes is filled by a dry run.
+	Changes        []graph.Change `json:"changes,omitempty"`
+	ChangesOmitted int            `json:"changes_omitted,omitempty"`
+
+	// Findings holds the first conflicts, unmatched names and dangling
+	// references that the push brought about.
+	Findings graph.Rows[graph.Finding] `json:"-"`
+	Warnings []string                  `json:"-"`
+}
+
+// Counts counts what differs between the graphs before and after a push.
+type Counts struct {
+	Added   int `json:"added"`
+	Changed int `json:"changed"`
+	Removed int `json:"removed"`
+}
+
+// reportedFindings bounds PushResult.Findings.
+const reportedFindings = 100
+
+// tally nets the deltas of a push, as one batch can touch what another wrote.
+// It keeps hashes, so that a push of millions of edges stays small.
+type tally struct {
+	seed                maphash.Seed
+	revision            resolve.Digest
+	entities, relations map[uint64]net
+	conflicts           map[graph.Ref]*resolve.Node
+	unmatched           map[string]*resolve.Name
+	dangling            map[graph.Ref]*resolve.Edge
+	// absent holds the sources that were to be removed and did not exist.
+	absent []string
+}
+
+// net holds a thing's first and latest states.
+type net struct {
+	first, latest sketch
+}
+
+// sketch is zero for a thing that does not exist.
+type sketch struct {
+	content, origin uint64
+}
+
+func newTally() *tally {
+	return &tally{
+		seed: maphash.MakeSeed(), entities: map[uint64]net{}, relations: map[uint64]net{},
+		conflicts: map[graph.Ref]*resolve.Node{}, unmatched: map[string]*resolve.Name{}, dangling: map[graph.Ref]*resolve.Edge{},
+	}
+}
+
+func note(all map[uint64]net, key uint64, before, after sketch) {
+	if earlier, seen := all[key]; seen {
+		before = earlier.first
+	}
+	all[key] = net{before, after}
+}
+
+func (t *tally) add(delta *resolve.Delta, revision resolve.Digest) {
+	t.revision = revision
+	for _, diff := range delta.Nodes {
+		ref := diff.Either().Ref
+		if before, after := diff.Before.Definition(), diff.After.Definition(); before != after {
+			note(t.entities, maphash.Comparable(t.seed, ref), t.sketchEntity(before), t.sketchEntity(after))
+		}
+		delete(t.conflicts, ref)
+		if diff.After != nil && len(diff.After.Shadowed) > 0 {
+			t.conflicts[ref] = diff.After
+		}
+		if diff.After == nil || diff.After.Claimed != nil {
+			delete(t.dangling, ref)
+		} else if diff.Before == nil || diff.Before.Claimed != nil {
+			t.dangling[ref] = nil
+		}
+	}
+	for _, diff := range delta.Edges {
+		note(t.relations, maphash.Comparable(t.seed, diff.Either().EdgeKey), t.sketchEdge(diff.Before), t.sketchEdge(diff.After))
+		if edge := diff.After; edge != nil && edge.Relation != graph.Calls {
+			for _, end := range []graph.Ref{edge.From, edge.To} {
+				if example, undefined := t.dangling[end]; undefined && example == nil {
+					t.dangling[end] = edge
+				}
+			}
+		}
+	}
+	for _, diff := range delta.Names {
+		delete(t.unmatched, diff.Either().Key())
+		if diff.After != nil && diff.After.Ref == "" {
+			t.unmatched[diff.After.Key()] = diff.After
+		}
+	}
+}
+
+func (t *tally) sketchEntity(entity *graph.Entity) sketch {
+	if entity == nil {
+		return sketch{}
+	}
+	content := *entity
+	content.Origin = graph.Origin{}
+	return sketch{maphash.String(t.seed, encode(content)), maphash.Comparable(t.seed, entity.Origin)}
+}
+
+func (t *tally) sketchEdge(edge *resolve.Edge) (s sketch) {
+	if edge == nil {
+		return s
+	}
+	s.content = maphash.Comparable(t.seed, [2]float64{float64(edge.Evidence()), *cmp.Or(edge.Requests(), new(-1.0))})
+	for _, assertion := range edge.Assertions {
+		s.origin += maphash.Comparable(t.seed, assertion.Origin)
+	}
+	return s
+}
+
+func (t *tally) result(inputs []digested) *PushResult {
+	result := &PushResult{Revision: t.revision.String()}
+	count := func(all map[uint64]net) (counts Counts) {
+		for _, thing := range all {
+			switch {
+			case thing.first == thing.latest:
+			case thing.first == sketch{}:
+				counts.Added++
+			case thing.latest == sketch{}:
+				counts.Removed++
+			case thing.first.content != thing.latest.content:
+				counts.Changed++
+			default:
+				result.Moved++
+			}
+		}
+		return counts
+	}
+	result.Entities, result.Relations = count(t.entities), count(t.relations)
+
+	faults := resolve.Faults{
+		Conflicts: firstByKey(t.conflicts, func(_ graph.Ref, node *resolve.Node) *resolve.Node { return node }),
+		Unmatched: firstByKey(t.unmatched, func(_ string, name *resolve.Name) resolve.Unmatched { return resolve.Unmatched{Name: name} }),
+		Dangling: firstByKey(t.dangling, func(ref graph.Ref, edge *resolve.Edge) resolve.Dangling {
+			return resolve.Dangling{Ref: ref, Edge: edge}
+		}),
+	}
+	for _, input := range inputs {
+		faults.FindUsers(input.Records)
+	}
+	result.Findings = faults.Findings(reportedFindings)
+	for _, name := range t.absent {
+		result.Warnings = append(result.Warnings, fmt.Sprintf("there is no source %s, so nothing was removed", name))
+	}
+	return result
+}
+
+func firstByKey[K cmp.Ordered, V, Row any](all map[K]V, row func(K, V) Row) graph.Rows[Row] {
+	rows := graph.Rows[Row]{Total: len(all)}
+	for _, key := range slices.Sorted(maps.Keys(all))[:min(len(all), reportedFindings)] {
+		rows.Rows = append(rows.Rows, row(key, all[key]))
+	}
+	return rows
+}

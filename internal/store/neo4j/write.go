@@ -1,0 +1,151 @@
+package neo4j
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+
+	"github.com/catalog-context-graph/ccg/allowlist"
+	"github.com/catalog-context-graph/ccg/cypher"
+	"github.com/catalog-context-graph/ccg/internal/resolve"
+)
+
+// writer sends a delta's statements, and stops at the first failure.
+type writer struct {
+	run cypher.Run
+	err error
+}
+
+// send runs a statement unless it has no rows to work on.
+func (w *writer) send(name string, rows int, given parameters) (row []any) {
+	if w.err == nil && rows > 0 {
+		row, w.err = w.run(cypher.Named(name), given)
+	}
+	return row
+}
+
+func writeDelta(run cypher.Run, delta *resolve.Delta) error {
+	w := &writer{run: run}
+	w.createNodes(delta.Nodes)
+	w.updateNodes(delta.Nodes)
+	w.writeEdges(delta.Edges)
+	w.deleteNodes(delta.Nodes)
+	w.writeNames(delta.Names)
+	w.writeClaims(delta.Records)
+	if failure, failed := errors.AsType[*cypher.Error](w.err); failed && failure.Code == "Neo.ClientError.Schema.ConstraintValidationFailed" {
+		return fmt.Errorf("a node that ccg did not write is in the way; give it another ref, or take its :Entity label off: %w", w.err)
+	}
+	return w.err
+}
+
+func (w *writer) createNodes(diffs []resolve.Diff[resolve.Node]) {
+	var nodes []*resolve.Node
+	for _, diff := range diffs {
+		if diff.Before == nil {
+			nodes = append(nodes, diff.After)
+		}
+	}
+	slices.SortFunc(nodes, func(a, b *resolve.Node) int { return cmp.Compare(a.Ref, b.Ref) })
+	released := map[string]bool{}
+	if row := w.send("released", len(nodes), nil); row != nil {
+		for _, ref := range texts[string](row[0]) {
+			released[ref] = true
+		}
+	}
+	byLabel, adopted := map[string][]any{}, parameters{}
+	for _, node := range nodes {
+		label, properties := cmp.Or(allowlist.Label(node.Ref.Kind()), "Entity"), present(nodeProperties(node))
+		if released[string(node.Ref)] {
+			adopted[string(node.Ref)] = parameters{"label": label, "properties": properties}
+		} else {
+			byLabel[label] = append(byLabel[label], properties)
+		}
+	}
+	w.send("adopt_nodes", len(adopted), parameters{"rows": adopted})
+	w.send("create_nodes", len(byLabel), parameters{"rows": byLabel})
+}
+
+func present(properties parameters) parameters {
+	maps.DeleteFunc(properties, func(_ string, value any) bool { return value == nil })
+	return properties
+}
+
+func (w *writer) updateNodes(diffs []resolve.Diff[resolve.Node]) {
+	var rows []any
+	for _, diff := range diffs {
+		if diff.Before != nil && diff.After != nil {
+			before, after := nodeProperties(diff.Before), nodeProperties(diff.After)
+			maps.DeleteFunc(after, func(name string, value any) bool { return reflect.DeepEqual(value, before[name]) })
+			rows = append(rows, []any{string(diff.After.Ref), after})
+		}
+	}
+	w.send("update_nodes", len(rows), parameters{"rows": rows})
+}
+
+func (w *writer) deleteNodes(diffs []resolve.Diff[resolve.Node]) {
+	var refs []string
+	for _, diff := range diffs {
+		if diff.After == nil {
+			refs = append(refs, string(diff.Before.Ref))
+		}
+	}
+	cleared := parameters{}
+	for name := range nodeProperties(&resolve.Node{}) {
+		if name != "ref" && name != "name" {
+			cleared[name] = nil
+		}
+	}
+	w.send("delete_nodes", len(refs), parameters{"refs": refs, "cleared": cleared})
+}
+
+func (w *writer) writeEdges(diffs []resolve.Diff[resolve.Edge]) {
+	var changed []any
+	byType := map[string][]any{}
+	for _, diff := range diffs {
+		switch edge := diff.Either(); {
+		case diff.Before == nil:
+			kind := allowlist.Type(edge.Relation)
+			byType[kind] = append(byType[kind], []any{string(edge.From), string(edge.To), present(edgeProperties(edge))})
+		case diff.After == nil:
+			changed = append(changed, append(edgeRow(edge.EdgeKey), nil))
+		default:
+			changed = append(changed, append(edgeRow(edge.EdgeKey), edgeProperties(edge)))
+		}
+	}
+	w.send("change_edges", len(changed), parameters{"rows": changed})
+	w.send("create_edges", len(byType), parameters{"rows": byType})
+}
+
+func (w *writer) writeNames(diffs []resolve.Diff[resolve.Name]) {
+	var gone, rows []any
+	for _, diff := range diffs {
+		if name := diff.Before; name != nil {
+			gone = append(gone, []any{name.Folded(), name.Key()})
+		}
+		if name := diff.After; name != nil {
+			var unmatched any
+			if name.Ref == "" {
+				unmatched = name.Key()
+			}
+			rows = append(rows, []any{name.Folded(), name.Key(), unmatched, encode(name)})
+		}
+	}
+	w.send("write_names", len(diffs), parameters{"gone": gone, "rows": rows})
+}
+
+func (w *writer) writeClaims(diffs []resolve.Diff[resolve.Record]) {
+	var gone, rows []any
+	for _, diff := range diffs {
+		if record := diff.Before; record != nil {
+			gone = append(gone, []any{record.Key(), record.Source})
+		}
+		if record := diff.After; record != nil {
+			data := record.Encode()
+			rows = append(rows, []any{record.Key(), record.Source, int64(resolve.DigestOf(data)), weightOf(record, data), orNil(nameKeysOf(record)), string(data)})
+		}
+	}
+	w.send("write_claims", len(diffs), parameters{"gone": gone, "rows": rows})
+}
