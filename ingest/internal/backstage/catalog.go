@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
@@ -109,10 +110,15 @@ func (c *catalog) readUnread(ctx context.Context) {
 
 	var workers errgroup.Group
 	// Twice the cores keeps them busy while some workers wait for the disk.
-	workers.SetLimit(2 * runtime.GOMAXPROCS(0))
-	for _, source := range queued {
+	limit := 2 * runtime.GOMAXPROCS(0)
+	workers.SetLimit(limit)
+	// A goroutine for each small file would spend its time growing a stack.
+	var taken atomic.Int64
+	for range min(limit, len(queued)) {
 		workers.Go(func() error {
-			c.readFile(ctx, source, &workers)
+			for i := taken.Add(1); i <= int64(len(queued)); i = taken.Add(1) {
+				c.readFile(ctx, queued[i-1], &workers)
+			}
 			return nil
 		})
 	}

@@ -140,6 +140,8 @@ func (d *document) checkEnvelope(root *yaml.Node, kind string) {
 		if likely := nearest(kind, builtInKinds); likely != "" {
 			d.report(child(root, "kind").Line, "unknown-kind", graph.Noted,
 				"kind %s is read as a custom kind: did you mean %q?", redact.Quote(kind), likely)
+		} else if !isName(kind) {
+			d.tolerate(child(root, "kind"), "kind %s must be plain letters and digits", redact.Quote(kind))
 		}
 	}
 

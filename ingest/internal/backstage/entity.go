@@ -21,7 +21,7 @@ type subject struct {
 
 // readEntity sets the document's definition, or says why it has none.
 func (d *document) readEntity(ctx context.Context, root *yaml.Node) *fault {
-	kind := scalar(d.resolve(child(root, "kind"), graph.Noted))
+	kind := scalar(child(root, "kind"))
 	if kind == "" {
 		return &fault{root.Line, `this entity has no kind: add one, such as "kind: Component"`}
 	}

@@ -46,7 +46,7 @@ func (c *catalog) readBatch(ctx context.Context, file *source, documents batch) 
 }
 
 // parseTogether returns a node for each span, or nil if they need a parser
-// each. Sharing one saves about a third of the time.
+// each. Starting a parser costs much of what a small document does.
 func (b batch) parseTogether() []*yaml.Node {
 	if len(b.spans) == 1 || len(b.text) > largeDocument || slices.ContainsFunc(b.spans, func(s span) bool { return s.oversize }) {
 		return nil
@@ -66,11 +66,15 @@ func hasAlias(node *yaml.Node) bool {
 // only where its lines end in something other than a line feed.
 func (d document) readAlone(ctx context.Context, oversize bool) []outcome {
 	start := graph.Origin{File: d.file.name, Line: d.lineOffset + 1}
+	firstLine := 1
+	if hasMarker(d.text, "---") {
+		firstLine++
+	}
 	if len(d.text) > largeDocument && !bytes.Contains(d.text, []byte("\nmetadata:")) && !bytes.Contains(d.text, []byte("backstage.io/")) {
-		return []outcome{d.passOver(1, catalogFile, notAnEntity)}
+		return []outcome{d.passOver(firstLine, catalogFile, notAnEntity)}
 	}
 	if oversize {
-		return []outcome{d.refuse(1, fmt.Sprintf("this document is larger than the limit of %d MiB", maxDocumentSize>>20))}
+		return []outcome{d.refuse(firstLine, fmt.Sprintf("this document is larger than the limit of %d MiB", maxDocumentSize>>20))}
 	}
 	d.text, d.findings = files.ValidText(d.text, start)
 	parsed, err := parse(d.text)

@@ -14,7 +14,11 @@ import (
 	"github.com/catalog-context-graph/ccg/graph"
 )
 
-const replacement = string(utf8.RuneError)
+const (
+	replacement = string(utf8.RuneError)
+	// smallFile is the size up to which a stream's buffers cost more than the file.
+	smallFile = 4 << 10
+)
 
 // Text is an open file that reads as UTF-8, whatever its byte-order mark.
 type Text struct {
@@ -38,12 +42,21 @@ func (s *Set) Open(path string, limit int64) (*Text, error) {
 	case info.Size() > limit:
 		return nil, tooLarge(limit)
 	}
-	file, err := os.Open(path) //nolint:gosec // Reading the user's files is the job.
+	text := &Text{Size: info.Size(), limit: limit}
+	decoder := unicode.BOMOverride(transform.Nop)
+	if info.Mode().IsRegular() && info.Size() <= smallFile {
+		var content []byte
+		if content, err = os.ReadFile(path); err == nil {
+			content, _, err = transform.Bytes(decoder, content)
+		}
+		text.decoded = bytes.NewReader(content)
+	} else if text.file, err = os.Open(path); err == nil {
+		text.decoded = transform.NewReader(text.file, decoder)
+	}
 	if err != nil {
 		return nil, withoutPath(err)
 	}
-	decoded := transform.NewReader(file, unicode.BOMOverride(transform.Nop))
-	return &Text{Size: info.Size(), file: file, decoded: decoded, limit: limit}, nil
+	return text, nil
 }
 
 // Read fails once the text passes the limit, as a pipe's may.
@@ -57,7 +70,9 @@ func (t *Text) Read(buffer []byte) (int, error) {
 
 // Close closes the file. Nothing was written, so nothing can go wrong.
 func (t *Text) Close() {
-	_ = t.file.Close()
+	if t.file != nil {
+		_ = t.file.Close()
+	}
 }
 
 // ReadAll returns the text of a file of at most limit bytes.

@@ -21,8 +21,8 @@ var secretParts = []string{"key", "token", "secret", "pass", "credential", "auth
 // Pair reports whether a key marks its value as a credential.
 func Pair(key, value string) bool {
 	key = strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) {
-			return unicode.ToLower(r)
+		if lower := unicode.ToLower(r); 'a' <= lower && lower <= 'z' {
+			return lower
 		}
 		return -1
 	}, key[strings.LastIndexByte(key, '/')+1:])

@@ -43,7 +43,7 @@ var patterns = []pattern{
 		after:      "@tcp(",
 	},
 	{
-		hints: []string{"hook", "pagerduty.com/", "telegram.org/"},
+		hints: []string{"hook", "events.", "telegram.org/"},
 		expression: regexp.MustCompile(`(hooks\.slack\.com/\w+/|hooks\.zapier\.com/hooks/|discord(?:app)?\.com/api/webhooks/|` +
 			`office(?:365)?\.com/webhook\w*/|events\.(?:eu\.)?pagerduty\.com/(?:integration|x-ere)/|api\.telegram\.org/bot)[\w/@:.%-]+`),
 	},
@@ -62,54 +62,26 @@ var patterns = []pattern{
 	},
 }
 
-// shortestSecret is the length of the shortest text that any rule changes.
-const shortestSecret = len("pwd=x")
+// shortestToken is the shortest match of any pattern without an "@".
+const shortestToken = len("xoxb-0123456789")
 
 // Text returns text with Mark in place of whatever looks like a credential.
 func Text(text string) string {
-	if len(text) < shortestSecret {
-		return text
-	}
 	return redactAssignments(Name(text))
 }
 
 // Name is Text for names, where a word such as "token" is no sign of a
 // secret. It replaces only what has the shape of a credential.
 func Name(text string) string {
+	if len(text) < shortestToken && strings.IndexByte(text, '@') < 0 {
+		return text
+	}
 	for _, pattern := range patterns {
 		if containsAny(text, pattern.hints) {
 			text = pattern.expression.ReplaceAllString(text, "${1}"+Mark+pattern.after)
 		}
 	}
 	return text
-}
-
-// assignment matches name=value and name: value, where the name may be that
-// of a secret. A bare colon is left alone, as in an AWS resource name.
-var assignment = regexp.MustCompile(`(?i)([\w-]*(?:key|token|secret|pass|pwd|sig|credential|auth|code)[\w-]*|api key)` +
-	`(["']? ?= ?|["']?: +|":| is )("[^"\n]+"|'[^'\n]+'|[^\s&;,"')]+)`)
-
-var assignmentHints = []string{"key", "token", "secret", "pass", "pwd", "sig", "credential", "auth", "code"}
-
-func redactAssignments(text string) string {
-	if !containsAny(text, []string{"=", ": ", `":`, " is "}) || !containsAny(strings.ToLower(text), assignmentHints) {
-		return text
-	}
-	return assignment.ReplaceAllStringFunc(text, func(match string) string {
-		parts := assignment.FindStringSubmatch(match)
-		name, separator, value := parts[1], parts[2], parts[3]
-		// In prose ("the token is checked", "Password: ask the team") the
-		// next word is seldom the secret.
-		prose := !strings.ContainsAny(separator+value[:1], `="'`) && !unlikeAWord(value)
-		if prose || !Pair(name, value) {
-			return name + separator + redactAssignments(value)
-		}
-		return name + separator + Mark
-	})
-}
-
-func unlikeAWord(value string) bool {
-	return len(value) >= 6 && strings.ContainsAny(strings.TrimRight(value, ".!"), "0123456789!$%*+@^") && !strings.Contains(value, "://")
 }
 
 func containsAny(text string, parts []string) bool {

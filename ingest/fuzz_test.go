@@ -1,0 +1,72 @@
+package ingest_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/ingest"
+)
+
+func FuzzCatalog(f *testing.F) {
+	f.Add(checkout)
+	f.Add(stream(component("a, x: &x {system: s}", "<<: *x, dependsOn: [resource: r, {$yaml: input}]"), location("l", "targets: ['./**/*']")))
+	f.Add("%YAML 1.1\n---\n" + entity("Group", "g", "members: u") + "...\n- {{ x }}\n")
+	fuzz(f, func(path string) ingest.Inputs { return catalogs(path) })
+}
+
+func FuzzServiceGraph(f *testing.F) {
+	f.Add(`{"edges": [{"client": "a", "server": "db://u:p@h", "requests": 1e18}, {"client": 1, "server": "b", "requests": "2"}]}`)
+	fuzz(f, func(path string) ingest.Inputs { return ingest.Inputs{ServiceGraphs: list(path)} })
+}
+
+func FuzzIncidents(f *testing.F) {
+	f.Add(`[{"id": 1, "title": "token='x'", "date": "Mar 2nd, 2025 2:05 pm", "affects": ["a", "b/c", "api:%ff"]}]`)
+	fuzz(f, func(path string) ingest.Inputs { return ingest.Inputs{Incidents: list(path)} })
+}
+
+// fuzz checks what the stores rely on, whatever a file holds.
+func fuzz(f *testing.F, inputs func(path string) ingest.Inputs) {
+	path := filepath.Join(f.TempDir(), "input")
+	f.Fuzz(func(t *testing.T, content string) {
+		must(t, os.WriteFile(path, []byte(content), 0o600))
+		// Read waits a moment for a file that has only just been written.
+		for _, fresh := range list(path, filepath.Dir(path)) {
+			must(t, os.Chtimes(fresh, time.Time{}, time.Unix(1, 0)))
+		}
+		result, _ := ingest.Read(t.Context(), inputs(path))
+
+		// The encoder writes this escape for invalid UTF-8, and for nothing else.
+		encoded, err := json.Marshal(result.Claims)
+		if err != nil || bytes.Contains(bytes.ReplaceAll(encoded, []byte(`\\`), nil), []byte(`\ufffd`)) {
+			t.Errorf("the claims do not encode faithfully: %v in %s", err, encoded)
+		}
+		defined := map[graph.Ref]bool{}
+		for _, definition := range result.Claims.Definitions {
+			checkRef(t, definition.Entity.Ref)
+			equal(t, "defined before", defined[definition.Entity.Ref], false)
+			defined[definition.Entity.Ref] = true
+			for _, reference := range definition.References {
+				if reference.Target != "" || reference.Name == "" {
+					checkRef(t, reference.Target)
+				}
+			}
+		}
+		for _, finding := range result.Claims.Findings {
+			if finding.File == "" || finding.Message == "" || len(finding.Message) > 2000 {
+				t.Errorf("bad finding %+v", finding)
+			}
+		}
+	})
+}
+
+func checkRef(t *testing.T, ref graph.Ref) {
+	t.Helper()
+	if kind, namespace, name, err := graph.SplitRef(string(ref)); err != nil || graph.NewRef(kind, namespace, name) != ref {
+		t.Errorf("%q is not a valid argument: %v", ref, err)
+	}
+}

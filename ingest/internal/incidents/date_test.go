@@ -1,0 +1,46 @@
+package incidents
+
+import (
+	"strings"
+	"testing"
+	"time"
+)
+
+func TestParseDate(t *testing.T) {
+	for want, spellings := range map[string][]string{
+		"2025-03-24T00:00:00Z": {
+			"2025-03-24", "2025/3/24", "20250324", "24/03/2025", "3/24/2025", "24.03.2025",
+			"24 March 2025", "24-Mar-2025", "March 24th, 2025", "Monday, 24 Mar 2025",
+		},
+		"2025-03-03T00:00:00Z": {"03/03/2025"},
+		"2025-08-01T00:00:00Z": {"1st August 2025"},
+		"2025-03-24T14:05:00Z": {
+			"2025-03-24T14:05:00Z", "2025-03-24T15:05:00+01:00", "2025-03-24T09:05:00.000-0500", "2025-03-24 14:05",
+			"2025-03-24 14:05:00 UTC", "2025-03-24 16:05:00+02", "Mon, 24 Mar 2025 14:05:00 GMT",
+			"Mar 24, 2025 at 2:05 pm", "1742825100", "1742825100000",
+		},
+	} {
+		for _, text := range spellings {
+			if got, err := parseDate(text); err != nil || got.Format(time.RFC3339) != want {
+				t.Errorf("parseDate(%q) = %v, %v; want %s", text, got, err, want)
+			}
+		}
+	}
+}
+
+func TestParseDateRefusesToGuess(t *testing.T) {
+	for text, want := range map[string]string{
+		"01/02/2025":                "day-first or month-first",
+		"1.2.2025 10:00":            "day-first or month-first",
+		"24/03/25":                  "not a date",
+		"2025-02-30":                "not a date",
+		"45740":                     "not a date",
+		"yesterday":                 "not a date",
+		"9999-12-31T23:00:00-05:00": "not a date",
+		"2025-03-24 14:05 CST":      "offset",
+	} {
+		if got, err := parseDate(text); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("parseDate(%q) = %v, %v; want an error with %q", text, got, err, want)
+		}
+	}
+}
