@@ -20,6 +20,11 @@ func TestBadDocumentCostsOnlyItself(t *testing.T) {
 		cause    string
 	}{
 		"tab":                 {head + "metadata:\n\tname: x\n", 9, "indent with spaces"},
+		"code fence":          {head + "metadata: {name: x}\n```\n", 9, "code fence"},
+		"merge conflict":      {head + "<<<<<<< HEAD\nmetadata: {name: x}\n=======\n", 8, "merge conflict"},
+		"NUL":                 {head + "metadata: {name: x}\x00\n", 8, "save the file as UTF-8"},
+		"bare @":              {head + "metadata: {name: x}\nspec:\n  owner: @org/team\n", 10, "quote a value"},
+		"odd space after key": {head + "metadata:\n  name:\u00a0x\n  title: y\n", 10, "line 9 has a no-break"},
 		"indentation":         {head + "metadata:\n    name: x\n    title: y\n  tags: []\nspec: {}\n", 11, "check the indentation"},
 		"open quote":          {head + "metadata:\n  name: 'x\nspec: {}\n", 9, "end of stream"},
 		"open bracket":        {head + "metadata:\n  tags: [a, b\n  name: x\n", 9, "']'"},
@@ -53,6 +58,25 @@ func TestBadDocumentCostsOnlyItself(t *testing.T) {
 		})
 	}
 	runCatalogCases(t, cases)
+}
+
+func TestOddSpaceIsNamed(t *testing.T) {
+	const head = "apiVersion: backstage.io/v1alpha1\nkind: System\nmetadata:\n"
+	runCatalogCases(t, []catalogCase{
+		{
+			name:  "in the indentation",
+			files: one(stream(head+"\u00a0\u00a0name: a\n", head+"  name: b\nspec:\n  owner: team\n\u3000domain: d\n")),
+			want:  list("system:b"),
+			findings: list(
+				"c.yaml:3 lost invalid-document ~ line 4 has a no-break", "c.yaml:12 ignored misplaced-field ~ line 12 has a no-break",
+			),
+		},
+		{
+			name:  "but not in text",
+			files: one(head + "  name: a\n  description: |\n    10\u00a0ms\nspec: {owner: team}\n"),
+			want:  list("system:a"),
+		},
+	})
 }
 
 func TestDocumentBoundaries(t *testing.T) {

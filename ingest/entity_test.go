@@ -51,17 +51,12 @@ func TestEntityIsTheSameHoweverItIsSaved(t *testing.T) {
 		Evidence:   graph.Declared,
 		References: []graph.Reference{{Relation: graph.OwnedBy, Target: "group:team", Line: 20}},
 	}
-	utf16 := func(order unicode.Endianness, text string) string {
-		encoded, err := unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(text)
-		must(t, err)
-		return encoded
-	}
 	for name, content := range map[string]string{
 		"plain":          checkout,
 		"BOM and CRLF":   "\uFEFF" + strings.ReplaceAll(checkout, "\n", "\r\n"),
 		"CR":             strings.ReplaceAll(checkout, "\n", "\r"),
-		"UTF-16":         utf16(unicode.LittleEndian, checkout),
-		"UTF-16, large":  utf16(unicode.BigEndian, checkout+"#"+strings.Repeat("long", 10_000)),
+		"UTF-16":         utf16(t, unicode.LittleEndian, checkout),
+		"UTF-16, large":  utf16(t, unicode.BigEndian, checkout+"#"+strings.Repeat("long", 10_000)),
 		"no last ending": strings.TrimSpace(checkout),
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
+	"golang.org/x/text/encoding/unicode"
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/ingest"
@@ -36,14 +37,14 @@ func (files tree) write(t *testing.T) {
 	}
 }
 
-func must(t *testing.T, err error) {
+func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
 	}
 }
 
-func read(t *testing.T, inputs ingest.Inputs) graph.Claims {
+func read(t testing.TB, inputs ingest.Inputs) graph.Claims {
 	t.Helper()
 	result, err := ingest.Read(t.Context(), inputs)
 	must(t, err)
@@ -137,6 +138,13 @@ func runCatalogCases(t *testing.T, cases []catalogCase) {
 			checkFindings(t, claims.Findings, test.findings)
 		})
 	}
+}
+
+func utf16(t *testing.T, order unicode.Endianness, text string) string {
+	t.Helper()
+	encoded, err := unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(text)
+	must(t, err)
+	return encoded
 }
 
 func one(content string) tree { return tree{"c.yaml": content} }

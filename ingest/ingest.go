@@ -37,6 +37,7 @@ func (k Keys) withDefaults() backstage.Keys {
 
 // Result is what one Read found.
 type Result struct {
+	// Claims may share a map between entities: copy one before changing it.
 	Claims graph.Claims
 	seen   *files.Set
 }

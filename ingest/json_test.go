@@ -1,9 +1,13 @@
 package ingest_test
 
 import (
+	"fmt"
+	"os"
 	"strings"
 	"testing"
 	"time"
+
+	"golang.org/x/text/encoding/unicode"
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/ingest"
@@ -68,6 +72,64 @@ func TestIncidents(t *testing.T) {
 		"a.json:6 lost invalid-incident ~ day-first", `a.json:7 lost invalid-incident ~ "date"`, `a.json:8 lost invalid-incident ~ "id"`,
 		"b.json:1 noted duplicate-entity ~ a.json:2",
 	))
+}
+
+func TestJSONIsTheSameHoweverItIsSaved(t *testing.T) {
+	const calls = "{\"edges\": [\n{\"client\": \"café\", \"server\": \"b\", \"requests\": 12.0}]}\n"
+	const outages = "[\n{\"id\": \"é\", \"date\": \"2025-03-24\", \"affects\": [\"api:a\"]}]\n"
+	for name, save := range map[string]func(string) string{
+		"plain":              func(text string) string { return text },
+		"BOM and CRLF":       func(text string) string { return "\uFEFF" + strings.ReplaceAll(text, "\n", "\r\n") },
+		"UTF-16":             func(text string) string { return utf16(t, unicode.LittleEndian, text) },
+		"UTF-16, large":      func(text string) string { return utf16(t, unicode.BigEndian, text+strings.Repeat(" ", 10_000)) },
+		"keys in other case": strings.NewReplacer("edges", "Edges", "client", "Client", "id", "ID").Replace,
+	} {
+		t.Run(name, func(t *testing.T) {
+			tree{"g": save(calls), "i": save(outages)}.enter(t)
+			claims := read(t, ingest.Inputs{ServiceGraphs: list("g"), Incidents: list("i")})
+			equal(t, "calls", claims.Calls, []graph.Call{{Client: "café", Server: "b", Requests: new(12.0), Origin: graph.Origin{File: "g", Line: 2}}})
+			equal(t, "incidents", outline(claims), list("incident:%c3%a9 affects>api:a"))
+			checkFindings(t, claims.Findings, nil)
+		})
+	}
+}
+
+func TestJSONSyntaxErrorNamesItsCause(t *testing.T) {
+	for content, want := range map[string]string{
+		"```json\n[]\n```":           "f:1 lost invalid-document ~ code fence",
+		"[\n<<<<<<< HEAD\n]":         "f:2 lost invalid-document ~ merge conflict",
+		"[\x00]\x00":                 "f:1 lost invalid-document ~ save the file as UTF-8",
+		"[\n{\"id\": 1,}]":           "f:2 lost invalid-document ~ comma follows the last item",
+		"[\n// none yet\n]":          "f:2 lost invalid-document ~ comment",
+		"[\n{'id': 1}]":              "f:2 lost invalid-document ~ ' for a quotation mark",
+		"[\n{“id”: 1}]":              "f:2 lost invalid-document ~ “ for a quotation mark",
+		"[\n{\"id\":\u00a01}]":       "f:2 lost invalid-document ~ no-break",
+		"[\n{\"id\": NaN}]":          "f:2 lost invalid-document ~ NaN",
+		"{\"id\": 1}\n{\"id\": 2}":   "f:2 lost invalid-document ~ one list",
+		"[\n{\"id\": \"a/":           "f:2 lost invalid-document ~ cut short",
+		"[\n{\"title\": \"C:\\d\"}]": "f:2 lost invalid-document ~ backslash",
+	} {
+		tree{"f": content}.enter(t)
+		result, _ := ingest.Read(t.Context(), ingest.Inputs{Incidents: list("f")})
+		checkFindings(t, result.Claims.Findings, list(want))
+	}
+}
+
+func TestJSONPastTheLimitIsRefused(t *testing.T) {
+	tree{"f": ""}.enter(t)
+	must(t, os.Truncate("f", 512<<20+1))
+	result, err := ingest.Read(t.Context(), ingest.Inputs{ServiceGraphs: list("f")})
+	equal(t, "failed", err != nil, true)
+	checkFindings(t, result.Claims.Findings, list("f lost unreadable-file ~ 512 MiB"))
+}
+
+func TestRepeatsInALongListAreDropped(t *testing.T) {
+	var affects []string
+	for i := range 100 {
+		affects = append(affects, fmt.Sprintf(`"api:a%d", "B%d", "b%d"`, i%40, i%40, i%40))
+	}
+	tree{"f": `[{"id": 1, "date": "2025-03-24", "affects": [` + strings.Join(affects, ",") + `]}]`}.enter(t)
+	equal(t, "references", len(read(t, ingest.Inputs{Incidents: list("f")}).Definitions[0].References), 80)
 }
 
 func TestJSONThatYieldsNothingIsAnError(t *testing.T) {

@@ -51,7 +51,9 @@ func (d *document) classify(root *yaml.Node) (other outcome, isOther bool) {
 		return outcome{}, false
 	case group == "" && (metadata != nil || spec != nil):
 		return d.refuse(root.Line, `this document has no apiVersion: add one, or remove a stray "---" above it`), true
-	case group != "" && (!strings.Contains(group, ".") || strings.HasSuffix(group, ".k8s.io")):
+	case group == "":
+		return d.passOver(root.Line, catalogFile, notAnEntity), true
+	case !strings.Contains(group, ".") || strings.HasSuffix(group, ".k8s.io"):
 		return d.passOver(root.Line, namedFile, notAnEntity), true
 	default:
 		return d.passOver(root.Line, catalogFile, notAnEntity+": a custom kind needs an owner or another relation in its spec"), true
@@ -123,6 +125,7 @@ func (d *document) refuse(line int, message string) outcome {
 		d.needs = catalogFile
 	}
 	d.report(line, "invalid-document", graph.Lost, "%s", message)
+	d.blameOddSpace()
 	return d.outcome
 }
 
@@ -156,7 +159,7 @@ func (d *document) checkEnvelope(root *yaml.Node, kind string) {
 	for key, value := range entries(root) {
 		switch name := key.Value; {
 		case name == "apiVersion" || name == "kind" || name == "metadata" || name == "spec":
-		case isEmpty(value) || fieldNamed(name) == nil && name != "relations" && !statesRelation(value):
+		case isEmpty(value) || fieldNamed(strings.TrimSpace(name)) == nil && name != "relations" && !statesRelation(value):
 			d.tolerate(key, "%s is not allowed beside apiVersion, kind, metadata and spec", redact.Quote(name))
 		default:
 			d.report(key.Line, "misplaced-field", graph.Ignored, "%s makes no relation at the top level: put relation fields under spec", redact.Quote(name))

@@ -20,34 +20,12 @@ type document struct {
 	outcome
 	file *source
 	text []byte
+	// textLine is the line of the file on which text begins.
+	textLine int
 	// lineOffset turns a node's line into a line of the file.
 	lineOffset int
 	// included counts the bytes that placeholders have brought in.
 	included int
-}
-
-// scratch is what one worker keeps from document to document.
-type scratch struct {
-	strings    map[string]string
-	references []graph.Reference
-}
-
-func newScratch() *scratch {
-	return &scratch{strings: map[string]string{}}
-}
-
-// intern returns one copy of a string that many entities repeat.
-func (s *scratch) intern(text string) string {
-	// A small table stays fast, and what is common soon returns to it.
-	const most = 8 << 10
-	if shared, found := s.strings[text]; found {
-		return shared
-	}
-	if len(s.strings) == most {
-		clear(s.strings)
-	}
-	s.strings[text] = text
-	return text
 }
 
 func (d *document) read(ctx context.Context, root *yaml.Node) outcome {
@@ -68,6 +46,7 @@ func (d *document) read(ctx context.Context, root *yaml.Node) outcome {
 	if fault := d.readEntity(ctx, root); fault != nil {
 		d.report(fault.line, "invalid-document", graph.Lost, "%s", fault.message)
 	}
+	d.blameOddSpace()
 	slices.SortStableFunc(d.findings, func(a, b graph.Finding) int { return cmp.Compare(a.Line, b.Line) })
 	return d.outcome
 }

@@ -120,6 +120,6 @@ func (d *document) checkRequired(root, spec *yaml.Node, kind, specType string) {
 		}
 	}
 	if missing != nil {
-		d.report(cmp.Or(spec, root).Line, "missing-field", graph.Noted, "Backstage rejects this entity: add %s", strings.Join(missing, ", "))
+		d.report(cmp.Or(child(root, "spec"), root).Line, "missing-field", graph.Noted, "Backstage rejects this entity: add %s", strings.Join(missing, ", "))
 	}
 }

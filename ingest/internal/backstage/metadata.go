@@ -19,7 +19,7 @@ func (d *document) readMetadata(entity *graph.Entity, metadata *yaml.Node) {
 
 	annotations := d.resolve(child(metadata, "annotations"), graph.Noted)
 	labels := d.resolve(child(metadata, "labels"), graph.Noted)
-	entity.Annotations = readPairs[graph.Text](d, annotations, "annotation")
+	entity.Annotations = d.internAnnotations(readPairs[graph.Text](d, annotations, "annotation"))
 	entity.Labels = readPairs[string](d, labels, "label")
 	for key, value := range entries(labels) {
 		if kept := entity.Labels[key.Value]; kept != "" && !isName(kept) {

@@ -6,11 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
-	"sort"
-	"strconv"
-	"strings"
 
 	"gopkg.in/yaml.v3"
 
@@ -30,7 +26,7 @@ func (c *catalog) readBatch(ctx context.Context, file *source, documents batch) 
 	for i, span := range documents.spans {
 		d := document{
 			catalog: c, scratch: reused, file: file,
-			text: documents.text[span.start:span.end], lineOffset: span.line - 1,
+			text: documents.text[span.start:span.end], textLine: span.line, lineOffset: span.line - 1,
 		}
 		// yaml.v3 lets an alias reach into an earlier document of its stream.
 		if parsed == nil || hasAlias(parsed[i]) {
@@ -65,7 +61,7 @@ func hasAlias(node *yaml.Node) bool {
 // readAlone parses the document's own text. That holds several documents
 // only where its lines end in something other than a line feed.
 func (d document) readAlone(ctx context.Context, oversize bool) []outcome {
-	start := graph.Origin{File: d.file.name, Line: d.lineOffset + 1}
+	start := graph.Origin{File: d.file.name, Line: d.textLine}
 	firstLine := 1
 	if hasMarker(d.text, "---") {
 		firstLine++
@@ -108,49 +104,4 @@ func parse(text []byte) (documents []*yaml.Node, err error) {
 		}
 		documents = append(documents, node)
 	}
-}
-
-var parserMessage = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)`)
-
-// explain returns the line of a syntax error, its cause and the likely fix.
-func explain(text []byte, err error) (line int, message string) {
-	parts := parserMessage.FindStringSubmatch(err.Error())
-	line, _ = strconv.Atoi(parts[1])
-	if len(text) <= largeDocument && bytes.Contains(text, []byte("\n")) {
-		line = firstBadLine(text)
-	}
-
-	cause := parts[2]
-	switch {
-	case strings.HasPrefix(cause, "unknown anchor"):
-		// The parser's message quotes the value, which may be a password.
-		cause = `a value that starts with "*" needs quotes, or an anchor earlier in the same document`
-	case bytes.IndexByte(text, 0) >= 0:
-		cause = "it holds NUL bytes: save the file as UTF-8"
-	case strings.Contains(cause, "cannot start any token"):
-		cause += `: indent with spaces, and quote a value that starts with "@", "%" or a backtick`
-	case strings.Contains(cause, "mapping values are not allowed"):
-		cause += `: check the indentation, and quote a value that holds ": "`
-	case strings.Contains(cause, "expected key"), strings.Contains(cause, "expected '-'"):
-		cause += ": check the indentation"
-	}
-	return max(line, 1), "not valid YAML: " + cause
-}
-
-// firstBadLine finds the fewest lines that fail as the whole text does. The
-// parser's own number is often that of the enclosing block, one short, or absent.
-func firstBadLine(text []byte) int {
-	// The parser takes a position on its first line for no position.
-	text = append([]byte("\n"), text...)
-	var ends []int
-	end := 0
-	for line := range bytes.Lines(text) {
-		end += len(line)
-		ends = append(ends, end)
-	}
-	_, whole := parse(text)
-	return sort.Search(len(ends)-1, func(i int) bool {
-		_, err := parse(text[:ends[i]])
-		return err != nil && whole != nil && err.Error() == whole.Error()
-	})
 }

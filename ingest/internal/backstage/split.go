@@ -33,9 +33,9 @@ type span struct {
 // returns false. It needs no parser, because YAML allows a line that begins
 // with "---" or "..." nowhere but between documents.
 func split(stream io.Reader, size int64, emit func(documents batch, last bool) bool) error {
-	const shortest, slack = 256, 2 << 10
+	const shortest, slack, lineBuffer = 256, 2 << 10, 4 << 10
 	capacity := int(min(max(size, shortest), batchSize+slack))
-	lines := bufio.NewReaderSize(stream, capacity)
+	lines := bufio.NewReaderSize(stream, min(capacity, lineBuffer))
 	current := batch{text: make([]byte, 0, capacity)}
 	document := span{line: 1}
 	endDocument := func(nextLine int) {

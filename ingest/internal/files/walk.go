@@ -18,8 +18,10 @@ func (r *Roots) Walk(ctx context.Context, folder File, depth int, wanted func(pa
 	w := walker{roots: r, wanted: wanted, entered: map[string]bool{}}
 	w.enter(ctx, folder, depth)
 	// Links come last, so that a file is known by its own path if it has one.
-	for i := 0; i < len(w.links); i++ {
-		w.follow(ctx, w.links[i])
+	for len(w.links) > 0 {
+		next := w.links[0]
+		w.links = w.links[1:]
+		w.follow(ctx, next)
 	}
 	return w.found, w.findings
 }

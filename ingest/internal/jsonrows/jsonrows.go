@@ -95,20 +95,6 @@ func (f Format[T]) readText(ctx context.Context, name string, text []byte) (find
 	return findings, yielded
 }
 
-func checkSyntax(text []byte) (offset int, err error) {
-	if len(bytes.TrimSpace(text)) == 0 {
-		return 0, errors.New("the file is empty")
-	}
-	if json.Valid(text) {
-		return 0, nil
-	}
-	err = json.Unmarshal(text, new(json.RawMessage))
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		offset = max(int(syntax.Offset)-1, 0)
-	}
-	return offset, fmt.Errorf("not valid JSON: %w", err)
-}
-
 // enterList moves a decoder of valid JSON to the first row.
 func enterList(decoder *json.Decoder, key string) error {
 	next := func() json.Token {

@@ -52,20 +52,40 @@ func To(kind, namespace, name string) (graph.Reference, error) {
 // Unique returns a new slice of exact size with the first statement of each
 // relation. It overwrites its argument.
 func Unique(references []graph.Reference) []graph.Reference {
-	type statement struct {
-		relation graph.Relation
-		inverse  bool
-		target   string
+	// Among few references, comparing costs less than a map.
+	const few = 32
+	var stated map[statement]bool
+	if len(references) > few {
+		stated = make(map[statement]bool, len(references))
 	}
-	stated := map[statement]bool{}
-	references = slices.DeleteFunc(references, func(r graph.Reference) bool {
-		key := statement{r.Relation, r.Inverse, string(r.Target)}
-		if r.Target == "" {
-			key.target = "/" + strings.ToLower(r.Name)
+	kept := references[:0]
+	for _, reference := range references {
+		key := statementOf(reference)
+		if stated != nil {
+			if stated[key] {
+				continue
+			}
+			stated[key] = true
+		} else if slices.ContainsFunc(kept, func(r graph.Reference) bool { return r.Target == key.target && statementOf(r) == key }) {
+			continue
 		}
-		repeated := stated[key]
-		stated[key] = true
-		return repeated
-	})
-	return append([]graph.Reference(nil), references...)
+		kept = append(kept, reference)
+	}
+	return append([]graph.Reference(nil), kept...)
+}
+
+// statement is what two references share when they say the same.
+type statement struct {
+	relation graph.Relation
+	inverse  bool
+	target   graph.Ref
+	bareName string
+}
+
+func statementOf(reference graph.Reference) statement {
+	key := statement{relation: reference.Relation, inverse: reference.Inverse, target: reference.Target}
+	if reference.Target == "" {
+		key.bareName = strings.ToLower(reference.Name)
+	}
+	return key
 }
