@@ -84,3 +84,12 @@ func sortFindings(findings []graph.Finding) {
 func compareOrigins(a, b graph.Origin) int {
 	return cmp.Or(cmp.Compare(a.Source, b.Source), cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
 }
+
+// AddFindingsOf takes on the findings of another input of the same source.
+func (i *Input) AddFindingsOf(other Input) {
+	i.Source.Lost += other.Source.Lost
+	i.Source.Ignored += other.Source.Ignored
+	i.Source.Noted += other.Source.Noted
+	i.Findings = append(i.Findings, other.Findings...)
+	sortFindings(i.Findings)
+}

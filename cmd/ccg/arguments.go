@@ -1,0 +1,124 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/catalog-context-graph/ccg/internal/tools"
+)
+
+const completionFlag = "--generate-bash-completion"
+
+// flagsFirst reorders a command line to commands, flags, positional arguments,
+// as the parser stops looking for flags at the first positional argument.
+func flagsFirst(app *cli.App, arguments []string) ([]string, error) {
+	rest := arguments[1:]
+	completing := len(rest) > 0 && rest[len(rest)-1] == completionFlag
+	if completing {
+		rest = rest[:len(rest)-1]
+	}
+	switches := switchesOf(app)
+	var flags, words []string
+	for ; len(rest) > 0; rest = rest[1:] {
+		switch word := rest[0]; {
+		case word == "--":
+			words, rest = append(words, rest[1:]...), rest[:1]
+		case len(word) < 2 || word[0] != '-':
+			words = append(words, word)
+		case strings.Contains(word, "=") || switches[strings.TrimLeft(word, "-")]:
+			flags = append(flags, word)
+		case len(rest) > 1 && !strings.HasPrefix(rest[1], "--"):
+			flags, rest = append(flags, word, rest[1]), rest[1:]
+		case !completing:
+			return nil, usagef("%.60s is not a flag, or it lacks its value; see ccg --help", word)
+		}
+	}
+
+	line := []string{arguments[0]}
+	if len(words) > 0 && words[0] == "help" {
+		words, flags = words[1:], []string{"--help"}
+	}
+	for commands := app.Commands; len(words) > 0; {
+		at := slices.IndexFunc(commands, func(command *cli.Command) bool { return command.HasName(words[0]) })
+		if at < 0 {
+			if len(commands) > 0 && !completing {
+				// The flags mean nothing without their command, whose name is the fault to report.
+				flags = nil
+			}
+			break
+		}
+		line, words, commands = append(line, words[0]), words[1:], commands[at].Subcommands
+	}
+	switch {
+	case completing:
+		return append(line, completionFlag), nil
+	case slices.Contains(flags, "--help") || slices.Contains(flags, "-h"):
+		return append(line, "--help"), nil
+	default:
+		return slices.Concat(line, flags, []string{"--"}, words), nil
+	}
+}
+
+// switchesOf returns the names of the flags that take no value.
+func switchesOf(app *cli.App) map[string]bool {
+	flags := []cli.Flag{cli.HelpFlag, cli.VersionFlag}
+	for _, command := range allCommands(app.Commands) {
+		flags = append(flags, command.Flags...)
+	}
+	switches := map[string]bool{}
+	for _, flag := range flags {
+		for _, name := range flag.Names() {
+			_, switches[name] = flag.(*cli.BoolFlag)
+		}
+	}
+	return switches
+}
+
+func onUsageError(c *cli.Context, err error, _ bool) error {
+	name, unknown := strings.CutPrefix(err.Error(), "flag provided but not defined: -")
+	if !unknown {
+		return usagef("%w; see %s --help", err, c.Command.HelpName)
+	}
+	hint := ""
+	if nearest := cli.SuggestFlag(c.Command.Flags, name, true); len(name) > 2 && strings.HasPrefix(nearest, "--"+name[:2]) {
+		hint = fmt.Sprintf(" (did you mean %s?)", nearest)
+	}
+	return usagef("%s has no flag --%.60s%s; see %[1]s --help", c.Command.HelpName, name, hint)
+}
+
+// refuseExtraArguments allows a command so many positional arguments.
+func refuseExtraArguments(c *cli.Context, most int) error {
+	if c.NArg() <= most {
+		return nil
+	}
+	return usagef("unexpected argument %.200q: each input path needs its own flag, such as --catalog, and words that belong together need quotes; see %s --help",
+		c.Args().Get(most), c.Command.HelpName)
+}
+
+// duration is a flag's value that also takes days, as in 7d.
+type duration time.Duration
+
+func (d *duration) Set(text string) error {
+	parsed, err := tools.ParseDuration(text)
+	*d = duration(parsed)
+	return err
+}
+
+func (d *duration) String() string {
+	if day := duration(24 * time.Hour); *d%day == 0 {
+		return fmt.Sprintf("%dd", *d/day)
+	}
+	return time.Duration(*d).String()
+}
+
+func durationFlag(name, usage string, initial time.Duration) cli.Flag {
+	return &cli.GenericFlag{Name: name, Usage: usage, Value: new(duration(initial))}
+}
+
+func durationOf(c *cli.Context, name string) time.Duration {
+	return time.Duration(*c.Generic(name).(*duration))
+}

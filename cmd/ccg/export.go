@@ -1,0 +1,72 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/catalog-context-graph/ccg/allowlist"
+	"github.com/catalog-context-graph/ccg/internal/backup"
+)
+
+func exportCommand() *cli.Command {
+	return &cli.Command{
+		Name:        "export",
+		Usage:       "write the whole graph as JSON, which --graph reads back",
+		UsageText:   "ccg export INPUTS > graph.json",
+		Description: "An export is one revision. If a push overlaps it, it starts again and holds further pushes back until it is done.",
+		Flags:       slices.Concat(inputFlags(), []cli.Flag{waitFlag(), &cli.BoolFlag{Name: "json", Hidden: true}}),
+		Before:      func(c *cli.Context) error { return refuseExtraArguments(c, 0) },
+		Action: func(c *cli.Context) error {
+			return withStore(c, func(opened store) error {
+				if c.String("neo4j-uri") == "" {
+					return backup.Write(c.Context, os.Stdout, opened)
+				}
+				return exportOneRevision(c, opened)
+			})
+		},
+	}
+}
+
+// exportOneRevision prints nothing until it has a whole export, since a push can
+// spoil one at any point.
+func exportOneRevision(c *cli.Context, database store) error {
+	spool, err := os.CreateTemp("", "ccg-export-")
+	if err != nil {
+		return err
+	}
+	defer func() { _, _ = spool.Close(), os.Remove(spool.Name()) }()
+	write := func(ctx context.Context) error {
+		if _, err := spool.Seek(0, io.SeekStart); err != nil {
+			return err
+		}
+		return errors.Join(spool.Truncate(0), backup.Write(ctx, spool, database))
+	}
+	if err = write(c.Context); errors.Is(err, backup.ErrChanged) {
+		if err = withoutPushes(c, write); err != nil {
+			err = fmt.Errorf("%w, and holding pushes back failed (it needs a user who may write): %w", backup.ErrChanged, err)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	if _, err := spool.Seek(0, io.SeekStart); err != nil {
+		return err
+	}
+	_, err = io.Copy(os.Stdout, spool)
+	return err
+}
+
+func withoutPushes(c *cli.Context, work func(context.Context) error) error {
+	database, err := openNeo4j(c, allowlist.Push)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = database.Close() }()
+	return database.WithoutPushes(c.Context, turnOf(c), work)
+}

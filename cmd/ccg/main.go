@@ -1,0 +1,105 @@
+// Ccg answers questions about a company's software catalog, on the command line
+// and over MCP, and keeps the catalog's graph in Neo4j.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"strings"
+	"syscall"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/catalog-context-graph/ccg/internal/tools"
+)
+
+// The exit statuses.
+const (
+	succeeded  = 0
+	failed     = 1
+	wrongUsage = 2
+)
+
+func main() {
+	os.Exit(run(os.Args))
+}
+
+func run(arguments []string) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	// A second signal ends the process at once.
+	context.AfterFunc(ctx, stop)
+
+	app := newApp()
+	arguments, err := flagsFirst(app, arguments)
+	if err == nil {
+		err = app.RunContext(ctx, arguments)
+	}
+	if err == nil {
+		return succeeded
+	}
+	for line := range strings.Lines(err.Error()) {
+		warnf("%s", strings.TrimSuffix(line, "\n"))
+	}
+	_, isUsage := errors.AsType[usageError](err)
+	_, isToolUsage := errors.AsType[tools.UsageError](err)
+	_, isUnknownHelpTopic := err.(cli.ExitCoder)
+	if isUsage || isToolUsage || isUnknownHelpTopic {
+		return wrongUsage
+	}
+	return failed
+}
+
+func newApp() *cli.App {
+	app := &cli.App{
+		Name:    "ccg",
+		Usage:   "ask a software catalog what breaks and whom to page",
+		Version: version(),
+		UsageText: "ccg query --catalog examples/acme blast_radius orders-db\n" +
+			"ccg COMMAND --help",
+		Description: "Inputs are files (--catalog, --service-graph, --incidents, --graph) or a database (--neo4j-uri).\n" +
+			"Results are JSON when piped, and laid out for reading on a terminal.\n" +
+			"Exit status: 0 success, 1 the work failed, 2 wrong usage.",
+		Commands: []*cli.Command{queryCommand(), serveCommand(), statsCommand(), exportCommand(), pushCommand(), completionCommand()},
+		Action: func(c *cli.Context) error {
+			if !c.Args().Present() {
+				return usagef("name a command: query, serve, stats, export or neo4j-push; see ccg --help")
+			}
+			return usagef("there is no command %.60q; see ccg --help", c.Args().First())
+		},
+		EnableBashCompletion:      true,
+		DisableSliceFlagSeparator: true,
+		OnUsageError:              onUsageError,
+		ExitErrHandler:            func(*cli.Context, error) {},
+	}
+	for _, command := range allCommands(app.Commands) {
+		command.OnUsageError, command.HideHelpCommand = onUsageError, true
+	}
+	return app
+}
+
+func allCommands(commands []*cli.Command) (all []*cli.Command) {
+	for _, command := range commands {
+		all = append(append(all, command), allCommands(command.Subcommands)...)
+	}
+	return all
+}
+
+func version() string {
+	if info, known := debug.ReadBuildInfo(); known && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}
+
+type usageError struct {
+	error
+}
+
+func usagef(format string, values ...any) error {
+	return usageError{fmt.Errorf(format, values...)}
+}

@@ -1,0 +1,65 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+
+	"github.com/urfave/cli/v2"
+	"golang.org/x/term"
+
+	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/render"
+)
+
+// findingsShown bounds the warnings of one command.
+const findingsShown = 50
+
+func outputFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.BoolFlag{Name: "json", Usage: "print JSON, even on a terminal", DisableDefaultText: true},
+		&cli.BoolFlag{Name: "text", Usage: "print for reading, even when piped", DisableDefaultText: true},
+	}
+}
+
+func isTerminal(file *os.File) bool {
+	return term.IsTerminal(int(file.Fd()))
+}
+
+func printResult(c *cli.Context, result any) error {
+	var encoded bytes.Buffer
+	encoder := json.NewEncoder(&encoded)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(result); err != nil {
+		return err
+	}
+	if !c.Bool("json") && (c.Bool("text") || isTerminal(os.Stdout)) {
+		return render.Text(os.Stdout, encoded.Bytes())
+	}
+	_, err := os.Stdout.Write(encoded.Bytes())
+	return err
+}
+
+func warnf(format string, values ...any) {
+	fmt.Fprintln(os.Stderr, "ccg:", render.Printable(fmt.Sprintf(format, values...)))
+}
+
+func warnOfFindingsIn(ctx context.Context, reader graph.Reader) {
+	findings, err := reader.Findings(ctx, findingsShown)
+	if err != nil {
+		warnf("%v", err)
+	}
+	warnOfFindings(findings)
+}
+
+func warnOfFindings(findings graph.Rows[graph.Finding]) {
+	shown := findings.Rows[:min(len(findings.Rows), findingsShown)]
+	for _, finding := range shown {
+		warnf("%s [%s, %s]", finding, finding.Rule, finding.Effect)
+	}
+	if more := findings.Total - len(shown); more > 0 {
+		warnf("and %d more findings; the tool catalog_status lists them", more)
+	}
+}

@@ -1,0 +1,117 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/tools"
+)
+
+func queryCommand() *cli.Command {
+	command := &cli.Command{
+		Name:      "query",
+		Usage:     "call one tool and print its answer",
+		UsageText: "ccg query INPUTS TOOL [REQUIRED ARGUMENTS] [--argument value]...\nccg query TOOL --help",
+		Flags:     slices.Concat(inputFlags(), serviceFlags(), outputFlags()),
+		Action: func(c *cli.Context) error {
+			if !c.Args().Present() {
+				return usagef("name a tool, such as blast_radius; see ccg query --help")
+			}
+			_, err := tools.Named(c.Args().First())
+			return err
+		},
+	}
+	for _, tool := range tools.All() {
+		command.Subcommands = append(command.Subcommands, toolCommand(tool))
+	}
+	return command
+}
+
+func toolCommand(tool tools.Tool) *cli.Command {
+	usage := "ccg query INPUTS " + tool.Name
+	var flags []cli.Flag
+	for _, param := range tool.Params {
+		help := param.Help
+		if len(param.Enum) > 0 {
+			help += ": " + strings.Join(param.Enum, ", ")
+		}
+		switch param.Type {
+		case tools.Array:
+			flags = append(flags, &cli.StringSliceFlag{Name: param.Name, Usage: help})
+		case tools.Integer:
+			flags = append(flags, &cli.StringFlag{Name: param.Name, Usage: fmt.Sprintf("%s, up to %d", help, param.Max), DefaultText: strconv.Itoa(param.Default)})
+		default:
+			flags = append(flags, &cli.StringFlag{Name: param.Name, Usage: help})
+		}
+		if param.Required {
+			usage += " " + strings.ToUpper(param.Name)
+		} else {
+			usage += " [--" + param.Name + " VALUE]"
+		}
+	}
+	return &cli.Command{
+		Name: tool.Name, Usage: tool.Description, UsageText: usage,
+		Flags:  slices.Concat(flags, inputFlags(), serviceFlags(), outputFlags()),
+		Action: func(c *cli.Context) error { return query(c, tool) },
+	}
+}
+
+func query(c *cli.Context, tool tools.Tool) error {
+	arguments, err := argumentsOf(c, tool)
+	if err != nil {
+		return err
+	}
+	service, err := serviceOf(c)
+	if err != nil {
+		return err
+	}
+	return withStore(c, func(opened store) error {
+		service.Reader = func() graph.Reader { return opened }
+		answer, err := service.Call(c.Context, tool.Name, arguments)
+		if err != nil {
+			return err
+		}
+		return printResult(c, answer)
+	})
+}
+
+// argumentsOf gives the positional arguments, in order, to the required
+// parameters and the ref that no flag names.
+func argumentsOf(c *cli.Context, tool tools.Tool) (map[string]any, error) {
+	arguments, positional := map[string]any{}, 0
+	for _, param := range tool.Params {
+		switch {
+		case c.IsSet(param.Name) && param.Type == tools.Array:
+			arguments[param.Name] = strings.Join(c.StringSlice(param.Name), ",")
+		case c.IsSet(param.Name):
+			arguments[param.Name] = c.String(param.Name)
+		case param.Required || param.Name == "ref":
+			arguments[param.Name] = c.Args().Get(positional)
+			positional++
+		}
+	}
+	if err := refuseExtraArguments(c, positional); err != nil {
+		return nil, err
+	}
+	return arguments, tool.Check(arguments)
+}
+
+func serviceFlags() []cli.Flag {
+	return []cli.Flag{
+		durationFlag("timeout", "the deadline of one tool call, as a `DURATION`", tools.DefaultTimeout),
+		durationFlag("stale-after", "name a source as stale when its last push is older than `DURATION`", tools.DefaultStaleAfter),
+		&cli.IntFlag{Name: "budget", Usage: "the most entities that one walk visits, as a `NUMBER`", Value: tools.DefaultBudget},
+	}
+}
+
+func serviceOf(c *cli.Context) (*tools.Service, error) {
+	if c.Int("budget") < 1 {
+		return nil, usagef("--budget is at least 1")
+	}
+	return &tools.Service{Timeout: durationOf(c, "timeout"), StaleAfter: durationOf(c, "stale-after"), Budget: c.Int("budget")}, nil
+}

@@ -1,0 +1,36 @@
+package main
+
+import (
+	"slices"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/catalog-context-graph/ccg/graph"
+)
+
+func statsCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "stats",
+		Usage:     "count the entities and relations",
+		UsageText: "ccg stats INPUTS",
+		Flags:     slices.Concat(inputFlags(), outputFlags()),
+		Before:    func(c *cli.Context) error { return refuseExtraArguments(c, 0) },
+		Action: func(c *cli.Context) error {
+			return withStore(c, func(opened store) error {
+				status, err := opened.Status(c.Context)
+				if err != nil {
+					return err
+				}
+				result := struct {
+					graph.Counts
+					Complete *bool `json:"complete,omitempty"`
+				}{Counts: status.Counts}
+				if slices.ContainsFunc(status.Sources, func(source graph.Source) bool { return source.Lost > 0 || source.Unfinished }) {
+					result.Complete = new(false)
+					warnf("the counts are incomplete: a file or document was lost, or a push is unfinished")
+				}
+				return printResult(c, result)
+			})
+		},
+	}
+}

@@ -1,0 +1,143 @@
+// Package load turns the files that a command names into sources' inputs, and
+// keeps a memory store equal to them.
+package load
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/ingest"
+	"github.com/catalog-context-graph/ccg/internal/backup"
+	"github.com/catalog-context-graph/ccg/internal/resolve"
+)
+
+// DefaultSource is the source of files for which none is named.
+const DefaultSource = "default"
+
+// Files names what to read.
+type Files struct {
+	ingest.Inputs
+	// Exports holds files from ccg export, which bring their own sources.
+	Exports []string
+	// Source names the source of Inputs. Without Inputs, it picks one source of
+	// the Exports.
+	Source string
+}
+
+// Empty reports whether no path is named.
+func (f Files) Empty() bool {
+	return len(f.paths())+len(f.Exports) == 0
+}
+
+func (f Files) paths() []string {
+	return slices.Concat(f.Catalogs, f.ServiceGraphs, f.Incidents)
+}
+
+// Reading is the result of reading files once.
+type Reading struct {
+	// Inputs has distinct source names. After a failure it holds what was read.
+	Inputs []resolve.Input
+
+	ingested *ingest.Result
+	exports  map[string]string
+}
+
+// Read reads all the files. The Reading is never nil.
+func (f Files) Read(ctx context.Context) (*Reading, error) {
+	reading := &Reading{ingested: &ingest.Result{}, exports: map[string]string{}}
+	for _, path := range f.Exports {
+		reading.exports[path] = stampOf(path)
+	}
+	restored, restoreErr := f.restore()
+	reading.Inputs = restored
+	if len(f.paths()) == 0 {
+		return reading, restoreErr
+	}
+
+	source := graph.Source{Name: cmp.Or(f.Source, DefaultSource), Time: time.Now().UTC()}
+	source.Commit, source.Dirty = checkoutOf(ctx, f.paths())
+	var err error
+	reading.ingested, err = ingest.Read(ctx, f.Inputs)
+	local := resolve.NewInput(source, reading.ingested.Claims)
+	reading.ingested.Claims = graph.Claims{}
+	if at := indexOf(restored, source.Name); at >= 0 {
+		reading.Inputs[at] = overlaid(restored[at], local)
+	} else {
+		reading.Inputs = append(restored, local)
+	}
+	return reading, errors.Join(restoreErr, err)
+}
+
+func (f Files) restore() (all []resolve.Input, err error) {
+	var names []string
+	for _, path := range f.Exports {
+		inputs, err := backup.Read(path)
+		if err != nil {
+			return nil, err
+		}
+		for _, input := range inputs {
+			if indexOf(all, input.Source.Name) >= 0 {
+				return nil, fmt.Errorf("%s: source %s is in an earlier export too; give only one of them", path, input.Source.Name)
+			}
+			all, names = append(all, input), append(names, input.Source.Name)
+		}
+	}
+	if f.Source == "" || len(f.paths()) > 0 {
+		return all, nil
+	}
+	at := indexOf(all, f.Source)
+	if at < 0 {
+		return nil, fmt.Errorf("the export has no source %s; leave out --source to use all that it has: %.400s", f.Source, strings.Join(names, ", "))
+	}
+	return all[at : at+1], nil
+}
+
+func indexOf(inputs []resolve.Input, source string) int {
+	return slices.IndexFunc(inputs, func(input resolve.Input) bool { return input.Source.Name == source })
+}
+
+// overlaid joins two inputs of one source. Where both have a claim about one
+// subject, the local one replaces the restored one.
+func overlaid(restored, local resolve.Input) resolve.Input {
+	replaced := map[string]bool{}
+	for _, record := range local.Records {
+		replaced[record.Key()] = true
+	}
+	local.Records = append(local.Records, slices.DeleteFunc(restored.Records, func(record *resolve.Record) bool { return replaced[record.Key()] })...)
+	local.Recount()
+	local.AddFindingsOf(restored)
+	return local
+}
+
+// Changed reports whether reading the files again may give something else.
+func (r *Reading) Changed() bool {
+	for path, stamp := range r.exports {
+		if stampOf(path) != stamp {
+			return true
+		}
+	}
+	return r.ingested.Changed()
+}
+
+func stampOf(path string) string {
+	info, err := os.Stat(path)
+	if err != nil {
+		return ""
+	}
+	return fmt.Sprint(info.Size(), info.ModTime())
+}
+
+// Findings returns the faults met in reading, worst first within each source.
+func (r *Reading) Findings() (findings []graph.Finding) {
+	for _, input := range r.Inputs {
+		findings = append(findings, input.Findings...)
+	}
+	return findings
+}

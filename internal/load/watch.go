@@ -1,0 +1,86 @@
+package load
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync/atomic"
+	"time"
+
+	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/store/memory"
+)
+
+// pollEvery is the shortest pause between two looks at the files.
+const pollEvery = 200 * time.Millisecond
+
+// Watcher holds the latest good graph of some files.
+type Watcher struct {
+	files Files
+	store atomic.Pointer[memory.Store]
+	// latest is the last reading, good or not, and lost the faults of the last good one.
+	latest *Reading
+	lost   map[string]int
+}
+
+// NewWatcher starts from a successful reading of the files.
+func NewWatcher(files Files, first *Reading) *Watcher {
+	w := &Watcher{files: files, latest: first, lost: map[string]int{}}
+	for _, finding := range first.Findings() {
+		if finding.Effect == graph.Lost {
+			w.lost[finding.File]++
+		}
+	}
+	w.store.Store(memory.New(first.Inputs...))
+	return w
+}
+
+// Store returns the current graph.
+func (w *Watcher) Store() *memory.Store {
+	return w.store.Load()
+}
+
+// Run reloads after each change until the context is done, and reports how that went.
+func (w *Watcher) Run(ctx context.Context, report func(error)) {
+	for pause := pollEvery; ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(pause):
+		}
+		began := time.Now()
+		changed := w.latest.Changed()
+		// Watching very many files takes at most a twentieth of a core.
+		pause = max(pollEvery, 20*time.Since(began))
+		if !changed {
+			continue
+		}
+		if err := w.reload(ctx); ctx.Err() == nil {
+			report(err)
+		}
+	}
+}
+
+func (w *Watcher) reload(ctx context.Context) error {
+	reading, err := w.files.Read(ctx)
+	w.latest = reading
+	lost := map[string]int{}
+	var fault error
+	for _, finding := range reading.Findings() {
+		if finding.Effect != graph.Lost {
+			continue
+		}
+		// A fault that the graph already has is no reason to keep it.
+		if lost[finding.File]++; lost[finding.File] > w.lost[finding.File] && fault == nil {
+			fault = errors.New(finding.String())
+		}
+	}
+	if err = errors.Join(fault, err); err != nil {
+		w.store.Store(w.Store().Outdated(fmt.Sprintf("%.300s", err)))
+		reading.Inputs = nil
+		return err
+	}
+	w.lost = lost
+	w.store.Store(w.Store().Reloaded(reading.Inputs...))
+	return nil
+}

@@ -1,0 +1,89 @@
+package render
+
+import (
+	"encoding/json"
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// object is a JSON object that keeps its order.
+type object []member
+
+type member struct {
+	name  string
+	value any
+}
+
+func (o object) get(name string) any {
+	for _, member := range o {
+		if member.name == name {
+			return member.value
+		}
+	}
+	return nil
+}
+
+// decode returns an object, a []any or a scalar.
+func decode(decoder *json.Decoder) (any, error) {
+	token, err := decoder.Token()
+	if token != json.Delim('{') && token != json.Delim('[') {
+		return token, err
+	}
+	members, items := object{}, []any{}
+	for decoder.More() {
+		item, err := decode(decoder)
+		if err != nil {
+			return nil, err
+		}
+		items = append(items, item)
+	}
+	if _, err := decoder.Token(); err != nil || token == json.Delim('[') {
+		return items, err
+	}
+	for i := 0; i < len(items); i += 2 {
+		members = append(members, member{fmt.Sprint(items[i]), items[i+1]})
+	}
+	return members, nil
+}
+
+// inline writes any value on one line.
+func inline(value any) string {
+	var parts []string
+	switch value := value.(type) {
+	case nil:
+		return "none"
+	case []any:
+		for _, item := range value {
+			parts = append(parts, inline(item))
+		}
+	case object:
+		if file := value.get("file"); file != nil && value.get("line") != nil && len(value) <= 3 {
+			return fmt.Sprintf("%s:%s (source %s)", inline(file), inline(value.get("line")), inline(value.get("source")))
+		}
+		for _, member := range value {
+			parts = append(parts, Printable(member.name)+" "+inline(member.value))
+		}
+	default:
+		return Printable(fmt.Sprint(value))
+	}
+	if len(parts) == 0 {
+		return "none"
+	}
+	return strings.Join(parts, ", ")
+}
+
+// Printable escapes what a terminal or a pipeline's log would act on, such as
+// line breaks and escape sequences, so that text from an input stays text.
+func Printable(text string) string {
+	var safe strings.Builder
+	for _, r := range text {
+		if unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
+			safe.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		} else {
+			safe.WriteRune(r)
+		}
+	}
+	return safe.String()
+}

@@ -1,0 +1,87 @@
+package tools
+
+import (
+	"slices"
+
+	"github.com/catalog-context-graph/ccg/graph"
+)
+
+var catalogDrift = Tool{
+	Name:        "catalog_drift",
+	Description: "Where the catalog and observed traffic disagree: undeclared calls, dependencies never seen, unknown services.",
+	Params:      []Param{optionalRefParam("Only what starts or ends here"), limitParam, offsetParam},
+	Manual: `| Field | Meaning |
+|---|---|
+| ~telemetry~ | False when no service graph is loaded. The lists are then empty because drift cannot be told |
+| ~undeclared_calls~ | ~"a -> b"~ where a calls b, but neither depends on b nor needs an API that b provides |
+| ~unobserved_dependencies~ | ~"a -> b"~ where a ~dependsOn~ the component b and is traced, but never calls it, and b is no library. Where a is not traced, that is a gap |
+| ~unknown_services~ | Names in the telemetry that match no entity, or more than one |
+
+Each list has a ~_total~. A system or a domain stands for its parts.`,
+	run: runCatalogDrift,
+}
+
+func runCatalogDrift(c *call) error {
+	var focus *scope
+	if c.text("ref") != "" {
+		named, err := c.scopeAt("ref")
+		if err != nil {
+			return err
+		}
+		focus = &named
+		c.about("ref", focus.Ref)
+	}
+	drift, err := c.drift(focus)
+	if err != nil {
+		return err
+	}
+	c.set("telemetry", c.hasTelemetry())
+	c.set("undeclared_calls_total", drift.Undeclared.Total)
+	c.set("unobserved_dependencies_total", drift.Unobserved.Total)
+	c.set("unknown_services_total", drift.UnknownServices.Total)
+	addRows(c, "undeclared_calls", drift.Undeclared, arrow)
+	addRows(c, "unobserved_dependencies", drift.Unobserved, arrow)
+	addRows(c, "unknown_services", drift.UnknownServices, itself)
+	if drift.Unchecked > 0 {
+		c.gapf("%s could not be checked, as the dependent does not appear in the telemetry.", counted(drift.Unchecked, "declared dependency", "declared dependencies"))
+	}
+	if drift.UnknownServices.Total > 0 {
+		c.gapf("The calls of unknown services could not be checked, and may be what an unobserved dependency lacks.")
+	}
+	return nil
+}
+
+func arrow(pair graph.Pair) string {
+	return string(pair.From) + " -> " + string(pair.To)
+}
+
+func (c *call) drift(focus *scope) (graph.Drift, error) {
+	if !c.hasTelemetry() {
+		c.gapf("No telemetry is loaded, so ccg cannot tell whether there is drift. Give it a service graph.")
+		return graph.Drift{}, nil
+	}
+	if focus == nil {
+		return c.reader.Drift(c.ctx, nil, c.page())
+	}
+	drift, err := c.reader.Drift(c.ctx, focus.refs(), c.page())
+	if err != nil {
+		return drift, err
+	}
+	traced := []graph.Ref{focus.Ref}
+	for _, part := range focus.parts {
+		if part.HasUnknownCallers || part.HasUnknownCallees {
+			traced = append(traced, part.Ref)
+		}
+	}
+	entities, err := c.reader.Entities(c.ctx, traced)
+	var services []string
+	for _, entity := range entities {
+		services = slices.Concat(services, unknownServices(entity, graph.Dependents), unknownServices(entity, graph.Dependencies))
+	}
+	slices.Sort(services)
+	drift.UnknownServices = pageOf(slices.Compact(services), c.page())
+	if focus.Telemetry == nil && focus.Ref.Kind() == "component" {
+		c.gapf("%s does not appear in the telemetry, so its calls are unknown.", focus.Ref)
+	}
+	return drift, err
+}

@@ -1,0 +1,72 @@
+package tools
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/catalog-context-graph/ccg/graph"
+)
+
+var catalogStatus = Tool{
+	Name:        "catalog_status",
+	Description: "How far to trust the graph: its sources with their age and commit, its size, and the faults in its inputs.",
+	Params:      []Param{limitParam, shallowOffsetParam},
+	Manual: `| Field | Meaning |
+|---|---|
+| ~store~ | ~memory~ or ~neo4j~ |
+| ~counts~ | What ~ccg stats~ prints |
+| ~sources~, ~sources_total~ | By ~name~: the ~time~ and ~age~ of the last push or read, ~stale~, the git ~commit~ and whether the checkout was ~dirty~, how much it claims, and its findings by effect. ~unfinished~ marks a push that runs or died, and ~restored~ one from an export |
+| ~findings~, ~findings_total~ | Faults of the inputs with ~rule~, ~effect~, ~source~, ~file~, ~line~ and ~message~: first those met in reading, worst first, then conflicts, unmatched names and dangling references |`,
+	run: runCatalogStatus,
+}
+
+// mostKinds keeps a catalog with very many kinds from filling the answer.
+const mostKinds = 30
+
+type sourceRow struct {
+	graph.Source
+	Age   string `json:"age,omitempty"`
+	Stale bool   `json:"stale,omitempty"`
+}
+
+func runCatalogStatus(c *call) error {
+	findings, err := c.reader.Findings(c.ctx, c.page().Offset+c.page().Limit)
+	if err != nil {
+		return err
+	}
+	findings.Rows = pageOf(findings.Rows, c.page()).Rows
+	c.set("store", c.status.Store)
+	c.set("counts", c.commonestKinds(c.status.Counts))
+	c.set("sources_total", len(c.status.Sources))
+	c.set("findings_total", findings.Total)
+	addRows(c, "sources", pageOf(c.status.Sources, c.page()), func(source graph.Source) sourceRow {
+		row := sourceRow{Source: source, Stale: c.isStale(source)}
+		if !source.Time.IsZero() {
+			row.Age = age(c.now.Sub(source.Time))
+		}
+		return row
+	})
+	addRows(c, "findings", findings, itself)
+	if len(c.status.Sources) == 0 {
+		c.gapf("The graph is empty, as every source was removed.")
+	}
+	c.noteUnseenEdges()
+	return nil
+}
+
+func (c *call) commonestKinds(counts graph.Counts) graph.Counts {
+	all := counts.Entities
+	kinds := slices.SortedFunc(maps.Keys(all), func(a, b string) int { return cmp.Or(cmp.Compare(all[b], all[a]), cmp.Compare(a, b)) })
+	counts.Entities = map[string]int{}
+	room := answerBytes / 4
+	for _, kind := range kinds[:min(len(kinds), mostKinds)] {
+		if room -= len(kind); room >= 0 {
+			counts.Entities[kind] = all[kind]
+		}
+	}
+	if left := len(kinds) - len(counts.Entities); left > 0 {
+		c.gapf("The counts leave out %s; ccg stats has them all.", counted(left, "rare kind", "rare kinds"))
+	}
+	return counts
+}

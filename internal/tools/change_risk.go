@@ -1,0 +1,191 @@
+package tools
+
+import (
+	"fmt"
+	"math/bits"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/terms"
+)
+
+var changeRisk = Tool{
+	Name:        "change_risk",
+	Description: "A heuristic score, 0 to 100, of how risky it is to change this entity, with each factor explained.",
+	Params:      []Param{refParam("ref"), limitParam, offsetParam},
+	Manual: `An open heuristic, not a prediction: its weights are not fitted to any outcomes. The ~points~ of the ~factors~ add up to
+the ~score~, and each says ~why~. The ~level~ is ~low~ below 30, ~medium~ below 60, and else ~high~.
+
+| Factor | Points |
+|---|---|
+| ~reach~ | 5 for one affected entity, and 5 more each time that doubles, up to 25 |
+| ~tiers_reached~ | By the most critical tier of the entity and of what it affects: 20 for tier 0 or 1, 10 for tier 2, else 0 |
+| ~production~ | 10 in production, 5 when the lifecycle is unknown |
+| ~state~ | 10 for a resource that holds state, going by its type; 5 for an entity that directly needs or contains one |
+| ~undeclared_calls~ | 5 for each one to or from it, up to 10 |
+| ~recent_incidents~ | 5 for each that affected it in the last 90 days, up to 15 |
+| ~missing_owner~, ~missing_runbook~ | 6 and 4 |`,
+	run: runChangeRisk,
+}
+
+const (
+	recentDays = 90
+	// mostInspected bounds the neighbours that one factor reads.
+	mostInspected = 2000
+)
+
+type factor struct {
+	Name   string `json:"name"`
+	Points int    `json:"points"`
+	Why    string `json:"why"`
+}
+
+func runChangeRisk(c *call) error {
+	subject, err := c.scopeAt("ref")
+	if err != nil {
+		return err
+	}
+	walk, err := c.walkFrom(subject, graph.Dependents, nil)
+	if err != nil {
+		return err
+	}
+	factors := []factor{
+		{"reach", min(5*bits.Len(uint(len(walk.Steps))), 25), "A failure reaches " + entitiesCounted(len(walk.Steps)) + "."},
+		tierFactor(slices.Concat([]graph.Step{stepOf(subject.Entity)}, subject.parts, walk.Steps)),
+		productionFactor(subject.Lifecycle),
+	}
+	for _, weigh := range []func(scope) (factor, error){c.stateFactor, c.undeclaredFactor, c.incidentFactor} {
+		weighed, err := weigh(subject)
+		if err != nil {
+			return err
+		}
+		factors = append(factors, weighed)
+	}
+	factors = append(factors, missingFactor("owner", string(subject.Owner), 6), missingFactor("runbook", subject.Runbook, 4))
+	slices.SortStableFunc(factors, func(a, b factor) int { return b.Points - a.Points })
+
+	score := 0
+	for _, factor := range factors {
+		score += factor.Points
+	}
+	c.about("ref", subject.Ref)
+	c.set("score", score)
+	c.set("level", []string{"low", "medium", "high"}[min(score/30, 2)])
+	addList(c, "factors", factors)
+	c.gapf("The score is a heuristic from the catalog, not a prediction; it knows nothing of the change itself.")
+	c.noteBounds(walk)
+	c.noteIfUndefined(subject.Entity)
+	c.noteUnseenEdges()
+	return nil
+}
+
+func tierFactor(steps []graph.Step) factor {
+	worst := slices.MinFunc(steps, func(a, b graph.Step) int { return compareTiers(a.Tier, b.Tier) })
+	if worst.Tier == nil {
+		return factor{"tiers_reached", 0, "Neither it nor anything that it affects has a tier."}
+	}
+	points := 10 * min(max(3-*worst.Tier, 0), 2)
+	return factor{"tiers_reached", points, fmt.Sprintf("The most critical tier at stake is %d, as with %s.", *worst.Tier, worst.Ref)}
+}
+
+func productionFactor(lifecycle string) factor {
+	switch strings.ToLower(lifecycle) {
+	case "production", "prod":
+		return factor{"production", 10, "It is in production."}
+	case "", "unknown":
+		return factor{"production", 5, "Its lifecycle is unknown, so it may be in production."}
+	default:
+		return factor{"production", 0, fmt.Sprintf("Its lifecycle is %.60q.", lifecycle)}
+	}
+}
+
+func missingFactor(what, value string, points int) factor {
+	if value == "" {
+		return factor{"missing_" + what, points, "It has no " + what + "."}
+	}
+	return factor{"missing_" + what, 0, "Its " + what + " is known."}
+}
+
+var statefulWords = strings.Fields(`database db datastore store storage bucket s3 volume disk table index cache queue topic stream broker warehouse
+	sql postgres postgresql mysql mongodb dynamodb cassandra redis kafka rabbitmq elasticsearch rds`)
+
+func holdsState(entity graph.Entity) bool {
+	return entity.Ref.Kind() == "resource" && slices.ContainsFunc(terms.Split(entity.Type), func(word string) bool { return slices.Contains(statefulWords, word) })
+}
+
+func (c *call) stateFactor(subject scope) (factor, error) {
+	if holdsState(subject.Entity) {
+		return factor{"state", 10, "It holds state, which a rollback does not restore."}, nil
+	}
+	needs, err := c.inspect(graph.EdgeQuery{Refs: subject.refs(), Relations: []graph.Relation{graph.DependsOn}})
+	if err != nil {
+		return factor{}, err
+	}
+	near := subject.refs()
+	for _, edge := range needs {
+		near = append(near, edge.To)
+	}
+	near = slices.DeleteFunc(near, func(ref graph.Ref) bool { return ref.Kind() != "resource" })
+	slices.Sort(near)
+	resources, err := c.entitiesInOrder(slices.Compact(near))
+	if stateful := slices.DeleteFunc(resources, func(resource graph.Entity) bool { return !holdsState(resource) }); len(stateful) > 0 {
+		return factor{"state", 5, "It works directly on the state in " + some(refsOf(stateful)) + "."}, err
+	}
+	return factor{"state", 0, "It is not known to hold state."}, err
+}
+
+func (c *call) undeclaredFactor(subject scope) (factor, error) {
+	if !c.hasTelemetry() {
+		return factor{"undeclared_calls", 0, "Unknown, as no telemetry is loaded."}, nil
+	}
+	drift, err := c.reader.Drift(c.ctx, subject.refs(), graph.Page{Limit: 2})
+	if drift.Undeclared.Total == 0 {
+		return factor{"undeclared_calls", 0, "No undeclared call to or from it was observed."}, err
+	}
+	var calls []string
+	for _, pair := range drift.Undeclared.Rows {
+		calls = append(calls, arrow(pair))
+	}
+	return factor{"undeclared_calls", min(5*drift.Undeclared.Total, 10), "The catalog does not declare " + someOf(calls, drift.Undeclared.Total) + "."}, err
+}
+
+func (c *call) incidentFactor(subject scope) (factor, error) {
+	if c.status.Counts.Entities["incident"] == 0 {
+		c.gapf("No incidents are loaded, so its record is unknown.")
+		return factor{"recent_incidents", 0, "Unknown, as no incidents are loaded."}, nil
+	}
+	edges, err := c.inspect(graph.EdgeQuery{Refs: subject.refs(), Incoming: true, Relations: []graph.Relation{graph.Affects}})
+	if err != nil {
+		return factor{}, err
+	}
+	var refs, recent, undated []graph.Ref
+	for _, edge := range edges {
+		refs = append(refs, edge.From)
+	}
+	incidents, err := c.entitiesInOrder(slices.Compact(refs))
+	for _, incident := range incidents {
+		if incident.Date.IsZero() {
+			undated = append(undated, incident.Ref)
+		} else if c.now.Sub(incident.Date) <= recentDays*24*time.Hour {
+			recent = append(recent, incident.Ref)
+		}
+	}
+	if len(undated) > 0 {
+		c.gapf("Not counted, for want of a date: %s.", some(undated))
+	}
+	if len(recent) == 0 {
+		return factor{"recent_incidents", 0, fmt.Sprintf("No incident affected it in the last %d days.", recentDays)}, err
+	}
+	return factor{"recent_incidents", min(5*len(recent), 15), fmt.Sprintf("In the last %d days it was affected by %s.", recentDays, some(recent))}, err
+}
+
+func (c *call) inspect(query graph.EdgeQuery) ([]graph.Edge, error) {
+	query.Limit = mostInspected
+	edges, err := c.reader.Edges(c.ctx, query)
+	if edges.Total > mostInspected {
+		c.incompletef("Only %d of its %d %s edges were inspected, so the score is a lower bound.", mostInspected, edges.Total, query.Relations[0])
+	}
+	return edges.Rows, err
+}

@@ -1,0 +1,197 @@
+package tools
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/catalog-context-graph/ccg/graph"
+)
+
+const (
+	answerBytes = 8_000
+	// largeAnswerBytes applies when the caller raises the limit of rows.
+	largeAnswerBytes = 64_000
+)
+
+// encode writes the answer within its limit of bytes. All lists are cut after
+// the same number of rows, so that one offset continues them all.
+func (a *answer) encode(revision string, page graph.Page) []byte {
+	limit := answerBytes
+	if page.Limit > defaultRows {
+		limit = largeAnswerBytes
+	}
+	var encoded []byte
+	// Texts are cut harder only if not even one row fits. References are never cut.
+	for _, longestText := range []int{limit / 8, graph.MaxRefLength} {
+		d := newDraft(a, revision, page.Offset, longestText, limit/3)
+		rows := d.mostRows()
+		for encoded = d.write(rows); rows > 0 && sizeOf(encoded) > limit; encoded = d.write(rows) {
+			rows = d.rowsWithout(rows, sizeOf(encoded)-limit)
+		}
+		if sizeOf(encoded) <= limit && (rows > 0 || d.mostRows() == 0) {
+			break
+		}
+	}
+	return encoded
+}
+
+// sizeOf counts <, > and & as the six bytes that some encoders make of them.
+func sizeOf(encoded []byte) int {
+	return len(encoded) + 5*(bytes.Count(encoded, []byte("<"))+bytes.Count(encoded, []byte(">"))+bytes.Count(encoded, []byte("&")))
+}
+
+// draft is an answer with each of its parts encoded.
+type draft struct {
+	*answer
+	offset      int
+	head        [][]byte
+	gaps        [][]byte
+	gapsOmitted int
+	// rows holds the rows of each of answer.lists.
+	rows [][][]byte
+
+	longestText, textsCut int
+	buffer                bytes.Buffer
+	encoder               *json.Encoder
+}
+
+func newDraft(a *answer, revision string, offset, longestText, gapBytes int) *draft {
+	d := &draft{answer: a, offset: offset, longestText: longestText}
+	d.encoder = json.NewEncoder(&d.buffer)
+	d.encoder.SetEscapeHTML(false)
+	for _, field := range slices.Concat(a.subject, []field{{"revision", revision}, {"complete", len(a.reasons) == 0}}, a.fields) {
+		d.head = append(d.head, d.marshal(field))
+	}
+	for _, list := range a.lists {
+		rows := make([][]byte, len(list.rows))
+		for i, row := range list.rows {
+			rows[i] = d.marshal(row)
+		}
+		d.rows = append(d.rows, rows)
+	}
+	gaps := slices.Concat(a.reasons, a.gaps)
+	if d.textsCut > 0 {
+		gaps = slices.Insert(gaps, len(a.reasons), fmt.Sprintf("Texts longer than %d bytes were cut, and end in …; a limit above %d allows %d bytes.", longestText, defaultRows, largeAnswerBytes/8))
+	}
+	for i, gap := range gaps {
+		encoded := d.marshal(gap)
+		if gapBytes -= sizeOf(encoded); gapBytes < 0 {
+			d.gapsOmitted = len(gaps) - i
+			break
+		}
+		d.gaps = append(d.gaps, encoded)
+	}
+	return d
+}
+
+// marshal encodes a value, or a field as "name":value.
+func (d *draft) marshal(value any) []byte {
+	if field, isField := value.(field); isField {
+		return slices.Concat(d.marshal(field.name), []byte(":"), d.marshal(field.value))
+	}
+	d.buffer.Reset()
+	if err := d.encoder.Encode(value); err != nil {
+		// Tools answer with ccg's own types, which always have a JSON form.
+		panic(err)
+	}
+	return d.cutLongTexts(bytes.TrimSpace(d.buffer.Bytes()))
+}
+
+// cutLongTexts returns a copy of JSON in which no string is too long.
+func (d *draft) cutLongTexts(encoded []byte) []byte {
+	if sizeOf(encoded) <= d.longestText {
+		return slices.Clone(encoded)
+	}
+	var kept []byte
+	inText, room := false, 0
+	for len(encoded) > 0 {
+		character := encoded[:characterLength(encoded)]
+		encoded = encoded[len(character):]
+		switch {
+		case character[0] == '"':
+			if inText && room < 0 {
+				kept, d.textsCut = append(kept, "…"...), d.textsCut+1
+			}
+			inText, room = !inText, d.longestText
+		case inText:
+			if room -= sizeOf(character); room < 0 {
+				continue
+			}
+		}
+		kept = append(kept, character...)
+	}
+	return kept
+}
+
+// characterLength returns the bytes that the first character of JSON takes.
+func characterLength(encoded []byte) int {
+	switch {
+	case bytes.HasPrefix(encoded, []byte(`\u`)):
+		return len(`\u0000`)
+	case encoded[0] == '\\':
+		return len(`\n`)
+	default:
+		_, length := utf8.DecodeRune(encoded)
+		return length
+	}
+}
+
+func (d *draft) mostRows() (most int) {
+	for _, rows := range d.rows {
+		most = max(most, len(rows))
+	}
+	return most
+}
+
+// rowsWithout returns how many rows are left after giving up excess bytes.
+func (d *draft) rowsWithout(count, excess int) int {
+	for ; count > 0 && excess > 0; count-- {
+		for _, rows := range d.rows {
+			if count <= len(rows) {
+				excess -= sizeOf(rows[count-1]) + len(",")
+			}
+		}
+	}
+	return count
+}
+
+// write returns the answer with at most count rows in each list.
+func (d *draft) write(count int) []byte {
+	var omitted, lists [][]byte
+	gaps := d.gaps
+	for i, list := range d.lists {
+		rows := d.rows[i][:min(count, len(d.rows[i]))]
+		if left := list.total - d.offset - len(rows); left > 0 {
+			omitted = append(omitted, d.marshal(field{list.name, left}))
+		}
+		brackets := "[]"
+		if list.isObject {
+			brackets = "{}"
+		}
+		lists = append(lists, member(list.name, brackets, rows))
+	}
+	members := slices.Clone(d.head)
+	if len(omitted) > 0 && count > 0 {
+		members = append(members, d.marshal(field{"next_offset", d.offset + count}))
+	} else if len(omitted) > 0 {
+		gaps = append(slices.Clip(gaps), d.marshal(fmt.Sprintf("No row fits this answer: ask again with a limit above %d.", defaultRows)))
+	}
+	if d.gapsOmitted > 0 {
+		omitted = append(omitted, d.marshal(field{"gaps", d.gapsOmitted}))
+	}
+	if len(omitted) > 0 {
+		members = append(members, member("omitted", "{}", omitted))
+	}
+	return enclosed(nil, "{}", slices.Concat(members, [][]byte{member("gaps", "[]", gaps)}, lists))
+}
+
+func member(name, brackets string, items [][]byte) []byte {
+	return enclosed([]byte(`"`+name+`":`), brackets, items)
+}
+
+func enclosed(prefix []byte, brackets string, items [][]byte) []byte {
+	return slices.Concat(prefix, []byte(brackets[:1]), bytes.Join(items, []byte(",")), []byte(brackets[1:]))
+}

@@ -1,0 +1,132 @@
+package tools
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/terms"
+)
+
+var findBy = Tool{
+	Name:        "find_by",
+	Description: "List the entities with an attribute's exact value, such as all that a team owns.",
+	Params: []Param{
+		{Name: "attribute", Type: String, Required: true, Help: "What to compare", Enum: append(terms.Attributes(), "domain")},
+		{Name: "value", Type: String, Required: true, Help: "For label: key=value"},
+		kindParam, limitParam, offsetParam,
+	},
+	Manual: `~matches~ lists the entities by reference, and ~total~ counts them. Case is ignored. For ~owner~, ~system~ and ~domain~ the
+value is a name or a reference, and the answer's ~value~ is the reference that it was taken for. ~owner~ and ~system~ match
+what an entity itself declares; ~domain~ matches its systems and subdomains and all of their parts.`,
+	run: runFindBy,
+}
+
+// kindsOfValue lists, for the attributes that hold a reference, what a bare name can be.
+var kindsOfValue = map[string][]string{"owner": {"group", "user"}, "system": {"system"}, "domain": {"domain"}}
+
+func runFindBy(c *call) error {
+	attribute := c.text("attribute")
+	value, err := c.storedValue(attribute, c.text("value"))
+	if err != nil {
+		return err
+	}
+	var found graph.Rows[graph.Entity]
+	if attribute == "domain" {
+		found, err = c.inDomain(graph.Ref(value))
+	} else {
+		found, err = c.reader.Find(c.ctx, graph.FindQuery{Attribute: attribute, Value: value, Kind: c.kind(), Page: c.page()})
+	}
+	if err != nil {
+		return err
+	}
+	c.about("attribute", attribute)
+	c.about("value", value)
+	c.set("total", found.Total)
+	addRows(c, "matches", found, matchOf)
+	c.noteIfUnknownKind(found.Total)
+	if attribute != "owner" {
+		return nil
+	}
+	children, err := c.reader.Edges(c.ctx, graph.EdgeQuery{
+		Refs: []graph.Ref{graph.Ref(value)}, Incoming: true, Relations: []graph.Relation{graph.ChildOf}, Page: graph.Page{Limit: namesInSentence},
+	})
+	var teams []graph.Ref
+	for _, edge := range children.Rows {
+		teams = append(teams, edge.From)
+	}
+	if len(teams) > 0 {
+		c.gapf("What its child teams own is not included: %s.", someOf(teams, children.Total))
+	}
+	return err
+}
+
+// storedValue turns a value as people write it into the form that entities hold.
+func (c *call) storedValue(attribute, value string) (string, error) {
+	switch {
+	case attribute == "tier":
+		tier, err := strconv.ParseUint(strings.TrimLeft(strings.TrimPrefix(strings.ToLower(value), "tier"), "-_ "), 10, 31)
+		if err != nil {
+			return "", usagef("find_by: %q is not a tier, such as 1 or tier-1", value)
+		}
+		return strconv.FormatUint(tier, 10), nil
+	case attribute == "label" && !strings.Contains(value, "="):
+		return "", usagef("find_by: write a label as key=value")
+	case kindsOfValue[attribute] != nil:
+		ref, err := c.refAmong(kindsOfValue[attribute], value)
+		return string(ref), err
+	default:
+		return value, nil
+	}
+}
+
+// refAmong returns the entity that a value names, preferring the first kind and
+// the default namespace. If there is none, it says so and returns the plain reading.
+func (c *call) refAmong(kinds []string, value string) (graph.Ref, error) {
+	kind, namespace, name, err := graph.SplitRef(value)
+	if err != nil {
+		name = value
+	}
+	if kind != "" {
+		kinds = []string{kind}
+	}
+	plain := graph.NewRef(kinds[0], namespace, name)
+	var candidates []graph.Entity
+	for _, kind := range kinds {
+		named, err := c.named(namespace, name, kind)
+		if err != nil {
+			return "", err
+		}
+		candidates = append(candidates, named.Rows...)
+	}
+	switch {
+	case slices.Contains(refsOf(candidates), plain):
+		return plain, nil
+	case len(candidates) == 1 && kind == "":
+		return candidates[0].Ref, nil
+	case len(candidates) > 1 && kind == "":
+		return "", ambiguous(value, graph.Rows[graph.Entity]{Rows: candidates, Total: len(candidates)})
+	}
+	suggestion, err := c.didYouMean(name)
+	c.gapf("There is no %s; %s", plain, cmp.Or(suggestion, "try search."))
+	return plain, err
+}
+
+func (c *call) inDomain(domain graph.Ref) (found graph.Rows[graph.Entity], err error) {
+	parts, err := c.partsOf(domain)
+	if err != nil {
+		return found, err
+	}
+	var refs []graph.Ref
+	for _, part := range parts {
+		if kind := c.kind(); kind == "" || part.Ref.Kind() == kind {
+			refs = append(refs, part.Ref)
+		}
+	}
+	slices.Sort(refs)
+	found.Total = len(refs)
+	found.Rows, err = c.entitiesInOrder(pageOf(refs, c.page()).Rows)
+	return found, err
+}

@@ -1,0 +1,55 @@
+package tools
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/catalog-context-graph/ccg/graph"
+)
+
+// noteStateOfInputs adds what every answer must say of the inputs behind it.
+func (c *call) noteStateOfInputs() {
+	var unfinished, damaged, stale []string
+	lost, ignored := 0, 0
+	for _, source := range c.status.Sources {
+		if source.Unfinished {
+			unfinished = append(unfinished, source.Name)
+		}
+		if source.Lost > 0 {
+			damaged, lost = append(damaged, source.Name), lost+source.Lost
+		}
+		if c.isStale(source) {
+			stale = append(stale, fmt.Sprintf("%s (%s ago)", source.Name, age(c.now.Sub(source.Time))))
+		}
+		ignored += source.Ignored
+	}
+	if len(unfinished) > 0 {
+		c.incompletef("The push of source %s is unfinished: it is still running, or it died and must be run again.", some(unfinished))
+	}
+	if lost > 0 {
+		c.incompletef("%s of source %s could not be read, so entities and edges may be missing; catalog_status says which.",
+			counted(lost, "file or document", "files or documents"), some(damaged))
+	}
+	if c.status.Outdated != "" {
+		c.incompletef("The files have changed and could not be read again, so this is the last good graph: %s", c.status.Outdated)
+	}
+	if ignored > 0 {
+		c.gapf("%s in the inputs made no edge; catalog_status says why.", counted(ignored, "relation", "relations"))
+	}
+	if len(stale) > 0 {
+		c.gapf("Stale, as it has not been pushed lately: source %s.", some(stale))
+	}
+}
+
+// isStale is false for files, which are read again whenever they change.
+func (c *call) isStale(source graph.Source) bool {
+	return !c.readsFiles() && !source.Time.IsZero() && source.Time.Before(c.staleBefore)
+}
+
+func (c *call) readsFiles() bool {
+	return c.status.Store == "memory"
+}
+
+func (c *call) hasTelemetry() bool {
+	return slices.ContainsFunc(c.status.Sources, func(source graph.Source) bool { return source.Calls > 0 })
+}

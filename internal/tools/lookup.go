@@ -1,0 +1,148 @@
+package tools
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+
+	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/terms"
+)
+
+// entityAt returns the entity that a reference argument names.
+func (c *call) entityAt(argument string) (graph.Entity, error) {
+	kind, namespace, name, err := graph.SplitRef(c.text(argument))
+	if err != nil {
+		return graph.Entity{}, err
+	}
+	ref := graph.NewRef(cmp.Or(kind, "component"), namespace, name)
+	found, err := c.reader.Entities(c.ctx, []graph.Ref{ref})
+	if entity, exists := found[ref]; err != nil || exists {
+		return entity, err
+	}
+	if kind == "" {
+		named, err := c.named(namespace, name, "")
+		if err != nil {
+			return graph.Entity{}, err
+		}
+		if named.Total == 1 {
+			return named.Rows[0], nil
+		}
+		if named.Total > 1 {
+			return graph.Entity{}, ambiguous(c.text(argument), named)
+		}
+	}
+	suggestion, err := c.didYouMean(name)
+	if err != nil {
+		return graph.Entity{}, err
+	}
+	return graph.Entity{}, fmt.Errorf("no entity is named %s; %s", c.text(argument), cmp.Or(suggestion, "try search"))
+}
+
+func ambiguous(text string, named graph.Rows[graph.Entity]) error {
+	refs := refsOf(named.Rows)
+	list := fmt.Sprint(refs[:min(len(refs), 2*namesInSentence)])
+	return fmt.Errorf("%s is ambiguous, as %d entities have that name; give a full reference, such as one of %s", text, named.Total, list)
+}
+
+// namesakes bounds the entities of one name that a look-up in a namespace reads.
+const namesakes = 1000
+
+// named returns the entities of a name. An empty namespace or kind means any.
+func (c *call) named(namespace, name, kind string) (graph.Rows[graph.Entity], error) {
+	found, err := c.reader.Find(c.ctx, graph.FindQuery{Attribute: "name", Value: name, Kind: kind, Page: graph.Page{Limit: namesakes}})
+	if err != nil || namespace == "" {
+		return found, err
+	}
+	if found.Total > namesakes {
+		return found, ambiguous(name, found)
+	}
+	found.Rows = slices.DeleteFunc(found.Rows, func(entity graph.Entity) bool { return !strings.EqualFold(entity.Ref.Namespace(), namespace) })
+	found.Total = len(found.Rows)
+	return found, nil
+}
+
+// didYouMean asks after the entities whose names are nearest, or is empty.
+func (c *call) didYouMean(name string) (string, error) {
+	name = strings.ToLower(name)
+	pool, err := c.namedSomewhatLike(name)
+	distances := map[graph.Ref]int{}
+	var near []graph.Ref
+	for _, entity := range pool {
+		if _, seen := distances[entity.Ref]; seen {
+			continue
+		}
+		for _, known := range append([]string{entity.Ref.Name()}, entity.Aliases...) {
+			known = strings.ToLower(known)
+			distance := levenshtein.ComputeDistance(name, known)
+			if distance <= max(2, len(name)/3) || len(name) > 2 && strings.Contains(known, name) || len(known) > 3 && strings.Contains(name, known) {
+				distances[entity.Ref], near = distance, append(near, entity.Ref)
+				break
+			}
+		}
+	}
+	if err != nil || len(near) == 0 {
+		return "", err
+	}
+	slices.SortFunc(near, func(a, b graph.Ref) int { return cmp.Or(cmp.Compare(distances[a], distances[b]), cmp.Compare(a, b)) })
+	return "did you mean " + some(near[:min(len(near), namesInSentence)]) + "?", nil
+}
+
+// smallGraph is the size up to which every name is compared with a misspelt one.
+const smallGraph = 2000
+
+// namedSomewhatLike gathers, by index, entities that a misspelt name may mean.
+func (c *call) namedSomewhatLike(name string) (pool []graph.Entity, err error) {
+	gather := func(found graph.Rows[graph.Entity], failure error) {
+		pool, err = append(pool, found.Rows...), cmp.Or(err, failure)
+	}
+	size := c.status.Counts.Undefined
+	for _, count := range c.status.Counts.Entities {
+		size += count
+	}
+	if size <= smallGraph {
+		gather(c.reader.Find(c.ctx, graph.FindQuery{Attribute: "namespace", Value: "default", Page: graph.Page{Limit: smallGraph}}))
+	}
+	words := terms.Split(name)
+	words = words[:min(len(words), 6)]
+	starts := make([]string, len(words))
+	for i, word := range words {
+		starts[i] = fmt.Sprintf("%.3s", word)
+	}
+	// One typing mistake spoils one word: try the words' starts, and each word left out.
+	queries := [][]string{words, starts}
+	for i := range words {
+		queries = append(queries, slices.Delete(slices.Clone(words), i, i+1))
+	}
+	for _, query := range queries {
+		if err == nil {
+			gather(c.reader.Search(c.ctx, graph.SearchQuery{Terms: query, Limit: 100}))
+		}
+	}
+	return pool, err
+}
+
+func refsOf(entities []graph.Entity) []graph.Ref {
+	refs := make([]graph.Ref, len(entities))
+	for i, entity := range entities {
+		refs[i] = entity.Ref
+	}
+	return refs
+}
+
+// noteIfUndefined says what is unknown of an entity that is only referred to.
+func (c *call) noteIfUndefined(entity graph.Entity) {
+	if !entity.Defined {
+		c.gapf("%s is referred to but not defined, so its owner and what it declares are unknown.", entity.Ref)
+	}
+}
+
+// noteIfUnknownKind keeps a misspelt kind from passing for an empty result.
+func (c *call) noteIfUnknownKind(matches int) {
+	if kind := c.kind(); kind != "" && matches == 0 && c.status.Counts.Entities[kind] == 0 {
+		c.gapf("No defined entity has the kind %q; catalog_status lists the kinds.", kind)
+	}
+}

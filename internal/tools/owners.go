@@ -1,0 +1,159 @@
+package tools
+
+import (
+	"slices"
+
+	"github.com/catalog-context-graph/ccg/graph"
+)
+
+var owners = Tool{
+	Name:        "owners",
+	Description: "Who owns this entity and how to reach them: escalation chain, members, PagerDuty service, runbook.",
+	Params:      []Param{refParam("ref"), limitParam, offsetParam},
+	Manual: `| Field | Meaning |
+|---|---|
+| ~owner~ | The owner, or null. A group or a user answers for itself |
+| ~owner_from~ | Present when the entity has no owner: the nearest system or domain above it that has one |
+| ~escalation~ | The owner, then its parents, nearest first. A user's parents are its groups |
+| ~contacts~ | The ~email~ and ~pagerduty~ of those in the escalation that have one |
+| ~members~ | The users in the owning group |
+| ~pagerduty~, ~pagerduty_from~ | The entity's PagerDuty service, else that of the entity named by ~pagerduty_from~ |
+| ~runbook~ | The entity's runbook |`,
+	run: runOwners,
+}
+
+type contactRow struct {
+	Ref       graph.Ref  `json:"ref"`
+	Email     graph.Text `json:"email,omitempty"`
+	PagerDuty string     `json:"pagerduty,omitempty"`
+}
+
+func runOwners(c *call) error {
+	entity, err := c.entityAt("ref")
+	if err != nil {
+		return err
+	}
+	c.about("ref", entity.Ref)
+	c.noteIfUndefined(entity)
+	owner, whole, err := c.ownerOf(entity)
+	if err != nil {
+		return err
+	}
+	var chain []graph.Entity
+	var members graph.Rows[graph.Edge]
+	if owner == "" {
+		c.set("owner", nil)
+	} else {
+		c.set("owner", owner)
+		if chain, err = c.escalationFrom(owner); err != nil {
+			return err
+		}
+		members, err = c.reader.Edges(c.ctx, graph.EdgeQuery{Refs: []graph.Ref{owner}, Incoming: true, Relations: []graph.Relation{graph.MemberOf}, Page: c.page()})
+		if err != nil {
+			return err
+		}
+		if !chain[0].Defined {
+			c.gapf("The owner %s is not defined, so its members and parents may be missing.", owner)
+		} else if members.Total == 0 && owner.Kind() == "group" {
+			c.gapf("The catalog names no member of %s.", owner)
+		}
+	}
+	c.setUnlessZero("owner_from", whole.Ref)
+	c.setPager(slices.Concat([]graph.Entity{entity, whole}, chain[:min(len(chain), 1)]))
+	if c.setUnlessZero("runbook", entity.Runbook); entity.Runbook == "" && owner != entity.Ref {
+		c.gapf("%s has no runbook.", entity.Ref)
+	}
+
+	var contacts []contactRow
+	for _, level := range chain {
+		if level.Email != "" || level.PagerDuty != "" {
+			contacts = append(contacts, contactRow{level.Ref, level.Email, level.PagerDuty})
+		}
+	}
+	addList(c, "escalation", refsOf(chain))
+	addListUnlessEmpty(c, "contacts", contacts)
+	addRows(c, "members", members, func(edge graph.Edge) graph.Ref { return edge.From })
+	return nil
+}
+
+// ownerOf also returns the whole whose owner stands in, if one does.
+func (c *call) ownerOf(entity graph.Entity) (owner graph.Ref, whole graph.Entity, err error) {
+	if entity.Owner != "" {
+		return entity.Owner, whole, nil
+	}
+	if kind := entity.Ref.Kind(); kind == "group" || kind == "user" {
+		return entity.Ref, whole, nil
+	}
+	if whole, err = c.nearestOwnedWhole(entity.Ref); whole.Owner == "" {
+		c.gapf("%s has no owner, and is part of no system or domain that has one.", entity.Ref)
+	} else {
+		c.gapf("%s has no owner, so this falls back to the owner of %s, which it is part of.", entity.Ref, whole.Ref)
+	}
+	return whole.Owner, whole, err
+}
+
+// setPager answers with the first candidate that has a PagerDuty service.
+func (c *call) setPager(candidates []graph.Entity) {
+	at := slices.IndexFunc(candidates, func(candidate graph.Entity) bool { return candidate.PagerDuty != "" })
+	if at < 0 {
+		c.gapf("Neither %s nor its owner has a PagerDuty service.", candidates[0].Ref)
+		return
+	}
+	c.set("pagerduty", candidates[at].PagerDuty)
+	if at > 0 {
+		c.set("pagerduty_from", candidates[at].Ref)
+	}
+}
+
+func (c *call) escalationFrom(owner graph.Ref) ([]graph.Entity, error) {
+	refs, err := c.above(owner, graph.ChildOf, graph.MemberOf)
+	if err != nil {
+		return nil, err
+	}
+	return c.entitiesInOrder(append([]graph.Ref{owner}, refs...))
+}
+
+// nearestOwnedWhole returns the zero Entity when no system or domain above ref has an owner.
+func (c *call) nearestOwnedWhole(ref graph.Ref) (graph.Entity, error) {
+	refs, err := c.above(ref, graph.PartOf)
+	if err != nil {
+		return graph.Entity{}, err
+	}
+	wholes, err := c.entitiesInOrder(refs)
+	if at := slices.IndexFunc(wholes, func(whole graph.Entity) bool { return isWhole(whole.Ref) && whole.Owner != "" }); at >= 0 {
+		return wholes[at], err
+	}
+	return graph.Entity{}, err
+}
+
+// above returns what the relations lead to from ref, nearest first.
+func (c *call) above(ref graph.Ref, relations ...graph.Relation) ([]graph.Ref, error) {
+	seen := []graph.Ref{ref}
+	for depth, level := 0, seen; len(level) > 0; depth++ {
+		edges, err := c.reader.Edges(c.ctx, graph.EdgeQuery{Refs: level, Relations: relations, Page: graph.Page{Limit: maxRows}})
+		if err != nil {
+			return nil, err
+		}
+		level = nil
+		for _, edge := range edges.Rows {
+			if !slices.Contains(seen, edge.To) && !slices.Contains(level, edge.To) {
+				level = append(level, edge.To)
+			}
+		}
+		if len(level) > 0 && depth == graph.MaxDepth || edges.Total > maxRows {
+			c.incompletef("The hierarchy above %s is deeper than %d levels or wider than %d, and was not followed to its end.", ref, graph.MaxDepth, maxRows)
+			break
+		}
+		seen = append(seen, level...)
+	}
+	return seen[1:], nil
+}
+
+func (c *call) entitiesInOrder(refs []graph.Ref) ([]graph.Entity, error) {
+	found, err := c.reader.Entities(c.ctx, refs)
+	entities := make([]graph.Entity, len(refs))
+	for i, ref := range refs {
+		entities[i] = found[ref]
+	}
+	return entities, err
+}

@@ -1,0 +1,220 @@
+package tools
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/catalog-context-graph/ccg/graph"
+)
+
+const (
+	defaultRows = 25
+	maxRows     = 200
+	// maxTextBytes bounds every text argument.
+	maxTextBytes = graph.MaxRefLength
+)
+
+// Type is the JSON Schema type of a parameter.
+type Type string
+
+// The types. An Array holds strings.
+const (
+	String  Type = "string"
+	Integer Type = "integer"
+	Array   Type = "array"
+)
+
+// Param declares one argument of a tool.
+type Param struct {
+	Name     string
+	Type     Type
+	Required bool
+	Help     string
+	// Enum, unless empty, lists the values of a String or of an Array's items.
+	Enum []string
+	// Default, Min and Max apply to an Integer.
+	Default, Min, Max int
+
+	// check, unless nil, refuses a String before any look-up.
+	check func(string) error
+}
+
+var (
+	limitParam  = Param{Name: "limit", Type: Integer, Help: "Rows in each list", Default: defaultRows, Min: 1, Max: maxRows}
+	offsetParam = Param{Name: "offset", Type: Integer, Help: "Rows to skip", Max: 1_000_000_000}
+	// shallowOffsetParam is for lists that cost as much to skip as to read.
+	shallowOffsetParam = Param{Name: "offset", Type: Integer, Help: "Rows to skip", Max: 10_000}
+
+	depthParam    = Param{Name: "depth", Type: Integer, Help: "Most hops", Default: graph.MaxDepth, Min: 1, Max: graph.MaxDepth}
+	kindParam     = Param{Name: "kind", Type: String, Help: "List only this kind, such as component"}
+	evidenceParam = Param{Name: "evidence", Type: Array, Help: "Follow only edges known this way", Enum: graph.AnyEvidence.Names()}
+)
+
+func refParam(name string) Param {
+	return Param{Name: name, Type: String, Required: true, Help: "kind:name, or a bare name", check: func(text string) error {
+		_, _, _, err := graph.SplitRef(text)
+		return err
+	}}
+}
+
+func optionalRefParam(help string) Param {
+	param := refParam("ref")
+	param.Required, param.Help = false, help
+	return param
+}
+
+// UsageError means that a call was wrong whatever the graph holds.
+type UsageError struct {
+	error
+}
+
+func usagef(format string, values ...any) error {
+	return UsageError{fmt.Errorf(format, values...)}
+}
+
+// arguments holds checked values: a string, an int or a []string.
+type arguments map[string]any
+
+func (a arguments) text(name string) string {
+	text, _ := a[name].(string)
+	return text
+}
+
+func (a arguments) number(name string) int {
+	number, _ := a[name].(int)
+	return number
+}
+
+func (a arguments) page() graph.Page {
+	return graph.Page{Offset: a.number("offset"), Limit: a.number("limit")}
+}
+
+func (a arguments) kind() string {
+	return strings.ToLower(a.text("kind"))
+}
+
+func (a arguments) evidence() graph.Evidence {
+	names, _ := a["evidence"].([]string)
+	if set, err := graph.ParseEvidence(names...); err == nil && set != 0 {
+		return set
+	}
+	return graph.AnyEvidence
+}
+
+// Check returns the UsageError that a call with these arguments would give, if any.
+func (t Tool) Check(given map[string]any) error {
+	_, err := t.parse(given)
+	return err
+}
+
+// parse takes a number for a text and the reverse, and null or "" for an absent
+// argument, as command lines and models give them.
+func (t Tool) parse(given map[string]any) (arguments, error) {
+	var names []string
+	for _, param := range t.Params {
+		names = append(names, param.Name)
+	}
+	for _, name := range slices.Sorted(maps.Keys(given)) {
+		if !slices.Contains(names, name) {
+			return nil, usagef("%s has no argument %.60q%s", t.Name, name, choices(name, names))
+		}
+	}
+	parsed := arguments{}
+	for _, param := range t.Params {
+		value, err := param.parse(given[param.Name])
+		if err != nil {
+			return nil, usagef("%s: argument %s: %w", t.Name, param.Name, err)
+		}
+		parsed[param.Name] = value
+	}
+	return parsed, nil
+}
+
+func (p Param) parse(value any) (any, error) {
+	if p.Type == Array {
+		return p.parseList(value)
+	}
+	text, err := scalarText(value)
+	switch {
+	case err != nil:
+		return nil, err
+	case text == "" && p.Required:
+		return nil, fmt.Errorf("it is required (%s)", p.Help)
+	case p.Type == Integer:
+		return p.parseInteger(text)
+	case text == "":
+		return text, nil
+	case p.check != nil:
+		return text, p.check(text)
+	default:
+		return p.member(text)
+	}
+}
+
+func (p Param) parseInteger(text string) (int, error) {
+	if text == "" {
+		return p.Default, nil
+	}
+	number, err := strconv.ParseFloat(text, 64)
+	if err != nil || number != math.Trunc(number) || number < float64(p.Min) || number > float64(p.Max) {
+		return 0, fmt.Errorf("%.40q is not a whole number from %d to %d", text, p.Min, p.Max)
+	}
+	return int(number), nil
+}
+
+func (p Param) parseList(value any) (members []string, err error) {
+	items, isList := value.([]any)
+	if !isList {
+		items = []any{value}
+	}
+	for _, item := range items {
+		text, err := scalarText(item)
+		if err != nil {
+			return nil, err
+		}
+		for part := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == ',' }) {
+			member, err := p.member(strings.TrimSpace(part))
+			if err != nil {
+				return nil, err
+			}
+			members = append(members, member)
+		}
+	}
+	return members, nil
+}
+
+// member returns the Enum's spelling of a text.
+func (p Param) member(text string) (string, error) {
+	if len(p.Enum) == 0 {
+		return text, nil
+	}
+	folded := strings.ToLower(strings.NewReplacer("_", " ", "-", " ").Replace(text))
+	if !slices.Contains(p.Enum, folded) {
+		return "", fmt.Errorf("%.60q is unknown%s", text, choices(folded, p.Enum))
+	}
+	return folded, nil
+}
+
+func scalarText(value any) (text string, err error) {
+	switch value := value.(type) {
+	case nil:
+	case string:
+		text = strings.TrimSpace(value)
+	case int, json.Number:
+		text = fmt.Sprint(value)
+	case float64:
+		text = strconv.FormatFloat(value, 'f', -1, 64)
+	default:
+		return "", errors.New("expected one string or number")
+	}
+	if len(text) > maxTextBytes {
+		return "", fmt.Errorf("it has %d bytes, and the most is %d", len(text), maxTextBytes)
+	}
+	return strings.ToValidUTF8(text, "\uFFFD"), nil
+}

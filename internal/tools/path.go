@@ -1,0 +1,100 @@
+package tools
+
+import (
+	"slices"
+
+	"github.com/catalog-context-graph/ccg/graph"
+)
+
+var path = Tool{
+	Name:        "path",
+	Description: "A shortest chain by which one entity needs another. Says so if only the reverse holds.",
+	Params:      []Param{refParam("from"), refParam("to"), depthParam, evidenceParam, limitParam, offsetParam},
+	Manual: `| Field | Meaning |
+|---|---|
+| ~found~, ~length~ | Whether ~from~ needs ~to~, and in how many hops. With ~"complete": false~, a longer path may exist |
+| ~hops~ | Each hop's ~from~ needs its ~to~, by ~relation~ and ~evidence~. In a ~providesApi~ hop, an API needs its provider |
+| ~reverse~, ~reverse_hops~ | Present when no path was found but ~to~ needs ~from~ |
+
+A system or a domain stands for any of its parts.`,
+	run: runPath,
+}
+
+type hop struct {
+	From     graph.Ref      `json:"from"`
+	To       graph.Ref      `json:"to"`
+	Relation graph.Relation `json:"relation"`
+	Evidence graph.Evidence `json:"evidence"`
+}
+
+func runPath(c *call) error {
+	from, err := c.scopeAt("from")
+	if err != nil {
+		return err
+	}
+	to, err := c.scopeAt("to")
+	if err != nil {
+		return err
+	}
+	c.about("from", from.Ref)
+	c.about("to", to.Ref)
+	if slices.Contains(from.refs(), to.Ref) || slices.Contains(to.refs(), from.Ref) {
+		c.set("found", true)
+		c.set("length", 0)
+		addList(c, "hops", []hop{})
+		c.gapf("No hop is needed: the two are the same entity, or one is part of the other.")
+		return nil
+	}
+	hops, walk, err := c.shortestPath(from, to)
+	if err != nil {
+		return err
+	}
+	c.set("found", hops != nil)
+	addList(c, "hops", hops)
+	if hops != nil {
+		c.set("length", len(hops))
+		return nil
+	}
+
+	switch {
+	case walk.OverBudget:
+		c.incompletef("No path within the budget of %s; one may exist beyond it.", entitiesCounted(c.budget))
+	case walk.OverDepth:
+		c.incompletef("No path within %s; a longer one may exist.", counted(c.depth(), "hop", "hops"))
+	default:
+		c.gapf("No path: no known chain of any length leads from %s to %s.", from.Ref, to.Ref)
+	}
+	if hops, walk, err = c.shortestPath(to, from); hops != nil {
+		c.set("reverse", true)
+		addList(c, "reverse_hops", hops)
+		c.gapf("The reverse holds: %s needs %s, in %s.", to.Ref, from.Ref, counted(len(hops), "hop", "hops"))
+	} else if walk.OverBudget || walk.OverDepth {
+		c.gapf("Whether the reverse holds is unknown, as that walk reached its bounds.")
+	}
+	c.noteIfUndefined(from.Entity)
+	c.noteUnseenEdges()
+	return err
+}
+
+// shortestPath returns nil hops, and the walk that looked, when it finds none.
+func (c *call) shortestPath(from, to scope) ([]hop, graph.Walk, error) {
+	goals := to.refs()
+	slices.Sort(goals)
+	walk, err := c.walkFrom(from, graph.Dependencies, goals)
+	end := slices.IndexFunc(walk.Steps, func(step graph.Step) bool {
+		_, isGoal := slices.BinarySearch(goals, step.Ref)
+		return isGoal
+	})
+	if end < 0 {
+		return nil, walk, err
+	}
+	var hops []hop
+	wanted := walk.Steps[end].Ref
+	for _, step := range slices.Backward(walk.Steps[:end+1]) {
+		if step.Ref == wanted {
+			hops, wanted = append(hops, hop{step.Via, step.Ref, step.Relation, step.Evidence}), step.Via
+		}
+	}
+	slices.Reverse(hops)
+	return hops, walk, err
+}

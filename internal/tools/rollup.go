@@ -1,0 +1,125 @@
+package tools
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/catalog-context-graph/ccg/graph"
+)
+
+// rollup sums a whole walk.
+type rollup struct {
+	byDepth []int
+	teams   []*team
+	systems []systemRow
+	// unowned and undefined leave out the start, which has gaps of its own.
+	unowned, undefined []graph.Ref
+	// besideUnknown holds the entities from which a call leads to an unmatched name.
+	besideUnknown []graph.Ref
+}
+
+type team struct {
+	ref      graph.Ref
+	affected int
+	tier     *int
+	// paged holds the team's entities that have a PagerDuty service.
+	paged []*graph.Step
+}
+
+type systemRow struct {
+	Ref      graph.Ref `json:"ref"`
+	Affected int       `json:"affected"`
+}
+
+func rollUp(start scope, walk graph.Walk, direction graph.Direction) rollup {
+	sums := rollup{byDepth: []int{}}
+	teams, systems := map[graph.Ref]*team{}, map[graph.Ref]int{}
+	visit := func(step *graph.Step, affected int) {
+		if direction == graph.Dependents && step.HasUnknownCallers || direction == graph.Dependencies && step.HasUnknownCallees {
+			sums.besideUnknown = append(sums.besideUnknown, step.Ref)
+		}
+		switch {
+		case step.Owner != "":
+			if teams[step.Owner] == nil {
+				teams[step.Owner] = &team{ref: step.Owner}
+				sums.teams = append(sums.teams, teams[step.Owner])
+			}
+			teams[step.Owner].add(step, affected)
+		case step.Ref == start.Ref:
+		case step.Defined:
+			sums.unowned = append(sums.unowned, step.Ref)
+		default:
+			sums.undefined = append(sums.undefined, step.Ref)
+		}
+	}
+	visit(new(stepOf(start.Entity)), 0)
+	for _, part := range start.parts {
+		part.Depth = 0
+		visit(&part, 0)
+	}
+	for i := range walk.Steps {
+		step := &walk.Steps[i]
+		visit(step, 1)
+		if step.Depth > len(sums.byDepth) {
+			sums.byDepth = append(sums.byDepth, 0)
+		}
+		sums.byDepth[step.Depth-1]++
+		if step.System != "" {
+			systems[step.System]++
+		}
+	}
+
+	others := sums.teams
+	if start.Owner != "" {
+		others = others[1:]
+	}
+	slices.SortFunc(others, func(a, b *team) int {
+		return cmp.Or(compareTiers(a.tier, b.tier), cmp.Compare(b.affected, a.affected), cmp.Compare(a.ref, b.ref))
+	})
+	for ref, affected := range systems {
+		sums.systems = append(sums.systems, systemRow{ref, affected})
+	}
+	slices.SortFunc(sums.systems, func(a, b systemRow) int { return cmp.Or(cmp.Compare(b.Affected, a.Affected), cmp.Compare(a.Ref, b.Ref)) })
+	return sums
+}
+
+func (t *team) add(step *graph.Step, affected int) {
+	t.affected += affected
+	if compareTiers(step.Tier, t.tier) < 0 {
+		t.tier = step.Tier
+	}
+	if step.PagerDuty != "" {
+		t.paged = append(t.paged, step)
+	}
+}
+
+// pagersInRow bounds a row, as one team can own thousands of services.
+const pagersInRow = 10
+
+type teamRow struct {
+	Ref              graph.Ref `json:"ref"`
+	Affected         int       `json:"affected"`
+	Tier             *int      `json:"tier,omitempty"`
+	PagerDuty        []string  `json:"pagerduty,omitempty"`
+	PagerDutyOmitted int       `json:"pagerduty_omitted,omitempty"`
+}
+
+// row lists the PagerDuty services of what failed, then of what is affected, by
+// tier, and then the group's own.
+func (t *team) row(group graph.Entity) teamRow {
+	slices.SortStableFunc(t.paged, func(a, b *graph.Step) int {
+		return cmp.Or(cmp.Compare(min(a.Depth, 1), min(b.Depth, 1)), compareTiers(a.Tier, b.Tier))
+	})
+	row, seen := teamRow{Ref: t.ref, Affected: t.affected, Tier: t.tier}, map[string]bool{"": true}
+	for _, step := range append(t.paged, &graph.Step{PagerDuty: group.PagerDuty}) {
+		switch {
+		case seen[step.PagerDuty]:
+		case len(row.PagerDuty) < pagersInRow:
+			row.PagerDuty = append(row.PagerDuty, step.PagerDuty)
+		default:
+			row.PagerDutyOmitted++
+		}
+		seen[step.PagerDuty] = true
+	}
+	return row
+}

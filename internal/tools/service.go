@@ -1,0 +1,137 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"sync/atomic"
+	"time"
+
+	"github.com/catalog-context-graph/ccg/graph"
+)
+
+// The defaults of a Service.
+const (
+	DefaultTimeout    = 10 * time.Second
+	DefaultBudget     = 50_000
+	DefaultStaleAfter = 7 * 24 * time.Hour
+)
+
+// Service calls tools. It is safe for concurrent use. A zero setting means the default.
+type Service struct {
+	// Reader returns the current store. One call uses one store throughout.
+	Reader  func() graph.Reader
+	Timeout time.Duration
+	// Budget is the most entities that one walk visits.
+	Budget int
+	// StaleAfter is the age at which answers name a pushed source as stale.
+	StaleAfter time.Duration
+	Now        func() time.Time
+
+	// latest saves a round trip: one call's last status is the next call's first.
+	latest atomic.Pointer[graph.Status]
+}
+
+// call is the state of one run of a tool.
+type call struct {
+	arguments
+	answer
+	ctx    context.Context
+	reader graph.Reader
+	status graph.Status
+	budget int
+	now    time.Time
+	// staleBefore is the time before which a pushed source is stale.
+	staleBefore time.Time
+}
+
+// Call checks the arguments, runs a tool on one state of the graph, and returns
+// its answer as compact JSON.
+func (s *Service) Call(ctx context.Context, name string, given map[string]any) (json.RawMessage, error) {
+	tool, err := Named(name)
+	if err != nil {
+		return nil, err
+	}
+	parsed, err := tool.parse(given)
+	if err != nil {
+		return nil, err
+	}
+	timeout := cmp.Or(s.Timeout, DefaultTimeout)
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+
+	done, err := s.runOnOneState(ctx, tool, parsed, timeout*2/5)
+	if err == nil {
+		err = ctx.Err()
+	}
+	if errors.Is(err, context.DeadlineExceeded) {
+		return nil, fmt.Errorf("%s gave no answer within its deadline of %s: %w", name, timeout, err)
+	}
+	if err != nil {
+		return nil, err
+	}
+	done.noteStateOfInputs()
+	return done.encode(done.status.Revision, parsed.page()), nil
+}
+
+// runOnOneState repeats a tool until no write overlapped its reads, as Neo4j has
+// no snapshots. Once its patience is spent, the answer says that one did.
+func (s *Service) runOnOneState(ctx context.Context, tool Tool, parsed arguments, patience time.Duration) (*call, error) {
+	reader, giveUp := s.Reader(), time.Now().Add(patience)
+	before := s.latest.Load()
+	for pause := time.Millisecond; ; pause = min(2*pause, 20*time.Millisecond) {
+		// A write that is older than the patience has died, so waiting is no use.
+		for before == nil || before.Writing > 0 && before.Writing < patience && time.Now().Before(giveUp) {
+			if before != nil {
+				time.Sleep(pause)
+			}
+			status, err := reader.Status(ctx)
+			if err != nil {
+				return nil, err
+			}
+			before = &status
+		}
+		c := s.newCall(ctx, reader, *before, parsed)
+		err := c.runTool(tool)
+		if ctx.Err() != nil {
+			return nil, cmp.Or(err, ctx.Err())
+		}
+		after, statusErr := reader.Status(ctx)
+		if statusErr != nil {
+			return nil, statusErr
+		}
+		s.latest.Store(&after)
+		unchanged := after.Stamp == before.Stamp && after.Revision == before.Revision
+		switch {
+		case unchanged && after.Writing == 0:
+			return c, err
+		case unchanged && after.Writing >= patience:
+			c.incompletef("A push began to commit %s ago and has not reported back, so this answer may mix two revisions. If it died, running any push clears this.", age(after.Writing))
+			return c, err
+		case time.Now().After(giveUp):
+			c.incompletef("Pushes kept changing the graph while this answer was read, so it may mix revisions. Ask again.")
+			return c, err
+		}
+		before = &after
+	}
+}
+
+func (s *Service) newCall(ctx context.Context, reader graph.Reader, status graph.Status, parsed arguments) *call {
+	now := time.Now()
+	if s.Now != nil {
+		now = s.Now()
+	}
+	return &call{
+		arguments: parsed, ctx: ctx, reader: reader, status: status, budget: cmp.Or(s.Budget, DefaultBudget),
+		now: now, staleBefore: now.Add(-cmp.Or(s.StaleAfter, DefaultStaleAfter)),
+	}
+}
+
+func (c *call) runTool(tool Tool) error {
+	if len(c.status.Sources) == 0 && tool.Name != catalogStatus.Name {
+		return errors.New("the graph is empty, as every source was removed: load one with ccg neo4j-push")
+	}
+	return tool.run(c)
+}

@@ -1,0 +1,136 @@
+package tools
+
+import (
+	"errors"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/history"
+)
+
+var whatChanged = Tool{
+	Name:        "what_changed",
+	Description: "New and removed dependencies, owner moves and tier changes since a time, newest first. Ask first in an incident.",
+	Params: []Param{
+		{Name: "since", Type: String, Required: true, Help: "An age such as 2h or 7d, a date, or an RFC 3339 time", check: func(text string) error {
+			_, err := parseSince(text, time.Now())
+			return err
+		}},
+		optionalRefParam("Only this entity and what it needs"), limitParam, offsetParam,
+	},
+	Manual: `~changes~ lists what pushes changed, and ~total~ counts it. Each row has the ~time~, ~source~ and ~commit~ of its push, the
+entity's ~ref~, and one ~change~:
+
+| ~change~ | Further fields |
+|---|---|
+| ~dependency_added~, ~dependency_removed~ | ~needs~, ~relation~ |
+| ~owner_changed~, ~tier_changed~ | ~before~, ~after~; each is absent for none |
+| ~entity_added~, ~entity_removed~ | |
+
+A date or a time without a zone is in UTC. With ~ref~, the rows are those of that entity and of all that it needs now. On
+files, the history covers the reloads since the server started. The log is bounded: ~gaps~ says when it does not cover the period.`,
+	run: runWhatChanged,
+}
+
+type changeRow struct {
+	Time time.Time `json:"time"`
+	graph.Change
+	Source string `json:"source,omitempty"`
+	Commit string `json:"commit,omitempty"`
+}
+
+func runWhatChanged(c *call) error {
+	since, err := parseSince(c.text("since"), c.now)
+	if err != nil {
+		return err
+	}
+	relevant, err := c.relevantEntities()
+	if err != nil {
+		return err
+	}
+	updates, err := c.reader.History(c.ctx, since)
+	if err != nil {
+		return err
+	}
+	var rows []changeRow
+	dropped := 0
+	for _, update := range updates {
+		dropped += update.Dropped
+		for _, change := range update.Changes {
+			if relevant == nil || relevant[change.Ref] {
+				rows = append(rows, changeRow{update.Time.Truncate(time.Millisecond), change, update.Source, update.Commit[:min(len(update.Commit), 12)]})
+			}
+		}
+	}
+	c.about("since", since.UTC().Truncate(time.Second))
+	c.set("total", len(rows))
+	addList(c, "changes", rows)
+
+	from := c.status.HistoryFrom.Format(time.RFC3339)
+	if c.readsFiles() {
+		c.gapf("The graph comes from files, so the history covers only the reloads since this server started, from %s on. Neo4j keeps a history of pushes.", from)
+	} else if since.Before(c.status.HistoryFrom) {
+		c.gapf("The log reaches back only to %s; earlier changes are unknown.", from)
+	}
+	if dropped > 0 {
+		c.gapf("%s in this period went unlogged, as one update logs at most %d.", counted(dropped, "further change", "further changes"), history.MaxPerUpdate)
+	}
+	if since.After(c.now) {
+		c.gapf("That time is in the future.")
+	}
+	return nil
+}
+
+// relevantEntities returns nil when the call names no entity.
+func (c *call) relevantEntities() (map[graph.Ref]bool, error) {
+	if c.text("ref") == "" {
+		return nil, nil
+	}
+	focus, err := c.scopeAt("ref")
+	if err != nil {
+		return nil, err
+	}
+	walk, err := c.walkFrom(focus, graph.Dependencies, nil)
+	c.about("ref", focus.Ref)
+	c.noteBounds(walk)
+	relevant := map[graph.Ref]bool{}
+	for _, ref := range focus.refs() {
+		relevant[ref] = true
+	}
+	for _, step := range walk.Steps {
+		relevant[step.Ref] = true
+	}
+	return relevant, err
+}
+
+func parseSince(text string, now time.Time) (time.Time, error) {
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", "2006-01-02T15:04", time.DateTime, "2006-01-02 15:04", time.DateOnly} {
+		if since, err := time.Parse(layout, text); err == nil && since.UTC().Year() >= 0 && since.UTC().Year() <= 9999 {
+			return since, nil
+		}
+	}
+	ago, err := ParseDuration(text)
+	if err != nil {
+		return time.Time{}, errors.New("expected an age such as 30m, 2h or 7d, a date such as 2026-12-24, or a time such as 2026-12-24T09:00:00Z")
+	}
+	return now.Add(-ago), nil
+}
+
+// ParseDuration reads a positive Go duration, or a number of days or weeks such as 7d.
+func ParseDuration(text string) (time.Duration, error) {
+	spelled := text
+	for suffix, hours := range map[string]float64{"d": 24, "w": 7 * 24} {
+		if digits, has := strings.CutSuffix(text, suffix); has {
+			if count, err := strconv.ParseFloat(digits, 64); err == nil {
+				spelled = strconv.FormatFloat(count*hours, 'f', -1, 64) + "h"
+			}
+		}
+	}
+	duration, err := time.ParseDuration(spelled)
+	if err != nil || duration <= 0 {
+		return 0, errors.New("expected a duration such as 30s, 2h or 7d")
+	}
+	return duration, nil
+}

@@ -1,0 +1,40 @@
+package mcp
+
+import "github.com/catalog-context-graph/ccg/internal/tools"
+
+// A schema uses only what every client accepts: one type for each property,
+// and no anyOf, $ref or boolean schema.
+type schema struct {
+	Type       string              `json:"type"`
+	Properties map[string]property `json:"properties"`
+	Required   []string            `json:"required,omitempty"`
+}
+
+type property struct {
+	Type        tools.Type `json:"type"`
+	Description string     `json:"description,omitempty"`
+	Enum        []string   `json:"enum,omitempty"`
+	Items       *property  `json:"items,omitempty"`
+	Default     int        `json:"default,omitempty"`
+	Minimum     *int       `json:"minimum,omitempty"`
+	Maximum     int        `json:"maximum,omitempty"`
+}
+
+func schemaOf(tool tools.Tool) schema {
+	object := schema{Type: "object", Properties: map[string]property{}}
+	for _, param := range tool.Params {
+		described := property{Type: param.Type, Description: param.Help}
+		switch param.Type {
+		case tools.Integer:
+			described.Default, described.Minimum, described.Maximum = param.Default, &param.Min, param.Max
+		case tools.Array:
+			described.Items = &property{Type: tools.String, Enum: param.Enum}
+		default:
+			described.Enum = param.Enum
+		}
+		if object.Properties[param.Name] = described; param.Required {
+			object.Required = append(object.Required, param.Name)
+		}
+	}
+	return object
+}
