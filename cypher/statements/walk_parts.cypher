@@ -10,33 +10,220 @@ CALL () {
   UNWIND $refs AS ref
   MATCH (start:Entity {ref: ref}) USING INDEX start:Entity(ref)
   WITH start, ref ORDER BY ref
-  RETURN collect(start) AS starts, collect(ref) AS found
+  RETURN collect(start) AS frontier, collect(ref) AS found
 }
-WITH found, reduce(walk = {seen: starts, frontier: starts, levels: [], room: $budget}, depth IN range(1, $depth) |
-  CASE WHEN walk.frontier = [] OR walk.room < 0 THEN walk ELSE COLLECT {
-    WITH walk.frontier AS frontier, walk.seen AS seen
-    UNWIND range(0, size(frontier) - 1) AS position
-    WITH position, frontier[position] AS via, seen
-    CALL (via) {
-      MATCH (via)<-[r:PART_OF]-(n) RETURN n, r.ccgCode AS code
-    }
-    WITH n, position, code WHERE $admitted[code % 32] AND NOT n IN seen
-    WITH n, min(position * 1024 + code) AS way
-    WITH n, way, n.ccgStep AS step ORDER BY step
-    WITH collect(n) AS nodes, collect([step, way]) AS level
-    RETURN {
-      seen: walk.seen + nodes,
-      frontier: CASE WHEN any(n IN nodes WHERE $until <> [] AND n.ref IN $until) THEN [] ELSE nodes END,
-      levels: walk.levels + [level[..walk.room]],
-      room: walk.room - size(nodes)
-    }
-  }[0] END) AS walk
-RETURN found, walk.levels AS levels, walk.room < 0 AS overBudget, walk.room >= 0 AND EXISTS {
-  UNWIND walk.frontier AS via
-  CALL (via) {
-    MATCH (via)<-[r:PART_OF]-(n) RETURN n, r.ccgCode AS code
+WITH frontier, frontier AS seen, [found] AS levels, $budget AS room
+CALL (frontier, seen) {
+  CALL (frontier) {
+    UNWIND range(0, CASE WHEN $depth >= 1 THEN size(frontier) ELSE 0 END - 1) AS position
+    WITH position, frontier[position] AS via
+    MATCH (via)<-[r:PART_OF]-(n) RETURN n, r, position
   }
-  WITH n WHERE $admitted[code % 32] AND NOT n IN walk.seen
+  WITH n, r, position WHERE NOT n IN seen AND $admitted[r.ccgCode % 32]
+  WITH n, min(position * 1024 + r.ccgCode) AS way
+  WITH n, way, n.ccgStep AS step ORDER BY step
+  RETURN collect(n) AS nodes, collect([step, way]) AS level
+}
+WITH CASE WHEN $depth < 1 THEN frontier WHEN size(nodes) > room OR $until <> [] AND any(n IN nodes WHERE n.ref IN $until) THEN [] ELSE nodes END AS frontier,
+  seen + nodes AS seen, CASE WHEN nodes = [] THEN levels ELSE levels + [level[..room]] END AS levels, room - size(nodes) AS room
+CALL (frontier, seen) {
+  CALL (frontier) {
+    UNWIND range(0, CASE WHEN $depth >= 2 THEN size(frontier) ELSE 0 END - 1) AS position
+    WITH position, frontier[position] AS via
+    MATCH (via)<-[r:PART_OF]-(n) RETURN n, r, position
+  }
+  WITH n, r, position WHERE NOT n IN seen AND $admitted[r.ccgCode % 32]
+  WITH n, min(position * 1024 + r.ccgCode) AS way
+  WITH n, way, n.ccgStep AS step ORDER BY step
+  RETURN collect(n) AS nodes, collect([step, way]) AS level
+}
+WITH CASE WHEN $depth < 2 THEN frontier WHEN size(nodes) > room OR $until <> [] AND any(n IN nodes WHERE n.ref IN $until) THEN [] ELSE nodes END AS frontier,
+  seen + nodes AS seen, CASE WHEN nodes = [] THEN levels ELSE levels + [level[..room]] END AS levels, room - size(nodes) AS room
+CALL (frontier, seen) {
+  CALL (frontier) {
+    UNWIND range(0, CASE WHEN $depth >= 3 THEN size(frontier) ELSE 0 END - 1) AS position
+    WITH position, frontier[position] AS via
+    MATCH (via)<-[r:PART_OF]-(n) RETURN n, r, position
+  }
+  WITH n, r, position WHERE NOT n IN seen AND $admitted[r.ccgCode % 32]
+  WITH n, min(position * 1024 + r.ccgCode) AS way
+  WITH n, way, n.ccgStep AS step ORDER BY step
+  RETURN collect(n) AS nodes, collect([step, way]) AS level
+}
+WITH CASE WHEN $depth < 3 THEN frontier WHEN size(nodes) > room OR $until <> [] AND any(n IN nodes WHERE n.ref IN $until) THEN [] ELSE nodes END AS frontier,
+  seen + nodes AS seen, CASE WHEN nodes = [] THEN levels ELSE levels + [level[..room]] END AS levels, room - size(nodes) AS room
+CALL (frontier, seen) {
+  CALL (frontier) {
+    UNWIND range(0, CASE WHEN $depth >= 4 THEN size(frontier) ELSE 0 END - 1) AS position
+    WITH position, frontier[position] AS via
+    MATCH (via)<-[r:PART_OF]-(n) RETURN n, r, position
+  }
+  WITH n, r, position WHERE NOT n IN seen AND $admitted[r.ccgCode % 32]
+  WITH n, min(position * 1024 + r.ccgCode) AS way
+  WITH n, way, n.ccgStep AS step ORDER BY step
+  RETURN collect(n) AS nodes, collect([step, way]) AS level
+}
+WITH CASE WHEN $depth < 4 THEN frontier WHEN size(nodes) > room OR $until <> [] AND any(n IN nodes WHERE n.ref IN $until) THEN [] ELSE nodes END AS frontier,
+  seen + nodes AS seen, CASE WHEN nodes = [] THEN levels ELSE levels + [level[..room]] END AS levels, room - size(nodes) AS room
+CALL (frontier, seen) {
+  CALL (frontier) {
+    UNWIND range(0, CASE WHEN $depth >= 5 THEN size(frontier) ELSE 0 END - 1) AS position
+    WITH position, frontier[position] AS via
+    MATCH (via)<-[r:PART_OF]-(n) RETURN n, r, position
+  }
+  WITH n, r, position WHERE NOT n IN seen AND $admitted[r.ccgCode % 32]
+  WITH n, min(position * 1024 + r.ccgCode) AS way
+  WITH n, way, n.ccgStep AS step ORDER BY step
+  RETURN collect(n) AS nodes, collect([step, way]) AS level
+}
+WITH CASE WHEN $depth < 5 THEN frontier WHEN size(nodes) > room OR $until <> [] AND any(n IN nodes WHERE n.ref IN $until) THEN [] ELSE nodes END AS frontier,
+  seen + nodes AS seen, CASE WHEN nodes = [] THEN levels ELSE levels + [level[..room]] END AS levels, room - size(nodes) AS room
+CALL (frontier, seen) {
+  CALL (frontier) {
+    UNWIND range(0, CASE WHEN $depth >= 6 THEN size(frontier) ELSE 0 END - 1) AS position
+    WITH position, frontier[position] AS via
+    MATCH (via)<-[r:PART_OF]-(n) RETURN n, r, position
+  }
+  WITH n, r, position WHERE NOT n IN seen AND $admitted[r.ccgCode % 32]
+  WITH n, min(position * 1024 + r.ccgCode) AS way
+  WITH n, way, n.ccgStep AS step ORDER BY step
+  RETURN collect(n) AS nodes, collect([step, way]) AS level
+}
+WITH CASE WHEN $depth < 6 THEN frontier WHEN size(nodes) > room OR $until <> [] AND any(n IN nodes WHERE n.ref IN $until) THEN [] ELSE nodes END AS frontier,
+  seen + nodes AS seen, CASE WHEN nodes = [] THEN levels ELSE levels + [level[..room]] END AS levels, room - size(nodes) AS room
+CALL (frontier, seen) {
+  CALL (frontier) {
+    UNWIND range(0, CASE WHEN $depth >= 7 THEN size(frontier) ELSE 0 END - 1) AS position
+    WITH position, frontier[position] AS via
+    MATCH (via)<-[r:PART_OF]-(n) RETURN n, r, position
+  }
+  WITH n, r, position WHERE NOT n IN seen AND $admitted[r.ccgCode % 32]
+  WITH n, min(position * 1024 + r.ccgCode) AS way
+  WITH n, way, n.ccgStep AS step ORDER BY step
+  RETURN collect(n) AS nodes, collect([step, way]) AS level
+}
+WITH CASE WHEN $depth < 7 THEN frontier WHEN size(nodes) > room OR $until <> [] AND any(n IN nodes WHERE n.ref IN $until) THEN [] ELSE nodes END AS frontier,
+  seen + nodes AS seen, CASE WHEN nodes = [] THEN levels ELSE levels + [level[..room]] END AS levels, room - size(nodes) AS room
+CALL (frontier, seen) {
+  CALL (frontier) {
+    UNWIND range(0, CASE WHEN $depth >= 8 THEN size(frontier) ELSE 0 END - 1) AS position
+    WITH position, frontier[position] AS via
+    MATCH (via)<-[r:PART_OF]-(n) RETURN n, r, position
+  }
+  WITH n, r, position WHERE NOT n IN seen AND $admitted[r.ccgCode % 32]
+  WITH n, min(position * 1024 + r.ccgCode) AS way
+  WITH n, way, n.ccgStep AS step ORDER BY step
+  RETURN collect(n) AS nodes, collect([step, way]) AS level
+}
+WITH CASE WHEN $depth < 8 THEN frontier WHEN size(nodes) > room OR $until <> [] AND any(n IN nodes WHERE n.ref IN $until) THEN [] ELSE nodes END AS frontier,
+  seen + nodes AS seen, CASE WHEN nodes = [] THEN levels ELSE levels + [level[..room]] END AS levels, room - size(nodes) AS room
+CALL (frontier, seen) {
+  CALL (frontier) {
+    UNWIND range(0, CASE WHEN $depth >= 9 THEN size(frontier) ELSE 0 END - 1) AS position
+    WITH position, frontier[position] AS via
+    MATCH (via)<-[r:PART_OF]-(n) RETURN n, r, position
+  }
+  WITH n, r, position WHERE NOT n IN seen AND $admitted[r.ccgCode % 32]
+  WITH n, min(position * 1024 + r.ccgCode) AS way
+  WITH n, way, n.ccgStep AS step ORDER BY step
+  RETURN collect(n) AS nodes, collect([step, way]) AS level
+}
+WITH CASE WHEN $depth < 9 THEN frontier WHEN size(nodes) > room OR $until <> [] AND any(n IN nodes WHERE n.ref IN $until) THEN [] ELSE nodes END AS frontier,
+  seen + nodes AS seen, CASE WHEN nodes = [] THEN levels ELSE levels + [level[..room]] END AS levels, room - size(nodes) AS room
+CALL (frontier, seen) {
+  CALL (frontier) {
+    UNWIND range(0, CASE WHEN $depth >= 10 THEN size(frontier) ELSE 0 END - 1) AS position
+    WITH position, frontier[position] AS via
+    MATCH (via)<-[r:PART_OF]-(n) RETURN n, r, position
+  }
+  WITH n, r, position WHERE NOT n IN seen AND $admitted[r.ccgCode % 32]
+  WITH n, min(position * 1024 + r.ccgCode) AS way
+  WITH n, way, n.ccgStep AS step ORDER BY step
+  RETURN collect(n) AS nodes, collect([step, way]) AS level
+}
+WITH CASE WHEN $depth < 10 THEN frontier WHEN size(nodes) > room OR $until <> [] AND any(n IN nodes WHERE n.ref IN $until) THEN [] ELSE nodes END AS frontier,
+  seen + nodes AS seen, CASE WHEN nodes = [] THEN levels ELSE levels + [level[..room]] END AS levels, room - size(nodes) AS room
+CALL (frontier, seen) {
+  CALL (frontier) {
+    UNWIND range(0, CASE WHEN $depth >= 11 THEN size(frontier) ELSE 0 END - 1) AS position
+    WITH position, frontier[position] AS via
+    MATCH (via)<-[r:PART_OF]-(n) RETURN n, r, position
+  }
+  WITH n, r, position WHERE NOT n IN seen AND $admitted[r.ccgCode % 32]
+  WITH n, min(position * 1024 + r.ccgCode) AS way
+  WITH n, way, n.ccgStep AS step ORDER BY step
+  RETURN collect(n) AS nodes, collect([step, way]) AS level
+}
+WITH CASE WHEN $depth < 11 THEN frontier WHEN size(nodes) > room OR $until <> [] AND any(n IN nodes WHERE n.ref IN $until) THEN [] ELSE nodes END AS frontier,
+  seen + nodes AS seen, CASE WHEN nodes = [] THEN levels ELSE levels + [level[..room]] END AS levels, room - size(nodes) AS room
+CALL (frontier, seen) {
+  CALL (frontier) {
+    UNWIND range(0, CASE WHEN $depth >= 12 THEN size(frontier) ELSE 0 END - 1) AS position
+    WITH position, frontier[position] AS via
+    MATCH (via)<-[r:PART_OF]-(n) RETURN n, r, position
+  }
+  WITH n, r, position WHERE NOT n IN seen AND $admitted[r.ccgCode % 32]
+  WITH n, min(position * 1024 + r.ccgCode) AS way
+  WITH n, way, n.ccgStep AS step ORDER BY step
+  RETURN collect(n) AS nodes, collect([step, way]) AS level
+}
+WITH CASE WHEN $depth < 12 THEN frontier WHEN size(nodes) > room OR $until <> [] AND any(n IN nodes WHERE n.ref IN $until) THEN [] ELSE nodes END AS frontier,
+  seen + nodes AS seen, CASE WHEN nodes = [] THEN levels ELSE levels + [level[..room]] END AS levels, room - size(nodes) AS room
+CALL (frontier, seen) {
+  CALL (frontier) {
+    UNWIND range(0, CASE WHEN $depth >= 13 THEN size(frontier) ELSE 0 END - 1) AS position
+    WITH position, frontier[position] AS via
+    MATCH (via)<-[r:PART_OF]-(n) RETURN n, r, position
+  }
+  WITH n, r, position WHERE NOT n IN seen AND $admitted[r.ccgCode % 32]
+  WITH n, min(position * 1024 + r.ccgCode) AS way
+  WITH n, way, n.ccgStep AS step ORDER BY step
+  RETURN collect(n) AS nodes, collect([step, way]) AS level
+}
+WITH CASE WHEN $depth < 13 THEN frontier WHEN size(nodes) > room OR $until <> [] AND any(n IN nodes WHERE n.ref IN $until) THEN [] ELSE nodes END AS frontier,
+  seen + nodes AS seen, CASE WHEN nodes = [] THEN levels ELSE levels + [level[..room]] END AS levels, room - size(nodes) AS room
+CALL (frontier, seen) {
+  CALL (frontier) {
+    UNWIND range(0, CASE WHEN $depth >= 14 THEN size(frontier) ELSE 0 END - 1) AS position
+    WITH position, frontier[position] AS via
+    MATCH (via)<-[r:PART_OF]-(n) RETURN n, r, position
+  }
+  WITH n, r, position WHERE NOT n IN seen AND $admitted[r.ccgCode % 32]
+  WITH n, min(position * 1024 + r.ccgCode) AS way
+  WITH n, way, n.ccgStep AS step ORDER BY step
+  RETURN collect(n) AS nodes, collect([step, way]) AS level
+}
+WITH CASE WHEN $depth < 14 THEN frontier WHEN size(nodes) > room OR $until <> [] AND any(n IN nodes WHERE n.ref IN $until) THEN [] ELSE nodes END AS frontier,
+  seen + nodes AS seen, CASE WHEN nodes = [] THEN levels ELSE levels + [level[..room]] END AS levels, room - size(nodes) AS room
+CALL (frontier, seen) {
+  CALL (frontier) {
+    UNWIND range(0, CASE WHEN $depth >= 15 THEN size(frontier) ELSE 0 END - 1) AS position
+    WITH position, frontier[position] AS via
+    MATCH (via)<-[r:PART_OF]-(n) RETURN n, r, position
+  }
+  WITH n, r, position WHERE NOT n IN seen AND $admitted[r.ccgCode % 32]
+  WITH n, min(position * 1024 + r.ccgCode) AS way
+  WITH n, way, n.ccgStep AS step ORDER BY step
+  RETURN collect(n) AS nodes, collect([step, way]) AS level
+}
+WITH CASE WHEN $depth < 15 THEN frontier WHEN size(nodes) > room OR $until <> [] AND any(n IN nodes WHERE n.ref IN $until) THEN [] ELSE nodes END AS frontier,
+  seen + nodes AS seen, CASE WHEN nodes = [] THEN levels ELSE levels + [level[..room]] END AS levels, room - size(nodes) AS room
+CALL (frontier, seen) {
+  CALL (frontier) {
+    UNWIND range(0, CASE WHEN $depth >= 16 THEN size(frontier) ELSE 0 END - 1) AS position
+    WITH position, frontier[position] AS via
+    MATCH (via)<-[r:PART_OF]-(n) RETURN n, r, position
+  }
+  WITH n, r, position WHERE NOT n IN seen AND $admitted[r.ccgCode % 32]
+  WITH n, min(position * 1024 + r.ccgCode) AS way
+  WITH n, way, n.ccgStep AS step ORDER BY step
+  RETURN collect(n) AS nodes, collect([step, way]) AS level
+}
+WITH CASE WHEN $depth < 16 THEN frontier WHEN size(nodes) > room OR $until <> [] AND any(n IN nodes WHERE n.ref IN $until) THEN [] ELSE nodes END AS frontier,
+  seen + nodes AS seen, CASE WHEN nodes = [] THEN levels ELSE levels + [level[..room]] END AS levels, room - size(nodes) AS room
+RETURN levels[0] AS found, levels[1..] AS steps, room < 0 AS overBudget, EXISTS {
+  UNWIND frontier AS via
+  MATCH (via)<-[r:PART_OF]-(n) WHERE NOT n IN seen AND $admitted[r.ccgCode % 32]
   RETURN n
 } AS overDepth
 // Generated from internal/generate/templates/walk.tmpl. Do not edit.
