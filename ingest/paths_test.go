@@ -67,7 +67,7 @@ func TestLocations(t *testing.T) {
 			want: list("location:a", "location:b", "location:c", "location:d"),
 			findings: list(
 				"c.yaml:4 lost missing-target ~ gone.yaml", "c.yaml:4 lost missing-target ~ gone/*", "c.yaml:4 lost missing-target ~ no file matches",
-				"c.yaml:4 lost missing-target ~ not a file", "c.yaml:4 noted remote-target", "c.yaml:14 noted remote-target",
+				"c.yaml:4 lost missing-target ~ not a file", "c.yaml:4 ignored remote-target", "c.yaml:14 ignored remote-target",
 				"c.yaml:16 noted missing-field",
 			),
 		},

@@ -3,6 +3,7 @@ package tools
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
 )
@@ -34,11 +35,22 @@ func (c *call) noteStateOfInputs() {
 		c.incompletef("The files have changed and could not be read again, so this is the last good graph: %s", c.status.Outdated)
 	}
 	if ignored > 0 {
-		c.gapf("%s in the inputs made no edge; catalog_status says why.", counted(ignored, "relation", "relations"))
+		c.gapf("%s in the inputs could not be followed, so edges or entities may be missing; catalog_status says why.",
+			counted(ignored, "relation or Location", "relations or Locations"))
 	}
 	if len(stale) > 0 {
 		c.gapf("Stale, as it has not been pushed lately: source %s.", some(stale))
 	}
+}
+
+// withStateOfInputs keeps "no such entity" from passing for certain when an input is missing.
+func (c *call) withStateOfInputs(unknown error) error {
+	inputs := call{status: c.status, now: c.now, staleBefore: c.staleBefore}
+	inputs.noteStateOfInputs()
+	if caveats := slices.Concat(inputs.reasons, inputs.gaps); len(caveats) > 0 {
+		return fmt.Errorf("%w\n%s", unknown, strings.Join(caveats, "\n"))
+	}
+	return unknown
 }
 
 // isStale is false for files, which are read again whenever they change.

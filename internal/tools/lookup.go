@@ -3,6 +3,7 @@ package tools
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -39,13 +40,11 @@ func (c *call) entityAt(argument string) (graph.Entity, error) {
 	if err != nil {
 		return graph.Entity{}, err
 	}
-	return graph.Entity{}, fmt.Errorf("no entity is named %s; %s", c.text(argument), cmp.Or(suggestion, "try search"))
+	return graph.Entity{}, c.withStateOfInputs(fmt.Errorf("no entity is named %s; %s", c.text(argument), cmp.Or(suggestion, "try search")))
 }
 
 func ambiguous(text string, named graph.Rows[graph.Entity]) error {
-	refs := refsOf(named.Rows)
-	list := fmt.Sprint(refs[:min(len(refs), 2*namesInSentence)])
-	return fmt.Errorf("%s is ambiguous, as %d entities have that name; give a full reference, such as one of %s", text, named.Total, list)
+	return fmt.Errorf("%s is ambiguous; give a full reference: %s", text, listed(refsOf(named.Rows), 2*namesInSentence, named.Total))
 }
 
 // namesakes bounds the entities of one name that a look-up in a namespace reads.
@@ -142,7 +141,12 @@ func (c *call) noteIfUndefined(entity graph.Entity) {
 
 // noteIfUnknownKind keeps a misspelt kind from passing for an empty result.
 func (c *call) noteIfUnknownKind(matches int) {
-	if kind := c.kind(); kind != "" && matches == 0 && c.status.Counts.Entities[kind] == 0 {
+	kind, counts := c.kind(), c.status.Counts.Entities
+	switch {
+	case kind == "" || matches > 0 || counts[kind] > 0:
+	case len(counts) == 0 || len(counts) > mostKinds:
 		c.gapf("No defined entity has the kind %q; catalog_status lists the kinds.", kind)
+	default:
+		c.gapf("No defined entity has the kind %q%s", kind, choices(kind, slices.Sorted(maps.Keys(counts))))
 	}
 }

@@ -18,8 +18,12 @@ func some[T ~string](items []T) string {
 }
 
 func someOf[T ~string](items []T, total int) string {
+	return listed(items, namesInSentence, total)
+}
+
+func listed[T ~string](items []T, most, total int) string {
 	var shown []string
-	for _, item := range items[:min(len(items), namesInSentence)] {
+	for _, item := range items[:min(len(items), most)] {
 		shown = append(shown, string(item))
 	}
 	if more := total - len(shown); more > 0 {

@@ -52,7 +52,7 @@ func (d *document) readLocation(ctx context.Context, spec *yaml.Node) {
 		case err == nil, optional && (errors.Is(err, fs.ErrNotExist) || errors.Is(err, errNoMatch)):
 			continue
 		case errors.Is(err, errRemote):
-			rule, effect = "remote-target", graph.Noted
+			rule, effect = "remote-target", graph.Ignored
 		case errors.Is(err, files.ErrOutside):
 			rule = "outside-target"
 		}
