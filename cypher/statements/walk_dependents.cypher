@@ -1,291 +1,36 @@
-// Returns the dependents of $refs level by level, up to $depth, and whether a
-// further level exists. Each entity is expanded once and no path is built, so
-// the work is bounded by the edges of the first $budget entities.
+// Returns the dependents of $refs level by level, and whether a further
+// level exists. Each entity is expanded once and no path is built, so the work
+// is bounded by the edges of the first $budget entities.
 //
-// A level is a list of [step, way], by reference. A way is 1024 times the
-// position, on the level before, of the entity that leads here, plus the edge's
-// code. A code is 32 times the relation's rank plus the evidence bits.
+// A level is [entities' ids, their steps, ends, ways]. Each edge into the level
+// has an end, which is an id, and a way: 1024 times the id of the entity that it
+// leads from, plus its code. Ids only join these lists, and nothing is ordered.
 CYPHER 5
-CALL () {
-  UNWIND $refs AS ref
-  MATCH (start:Entity {ref: ref}) USING INDEX start:Entity(ref)
-  WITH start, ref ORDER BY ref
-  RETURN collect(start) AS frontier, collect(ref) AS found
-}
-WITH frontier, frontier AS seen, [found] AS levels, $budget AS room
-CALL (frontier, seen) {
-  CALL (frontier) {
-    UNWIND range(0, CASE WHEN $depth >= 1 THEN size(frontier) ELSE 0 END - 1) AS position
-    WITH position, frontier[position] AS via
-    MATCH (via)<-[r:DEPENDS_ON|CONSUMES_API|CALLS]-(n) RETURN n, r, position
-    UNION ALL
-    UNWIND range(0, CASE WHEN $depth >= 1 THEN size(frontier) ELSE 0 END - 1) AS position
-    WITH position, frontier[position] AS via
-    MATCH (via)-[r:PROVIDES_API]->(n) RETURN n, r, position
-  }
-  WITH n, r, position WHERE NOT n IN seen AND $admitted[r.ccgCode % 32]
-  WITH n, min(position * 1024 + r.ccgCode) AS way
-  WITH n, way, n.ccgStep AS step ORDER BY step
-  RETURN collect(n) AS nodes, collect([step, way]) AS level
-}
-WITH CASE WHEN $depth < 1 THEN frontier WHEN size(nodes) > room OR $until <> [] AND any(n IN nodes WHERE n.ref IN $until) THEN [] ELSE nodes END AS frontier,
-  seen + nodes AS seen, CASE WHEN nodes = [] THEN levels ELSE levels + [level[..room]] END AS levels, room - size(nodes) AS room
-CALL (frontier, seen) {
-  CALL (frontier) {
-    UNWIND range(0, CASE WHEN $depth >= 2 THEN size(frontier) ELSE 0 END - 1) AS position
-    WITH position, frontier[position] AS via
-    MATCH (via)<-[r:DEPENDS_ON|CONSUMES_API|CALLS]-(n) RETURN n, r, position
-    UNION ALL
-    UNWIND range(0, CASE WHEN $depth >= 2 THEN size(frontier) ELSE 0 END - 1) AS position
-    WITH position, frontier[position] AS via
-    MATCH (via)-[r:PROVIDES_API]->(n) RETURN n, r, position
-  }
-  WITH n, r, position WHERE NOT n IN seen AND $admitted[r.ccgCode % 32]
-  WITH n, min(position * 1024 + r.ccgCode) AS way
-  WITH n, way, n.ccgStep AS step ORDER BY step
-  RETURN collect(n) AS nodes, collect([step, way]) AS level
-}
-WITH CASE WHEN $depth < 2 THEN frontier WHEN size(nodes) > room OR $until <> [] AND any(n IN nodes WHERE n.ref IN $until) THEN [] ELSE nodes END AS frontier,
-  seen + nodes AS seen, CASE WHEN nodes = [] THEN levels ELSE levels + [level[..room]] END AS levels, room - size(nodes) AS room
-CALL (frontier, seen) {
-  CALL (frontier) {
-    UNWIND range(0, CASE WHEN $depth >= 3 THEN size(frontier) ELSE 0 END - 1) AS position
-    WITH position, frontier[position] AS via
-    MATCH (via)<-[r:DEPENDS_ON|CONSUMES_API|CALLS]-(n) RETURN n, r, position
-    UNION ALL
-    UNWIND range(0, CASE WHEN $depth >= 3 THEN size(frontier) ELSE 0 END - 1) AS position
-    WITH position, frontier[position] AS via
-    MATCH (via)-[r:PROVIDES_API]->(n) RETURN n, r, position
-  }
-  WITH n, r, position WHERE NOT n IN seen AND $admitted[r.ccgCode % 32]
-  WITH n, min(position * 1024 + r.ccgCode) AS way
-  WITH n, way, n.ccgStep AS step ORDER BY step
-  RETURN collect(n) AS nodes, collect([step, way]) AS level
-}
-WITH CASE WHEN $depth < 3 THEN frontier WHEN size(nodes) > room OR $until <> [] AND any(n IN nodes WHERE n.ref IN $until) THEN [] ELSE nodes END AS frontier,
-  seen + nodes AS seen, CASE WHEN nodes = [] THEN levels ELSE levels + [level[..room]] END AS levels, room - size(nodes) AS room
-CALL (frontier, seen) {
-  CALL (frontier) {
-    UNWIND range(0, CASE WHEN $depth >= 4 THEN size(frontier) ELSE 0 END - 1) AS position
-    WITH position, frontier[position] AS via
-    MATCH (via)<-[r:DEPENDS_ON|CONSUMES_API|CALLS]-(n) RETURN n, r, position
-    UNION ALL
-    UNWIND range(0, CASE WHEN $depth >= 4 THEN size(frontier) ELSE 0 END - 1) AS position
-    WITH position, frontier[position] AS via
-    MATCH (via)-[r:PROVIDES_API]->(n) RETURN n, r, position
-  }
-  WITH n, r, position WHERE NOT n IN seen AND $admitted[r.ccgCode % 32]
-  WITH n, min(position * 1024 + r.ccgCode) AS way
-  WITH n, way, n.ccgStep AS step ORDER BY step
-  RETURN collect(n) AS nodes, collect([step, way]) AS level
-}
-WITH CASE WHEN $depth < 4 THEN frontier WHEN size(nodes) > room OR $until <> [] AND any(n IN nodes WHERE n.ref IN $until) THEN [] ELSE nodes END AS frontier,
-  seen + nodes AS seen, CASE WHEN nodes = [] THEN levels ELSE levels + [level[..room]] END AS levels, room - size(nodes) AS room
-CALL (frontier, seen) {
-  CALL (frontier) {
-    UNWIND range(0, CASE WHEN $depth >= 5 THEN size(frontier) ELSE 0 END - 1) AS position
-    WITH position, frontier[position] AS via
-    MATCH (via)<-[r:DEPENDS_ON|CONSUMES_API|CALLS]-(n) RETURN n, r, position
-    UNION ALL
-    UNWIND range(0, CASE WHEN $depth >= 5 THEN size(frontier) ELSE 0 END - 1) AS position
-    WITH position, frontier[position] AS via
-    MATCH (via)-[r:PROVIDES_API]->(n) RETURN n, r, position
-  }
-  WITH n, r, position WHERE NOT n IN seen AND $admitted[r.ccgCode % 32]
-  WITH n, min(position * 1024 + r.ccgCode) AS way
-  WITH n, way, n.ccgStep AS step ORDER BY step
-  RETURN collect(n) AS nodes, collect([step, way]) AS level
-}
-WITH CASE WHEN $depth < 5 THEN frontier WHEN size(nodes) > room OR $until <> [] AND any(n IN nodes WHERE n.ref IN $until) THEN [] ELSE nodes END AS frontier,
-  seen + nodes AS seen, CASE WHEN nodes = [] THEN levels ELSE levels + [level[..room]] END AS levels, room - size(nodes) AS room
-CALL (frontier, seen) {
-  CALL (frontier) {
-    UNWIND range(0, CASE WHEN $depth >= 6 THEN size(frontier) ELSE 0 END - 1) AS position
-    WITH position, frontier[position] AS via
-    MATCH (via)<-[r:DEPENDS_ON|CONSUMES_API|CALLS]-(n) RETURN n, r, position
-    UNION ALL
-    UNWIND range(0, CASE WHEN $depth >= 6 THEN size(frontier) ELSE 0 END - 1) AS position
-    WITH position, frontier[position] AS via
-    MATCH (via)-[r:PROVIDES_API]->(n) RETURN n, r, position
-  }
-  WITH n, r, position WHERE NOT n IN seen AND $admitted[r.ccgCode % 32]
-  WITH n, min(position * 1024 + r.ccgCode) AS way
-  WITH n, way, n.ccgStep AS step ORDER BY step
-  RETURN collect(n) AS nodes, collect([step, way]) AS level
-}
-WITH CASE WHEN $depth < 6 THEN frontier WHEN size(nodes) > room OR $until <> [] AND any(n IN nodes WHERE n.ref IN $until) THEN [] ELSE nodes END AS frontier,
-  seen + nodes AS seen, CASE WHEN nodes = [] THEN levels ELSE levels + [level[..room]] END AS levels, room - size(nodes) AS room
-CALL (frontier, seen) {
-  CALL (frontier) {
-    UNWIND range(0, CASE WHEN $depth >= 7 THEN size(frontier) ELSE 0 END - 1) AS position
-    WITH position, frontier[position] AS via
-    MATCH (via)<-[r:DEPENDS_ON|CONSUMES_API|CALLS]-(n) RETURN n, r, position
-    UNION ALL
-    UNWIND range(0, CASE WHEN $depth >= 7 THEN size(frontier) ELSE 0 END - 1) AS position
-    WITH position, frontier[position] AS via
-    MATCH (via)-[r:PROVIDES_API]->(n) RETURN n, r, position
-  }
-  WITH n, r, position WHERE NOT n IN seen AND $admitted[r.ccgCode % 32]
-  WITH n, min(position * 1024 + r.ccgCode) AS way
-  WITH n, way, n.ccgStep AS step ORDER BY step
-  RETURN collect(n) AS nodes, collect([step, way]) AS level
-}
-WITH CASE WHEN $depth < 7 THEN frontier WHEN size(nodes) > room OR $until <> [] AND any(n IN nodes WHERE n.ref IN $until) THEN [] ELSE nodes END AS frontier,
-  seen + nodes AS seen, CASE WHEN nodes = [] THEN levels ELSE levels + [level[..room]] END AS levels, room - size(nodes) AS room
-CALL (frontier, seen) {
-  CALL (frontier) {
-    UNWIND range(0, CASE WHEN $depth >= 8 THEN size(frontier) ELSE 0 END - 1) AS position
-    WITH position, frontier[position] AS via
-    MATCH (via)<-[r:DEPENDS_ON|CONSUMES_API|CALLS]-(n) RETURN n, r, position
-    UNION ALL
-    UNWIND range(0, CASE WHEN $depth >= 8 THEN size(frontier) ELSE 0 END - 1) AS position
-    WITH position, frontier[position] AS via
-    MATCH (via)-[r:PROVIDES_API]->(n) RETURN n, r, position
-  }
-  WITH n, r, position WHERE NOT n IN seen AND $admitted[r.ccgCode % 32]
-  WITH n, min(position * 1024 + r.ccgCode) AS way
-  WITH n, way, n.ccgStep AS step ORDER BY step
-  RETURN collect(n) AS nodes, collect([step, way]) AS level
-}
-WITH CASE WHEN $depth < 8 THEN frontier WHEN size(nodes) > room OR $until <> [] AND any(n IN nodes WHERE n.ref IN $until) THEN [] ELSE nodes END AS frontier,
-  seen + nodes AS seen, CASE WHEN nodes = [] THEN levels ELSE levels + [level[..room]] END AS levels, room - size(nodes) AS room
-CALL (frontier, seen) {
-  CALL (frontier) {
-    UNWIND range(0, CASE WHEN $depth >= 9 THEN size(frontier) ELSE 0 END - 1) AS position
-    WITH position, frontier[position] AS via
-    MATCH (via)<-[r:DEPENDS_ON|CONSUMES_API|CALLS]-(n) RETURN n, r, position
-    UNION ALL
-    UNWIND range(0, CASE WHEN $depth >= 9 THEN size(frontier) ELSE 0 END - 1) AS position
-    WITH position, frontier[position] AS via
-    MATCH (via)-[r:PROVIDES_API]->(n) RETURN n, r, position
-  }
-  WITH n, r, position WHERE NOT n IN seen AND $admitted[r.ccgCode % 32]
-  WITH n, min(position * 1024 + r.ccgCode) AS way
-  WITH n, way, n.ccgStep AS step ORDER BY step
-  RETURN collect(n) AS nodes, collect([step, way]) AS level
-}
-WITH CASE WHEN $depth < 9 THEN frontier WHEN size(nodes) > room OR $until <> [] AND any(n IN nodes WHERE n.ref IN $until) THEN [] ELSE nodes END AS frontier,
-  seen + nodes AS seen, CASE WHEN nodes = [] THEN levels ELSE levels + [level[..room]] END AS levels, room - size(nodes) AS room
-CALL (frontier, seen) {
-  CALL (frontier) {
-    UNWIND range(0, CASE WHEN $depth >= 10 THEN size(frontier) ELSE 0 END - 1) AS position
-    WITH position, frontier[position] AS via
-    MATCH (via)<-[r:DEPENDS_ON|CONSUMES_API|CALLS]-(n) RETURN n, r, position
-    UNION ALL
-    UNWIND range(0, CASE WHEN $depth >= 10 THEN size(frontier) ELSE 0 END - 1) AS position
-    WITH position, frontier[position] AS via
-    MATCH (via)-[r:PROVIDES_API]->(n) RETURN n, r, position
-  }
-  WITH n, r, position WHERE NOT n IN seen AND $admitted[r.ccgCode % 32]
-  WITH n, min(position * 1024 + r.ccgCode) AS way
-  WITH n, way, n.ccgStep AS step ORDER BY step
-  RETURN collect(n) AS nodes, collect([step, way]) AS level
-}
-WITH CASE WHEN $depth < 10 THEN frontier WHEN size(nodes) > room OR $until <> [] AND any(n IN nodes WHERE n.ref IN $until) THEN [] ELSE nodes END AS frontier,
-  seen + nodes AS seen, CASE WHEN nodes = [] THEN levels ELSE levels + [level[..room]] END AS levels, room - size(nodes) AS room
-CALL (frontier, seen) {
-  CALL (frontier) {
-    UNWIND range(0, CASE WHEN $depth >= 11 THEN size(frontier) ELSE 0 END - 1) AS position
-    WITH position, frontier[position] AS via
-    MATCH (via)<-[r:DEPENDS_ON|CONSUMES_API|CALLS]-(n) RETURN n, r, position
-    UNION ALL
-    UNWIND range(0, CASE WHEN $depth >= 11 THEN size(frontier) ELSE 0 END - 1) AS position
-    WITH position, frontier[position] AS via
-    MATCH (via)-[r:PROVIDES_API]->(n) RETURN n, r, position
-  }
-  WITH n, r, position WHERE NOT n IN seen AND $admitted[r.ccgCode % 32]
-  WITH n, min(position * 1024 + r.ccgCode) AS way
-  WITH n, way, n.ccgStep AS step ORDER BY step
-  RETURN collect(n) AS nodes, collect([step, way]) AS level
-}
-WITH CASE WHEN $depth < 11 THEN frontier WHEN size(nodes) > room OR $until <> [] AND any(n IN nodes WHERE n.ref IN $until) THEN [] ELSE nodes END AS frontier,
-  seen + nodes AS seen, CASE WHEN nodes = [] THEN levels ELSE levels + [level[..room]] END AS levels, room - size(nodes) AS room
-CALL (frontier, seen) {
-  CALL (frontier) {
-    UNWIND range(0, CASE WHEN $depth >= 12 THEN size(frontier) ELSE 0 END - 1) AS position
-    WITH position, frontier[position] AS via
-    MATCH (via)<-[r:DEPENDS_ON|CONSUMES_API|CALLS]-(n) RETURN n, r, position
-    UNION ALL
-    UNWIND range(0, CASE WHEN $depth >= 12 THEN size(frontier) ELSE 0 END - 1) AS position
-    WITH position, frontier[position] AS via
-    MATCH (via)-[r:PROVIDES_API]->(n) RETURN n, r, position
-  }
-  WITH n, r, position WHERE NOT n IN seen AND $admitted[r.ccgCode % 32]
-  WITH n, min(position * 1024 + r.ccgCode) AS way
-  WITH n, way, n.ccgStep AS step ORDER BY step
-  RETURN collect(n) AS nodes, collect([step, way]) AS level
-}
-WITH CASE WHEN $depth < 12 THEN frontier WHEN size(nodes) > room OR $until <> [] AND any(n IN nodes WHERE n.ref IN $until) THEN [] ELSE nodes END AS frontier,
-  seen + nodes AS seen, CASE WHEN nodes = [] THEN levels ELSE levels + [level[..room]] END AS levels, room - size(nodes) AS room
-CALL (frontier, seen) {
-  CALL (frontier) {
-    UNWIND range(0, CASE WHEN $depth >= 13 THEN size(frontier) ELSE 0 END - 1) AS position
-    WITH position, frontier[position] AS via
-    MATCH (via)<-[r:DEPENDS_ON|CONSUMES_API|CALLS]-(n) RETURN n, r, position
-    UNION ALL
-    UNWIND range(0, CASE WHEN $depth >= 13 THEN size(frontier) ELSE 0 END - 1) AS position
-    WITH position, frontier[position] AS via
-    MATCH (via)-[r:PROVIDES_API]->(n) RETURN n, r, position
-  }
-  WITH n, r, position WHERE NOT n IN seen AND $admitted[r.ccgCode % 32]
-  WITH n, min(position * 1024 + r.ccgCode) AS way
-  WITH n, way, n.ccgStep AS step ORDER BY step
-  RETURN collect(n) AS nodes, collect([step, way]) AS level
-}
-WITH CASE WHEN $depth < 13 THEN frontier WHEN size(nodes) > room OR $until <> [] AND any(n IN nodes WHERE n.ref IN $until) THEN [] ELSE nodes END AS frontier,
-  seen + nodes AS seen, CASE WHEN nodes = [] THEN levels ELSE levels + [level[..room]] END AS levels, room - size(nodes) AS room
-CALL (frontier, seen) {
-  CALL (frontier) {
-    UNWIND range(0, CASE WHEN $depth >= 14 THEN size(frontier) ELSE 0 END - 1) AS position
-    WITH position, frontier[position] AS via
-    MATCH (via)<-[r:DEPENDS_ON|CONSUMES_API|CALLS]-(n) RETURN n, r, position
-    UNION ALL
-    UNWIND range(0, CASE WHEN $depth >= 14 THEN size(frontier) ELSE 0 END - 1) AS position
-    WITH position, frontier[position] AS via
-    MATCH (via)-[r:PROVIDES_API]->(n) RETURN n, r, position
-  }
-  WITH n, r, position WHERE NOT n IN seen AND $admitted[r.ccgCode % 32]
-  WITH n, min(position * 1024 + r.ccgCode) AS way
-  WITH n, way, n.ccgStep AS step ORDER BY step
-  RETURN collect(n) AS nodes, collect([step, way]) AS level
-}
-WITH CASE WHEN $depth < 14 THEN frontier WHEN size(nodes) > room OR $until <> [] AND any(n IN nodes WHERE n.ref IN $until) THEN [] ELSE nodes END AS frontier,
-  seen + nodes AS seen, CASE WHEN nodes = [] THEN levels ELSE levels + [level[..room]] END AS levels, room - size(nodes) AS room
-CALL (frontier, seen) {
-  CALL (frontier) {
-    UNWIND range(0, CASE WHEN $depth >= 15 THEN size(frontier) ELSE 0 END - 1) AS position
-    WITH position, frontier[position] AS via
-    MATCH (via)<-[r:DEPENDS_ON|CONSUMES_API|CALLS]-(n) RETURN n, r, position
-    UNION ALL
-    UNWIND range(0, CASE WHEN $depth >= 15 THEN size(frontier) ELSE 0 END - 1) AS position
-    WITH position, frontier[position] AS via
-    MATCH (via)-[r:PROVIDES_API]->(n) RETURN n, r, position
-  }
-  WITH n, r, position WHERE NOT n IN seen AND $admitted[r.ccgCode % 32]
-  WITH n, min(position * 1024 + r.ccgCode) AS way
-  WITH n, way, n.ccgStep AS step ORDER BY step
-  RETURN collect(n) AS nodes, collect([step, way]) AS level
-}
-WITH CASE WHEN $depth < 15 THEN frontier WHEN size(nodes) > room OR $until <> [] AND any(n IN nodes WHERE n.ref IN $until) THEN [] ELSE nodes END AS frontier,
-  seen + nodes AS seen, CASE WHEN nodes = [] THEN levels ELSE levels + [level[..room]] END AS levels, room - size(nodes) AS room
-CALL (frontier, seen) {
-  CALL (frontier) {
-    UNWIND range(0, CASE WHEN $depth >= 16 THEN size(frontier) ELSE 0 END - 1) AS position
-    WITH position, frontier[position] AS via
-    MATCH (via)<-[r:DEPENDS_ON|CONSUMES_API|CALLS]-(n) RETURN n, r, position
-    UNION ALL
-    UNWIND range(0, CASE WHEN $depth >= 16 THEN size(frontier) ELSE 0 END - 1) AS position
-    WITH position, frontier[position] AS via
-    MATCH (via)-[r:PROVIDES_API]->(n) RETURN n, r, position
-  }
-  WITH n, r, position WHERE NOT n IN seen AND $admitted[r.ccgCode % 32]
-  WITH n, min(position * 1024 + r.ccgCode) AS way
-  WITH n, way, n.ccgStep AS step ORDER BY step
-  RETURN collect(n) AS nodes, collect([step, way]) AS level
-}
-WITH CASE WHEN $depth < 16 THEN frontier WHEN size(nodes) > room OR $until <> [] AND any(n IN nodes WHERE n.ref IN $until) THEN [] ELSE nodes END AS frontier,
-  seen + nodes AS seen, CASE WHEN nodes = [] THEN levels ELSE levels + [level[..room]] END AS levels, room - size(nodes) AS room
-RETURN levels[0] AS found, levels[1..] AS steps, room < 0 AS overBudget, EXISTS {
+WITH COLLECT { UNWIND $refs AS ref MATCH (n:Entity {ref: ref}) USING INDEX n:Entity(ref) RETURN n } AS starts,
+  COLLECT { UNWIND $until AS ref MATCH (n:Entity {ref: ref}) USING INDEX n:Entity(ref) RETURN n } AS goals
+WITH starts, reduce(walk = {seen: starts, frontier: starts, levels: [], room: $budget}, depth IN range(1, $depth) |
+  CASE WHEN walk.frontier = [] OR walk.room <= 0 THEN walk ELSE COLLECT {
+    WITH walk.frontier AS frontier, walk.seen AS seen
+    WITH seen, COLLECT {
+      UNWIND frontier AS via
+      MATCH (via)<-[r:DEPENDS_ON|CONSUMES_API|CALLS]-(n) WHERE NOT n IN seen AND $admitted[r.ccgCode % 32]
+      RETURN [n, id(via) * 1024 + r.ccgCode] AS hit
+      UNION ALL
+      UNWIND frontier AS via
+      MATCH (via)-[r:PROVIDES_API]->(n) WHERE NOT n IN seen AND $admitted[r.ccgCode % 32]
+      RETURN [n, id(via) * 1024 + r.ccgCode] AS hit
+    } AS hits
+    WITH seen, hits, COLLECT { UNWIND hits AS hit RETURN DISTINCT hit[0] } AS reached
+    WITH seen, hits, reached[..walk.room] AS level, walk.room - size(reached) AS room
+    WITH seen, level, room, CASE WHEN room < 0 THEN [hit IN hits WHERE hit[0] IN level] ELSE hits END AS hits
+    RETURN {
+      seen: seen + level, room: room,
+      frontier: CASE WHEN room < 0 OR goals <> [] AND any(n IN level WHERE n IN goals) THEN [] ELSE level END,
+      levels: walk.levels + [[[n IN level | id(n)], [n IN level | n.ccgStep], [hit IN hits | id(hit[0])], [hit IN hits | hit[1]]]]
+    }
+  }[0] END) AS walk
+WITH starts, walk.frontier AS frontier, walk.seen AS seen, walk.levels AS levels, walk.room AS room
+RETURN [n IN starts | [id(n), n.ref]] AS found, levels, room < 0 AS cut, frontier <> [] AND EXISTS {
   UNWIND frontier AS via
   MATCH (via)<-[r:DEPENDS_ON|CONSUMES_API|CALLS]-(n) WHERE NOT n IN seen AND $admitted[r.ccgCode % 32]
   RETURN n
@@ -293,5 +38,5 @@ RETURN levels[0] AS found, levels[1..] AS steps, room < 0 AS overBudget, EXISTS 
   UNWIND frontier AS via
   MATCH (via)-[r:PROVIDES_API]->(n) WHERE NOT n IN seen AND $admitted[r.ccgCode % 32]
   RETURN n
-} AS overDepth
+} AS further
 // Generated from internal/generate/templates/walk.tmpl. Do not edit.

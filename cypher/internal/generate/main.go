@@ -47,7 +47,6 @@ func generate() (map[string]string, error) {
 		"labels":   allowlist.Labels,
 		"types":    types,
 		"patterns": patterns,
-		"depths":   depths,
 		"list":     func(items ...string) []string { return items },
 	}).ParseFS(templates, "templates/*.tmpl")
 	if err != nil {
@@ -70,13 +69,6 @@ func generate() (map[string]string, error) {
 func types() (all []string) {
 	for _, relation := range graph.Relations() {
 		all = append(all, allowlist.Type(relation))
-	}
-	return all
-}
-
-func depths() (all []int) {
-	for depth := range graph.MaxDepth {
-		all = append(all, depth+1)
 	}
 	return all
 }

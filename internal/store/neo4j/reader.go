@@ -69,41 +69,6 @@ func (s *Store) Edges(ctx context.Context, query graph.EdgeQuery) (graph.Rows[gr
 	})
 }
 
-// Walk implements graph.Reader.
-func (s *Store) Walk(ctx context.Context, query graph.WalkQuery) (graph.Walk, error) {
-	admitted := make([]bool, evidenceSets)
-	for set := range admitted {
-		admitted[set] = graph.Evidence(set)&query.Evidence != 0
-	}
-	row, err := s.read(ctx, "walk_"+string(query.Direction), parameters{
-		"refs": distinct(query.From), "until": distinct(query.Until), "admitted": admitted, "depth": query.Depth, "budget": query.Budget,
-	})
-	if err != nil {
-		return graph.Walk{}, err
-	}
-	starts, levels := list(row[0]), list(row[1])
-	walk := graph.Walk{OverBudget: row[2] == true, OverDepth: row[3] == true}
-
-	var frontier []graph.Step
-	for _, ref := range starts {
-		frontier = append(frontier, graph.Step{Ref: graph.Ref(text(ref))})
-	}
-	for i, level := range levels {
-		first := len(walk.Steps)
-		walk.Steps = slices.Grow(walk.Steps, len(list(level)))
-		for _, reached := range list(level) {
-			step, way := decodeStep(text(list(reached)[0])), number(list(reached)[1])
-			if step.Relation, step.Evidence, err = decodeCode(way % edgeCodes); err != nil {
-				return graph.Walk{}, err
-			}
-			step.Depth, step.Via = i+1, frontier[way/edgeCodes].Ref
-			walk.Steps = append(walk.Steps, step)
-		}
-		frontier = walk.Steps[first:]
-	}
-	return walk, nil
-}
-
 // Drift implements graph.Reader.
 func (s *Store) Drift(ctx context.Context, scope []graph.Ref, page graph.Page) (graph.Drift, error) {
 	name, given := "drift_all", parameters{"offset": page.Offset, "limit": page.Limit}
