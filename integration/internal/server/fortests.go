@@ -10,12 +10,13 @@ import (
 
 // ForTests returns a server with an empty database: the one at
 // CCG_TEST_NEO4J_URI if that is set, signed in to with CCG_TEST_NEO4J_USERNAME
-// and CCG_TEST_NEO4J_PASSWORD, or else a new one of CCG_TEST_NEO4J_VERSION.
-// It ignores NEO4J_URI, which may name a database that matters.
-func ForTests(ctx context.Context) (*Server, error) {
+// and CCG_TEST_NEO4J_PASSWORD, or else a new one of CCG_TEST_NEO4J_VERSION
+// with the options. It ignores NEO4J_URI, which may name a database that matters.
+func ForTests(ctx context.Context, options Options) (*Server, error) {
 	uri := os.Getenv("CCG_TEST_NEO4J_URI")
 	if uri == "" {
-		return Start(ctx, Options{Version: os.Getenv("CCG_TEST_NEO4J_VERSION")})
+		options.Version = os.Getenv("CCG_TEST_NEO4J_VERSION")
+		return Start(ctx, options)
 	}
 	s := &Server{
 		URI:      uri,

@@ -78,7 +78,7 @@ func TestServer(t *testing.T) {
 		t.Setenv("CCG_TEST_NEO4J_URI", s.URI)
 		t.Setenv("CCG_TEST_NEO4J_USERNAME", "")
 		t.Setenv("CCG_TEST_NEO4J_PASSWORD", s.Password)
-		lent, err := ForTests(t.Context())
+		lent, err := ForTests(t.Context(), Options{})
 		must(t, err)
 		if lent.CanRestart() || !errors.Is(lent.Kill(), errNotOurs) {
 			t.Error("a borrowed server can be killed")
@@ -86,7 +86,7 @@ func TestServer(t *testing.T) {
 		must(t, lent.Stop())
 		_, err = s.query(t.Context(), "", "CREATE ()", nil)
 		must(t, err)
-		if _, err := ForTests(t.Context()); !errors.Is(err, errNotEmpty) {
+		if _, err := ForTests(t.Context(), Options{}); !errors.Is(err, errNotEmpty) {
 			t.Errorf("got %v, want %v", err, errNotEmpty)
 		}
 	})
