@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/catalog-context-graph/ccg/graph"
 )
@@ -43,7 +44,7 @@ func runCatalogStatus(c *call) error {
 	addRows(c, "sources", pageOf(c.status.Sources, c.page()), func(source graph.Source) sourceRow {
 		row := sourceRow{Source: source, Stale: c.isStale(source)}
 		if !source.Time.IsZero() {
-			row.Age = age(c.now.Sub(source.Time))
+			row.Time, row.Age = source.Time.Truncate(time.Second), age(c.now.Sub(source.Time))
 		}
 		return row
 	})

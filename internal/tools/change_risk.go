@@ -87,7 +87,7 @@ func tierFactor(steps []graph.Step) factor {
 		return factor{"tiers_reached", 0, "Neither it nor anything that it affects has a tier."}
 	}
 	points := 10 * min(max(3-*worst.Tier, 0), 2)
-	return factor{"tiers_reached", points, fmt.Sprintf("The most critical tier at stake is %d, as with %s.", *worst.Tier, worst.Ref)}
+	return factor{"tiers_reached", points, fmt.Sprintf("The most critical tier at stake is %d, that of %s.", *worst.Tier, worst.Ref)}
 }
 
 func productionFactor(lifecycle string) factor {

@@ -74,7 +74,7 @@ func newDraft(a *answer, revision string, offset, longestText, gapBytes int) *dr
 	}
 	gaps := slices.Concat(a.reasons, a.gaps)
 	if d.textsCut > 0 {
-		gaps = slices.Insert(gaps, len(a.reasons), fmt.Sprintf("Texts longer than %d bytes were cut, and end in …; a limit above %d allows %d bytes.", longestText, defaultRows, largeAnswerBytes/8))
+		gaps = slices.Insert(gaps, len(a.reasons), textsCutGap(longestText))
 	}
 	for i, gap := range gaps {
 		encoded := d.marshal(gap)
@@ -85,6 +85,14 @@ func newDraft(a *answer, revision string, offset, longestText, gapBytes int) *dr
 		d.gaps = append(d.gaps, encoded)
 	}
 	return d
+}
+
+func textsCutGap(longestText int) string {
+	remedy := "ccg export has them whole"
+	if longestText < largeAnswerBytes/8 {
+		remedy = fmt.Sprintf("a limit above %d allows %d bytes", defaultRows, largeAnswerBytes/8)
+	}
+	return fmt.Sprintf("Texts longer than %d bytes were cut, and end in …; %s.", longestText, remedy)
 }
 
 // marshal encodes a value, or a field as "name":value.

@@ -47,6 +47,9 @@ func runFindBy(c *call) error {
 	c.set("total", found.Total)
 	addRows(c, "matches", found, matchOf)
 	c.noteIfUnknownKind(found.Total)
+	if found.Total == 0 && len(c.gaps) == 0 && kindsOfValue[attribute] == nil && attribute != "tier" {
+		c.gapf("The whole value must match; search finds parts of names, types and tags.")
+	}
 	if attribute != "owner" {
 		return nil
 	}

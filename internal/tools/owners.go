@@ -59,8 +59,10 @@ func runOwners(c *call) error {
 		}
 	}
 	c.setUnlessZero("owner_from", whole.Ref)
-	c.setPager(slices.Concat([]graph.Entity{entity, whole}, chain[:min(len(chain), 1)]))
-	if c.setUnlessZero("runbook", entity.Runbook); entity.Runbook == "" && owner != entity.Ref {
+	if !c.setPager(slices.Concat([]graph.Entity{entity, whole}, chain[:min(len(chain), 1)])) {
+		c.noteNoPager(entity.Ref, owner)
+	}
+	if c.setUnlessZero("runbook", entity.Runbook); entity.Runbook == "" && owner != entity.Ref && entity.Defined {
 		c.gapf("%s has no runbook.", entity.Ref)
 	}
 
@@ -84,24 +86,35 @@ func (c *call) ownerOf(entity graph.Entity) (owner graph.Ref, whole graph.Entity
 	if kind := entity.Ref.Kind(); kind == "group" || kind == "user" {
 		return entity.Ref, whole, nil
 	}
-	if whole, err = c.nearestOwnedWhole(entity.Ref); whole.Owner == "" {
-		c.gapf("%s has no owner, and is part of no system or domain that has one.", entity.Ref)
-	} else {
+	if whole, err = c.nearestOwnedWhole(entity.Ref); whole.Owner != "" {
 		c.gapf("%s has no owner, so this falls back to the owner of %s, which it is part of.", entity.Ref, whole.Ref)
+	} else if entity.Defined {
+		c.gapf("%s has no owner, and is part of no system or domain that has one.", entity.Ref)
 	}
 	return whole.Owner, whole, err
 }
 
 // setPager answers with the first candidate that has a PagerDuty service.
-func (c *call) setPager(candidates []graph.Entity) {
+func (c *call) setPager(candidates []graph.Entity) (found bool) {
 	at := slices.IndexFunc(candidates, func(candidate graph.Entity) bool { return candidate.PagerDuty != "" })
 	if at < 0 {
-		c.gapf("Neither %s nor its owner has a PagerDuty service.", candidates[0].Ref)
-		return
+		return false
 	}
 	c.set("pagerduty", candidates[at].PagerDuty)
 	if at > 0 {
 		c.set("pagerduty_from", candidates[at].Ref)
+	}
+	return true
+}
+
+func (c *call) noteNoPager(ref, owner graph.Ref) {
+	switch owner {
+	case "":
+		c.gapf("No PagerDuty service is known for %s.", ref)
+	case ref:
+		c.gapf("%s has no PagerDuty service of its own; what it owns may have one.", ref)
+	default:
+		c.gapf("Neither %s nor %s has a PagerDuty service of its own; what else the owner owns may have one.", ref, owner)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -57,11 +58,25 @@ var (
 )
 
 func refParam(name string) Param {
-	return Param{Name: name, Type: String, Required: true, Help: "kind:name, or a bare name", check: func(text string) error {
-		_, _, _, err := graph.SplitRef(text)
-		return err
-	}}
+	return Param{Name: name, Type: String, Required: true, Help: "kind:name, or a bare name", check: checkRef}
 }
+
+// checkRef offers the encoded form of a reference that was typed as its name is written.
+func checkRef(text string) error {
+	_, _, _, err := graph.SplitRef(text)
+	if err == nil {
+		return nil
+	}
+	encoded := partOfRef.ReplaceAllStringFunc(text, func(part string) string {
+		return strings.TrimPrefix(string(graph.NewRef("", "", part)), ":")
+	})
+	if _, _, _, stillWrong := graph.SplitRef(encoded); stillWrong != nil {
+		return err
+	}
+	return fmt.Errorf("%q is not a reference, in which all but letters, digits and -_. is percent-encoded; did you mean %s?", text, encoded)
+}
+
+var partOfRef = regexp.MustCompile(`[^:/]+`)
 
 func optionalRefParam(help string) Param {
 	param := refParam("ref")

@@ -38,11 +38,11 @@ func runPath(c *call) error {
 	}
 	c.about("from", from.Ref)
 	c.about("to", to.Ref)
-	if slices.Contains(from.refs(), to.Ref) || slices.Contains(to.refs(), from.Ref) {
+	if overlap(from, to) {
 		c.set("found", true)
 		c.set("length", 0)
 		addList(c, "hops", []hop{})
-		c.gapf("No hop is needed: the two are the same entity, or one is part of the other.")
+		c.gapf("No hop is needed: the two are the same entity, or one is part of the other, or they share a part.")
 		return nil
 	}
 	hops, walk, err := c.shortestPath(from, to)
@@ -64,6 +64,7 @@ func runPath(c *call) error {
 	default:
 		c.gapf("No path: no known chain of any length leads from %s to %s.", from.Ref, to.Ref)
 	}
+	c.noteDeadEnds(from, walk)
 	if hops, walk, err = c.shortestPath(to, from); hops != nil {
 		c.set("reverse", true)
 		addList(c, "reverse_hops", hops)
@@ -71,9 +72,29 @@ func runPath(c *call) error {
 	} else if walk.OverBudget || walk.OverDepth {
 		c.gapf("Whether the reverse holds is unknown, as that walk reached its bounds.")
 	}
-	c.noteIfUndefined(from.Entity)
 	c.noteUnseenEdges()
 	return err
+}
+
+func overlap(a, b scope) bool {
+	refs := a.refs()
+	slices.Sort(refs)
+	return slices.ContainsFunc(b.refs(), func(ref graph.Ref) bool {
+		_, shared := slices.BinarySearch(refs, ref)
+		return shared
+	})
+}
+
+// noteDeadEnds names where a walk that found no path ended for want of knowledge.
+func (c *call) noteDeadEnds(from scope, walk graph.Walk) {
+	c.noteIfUndefined(from.Entity)
+	sums := rollUp(from, walk, graph.Dependencies)
+	if len(sums.undefined) > 0 {
+		c.gapf("A path may lead on through what is referred to but not defined: %s.", some(sums.undefined))
+	}
+	if len(sums.besideUnknown) > 0 && c.evidence()&graph.Observed != 0 {
+		c.gapf("A path may lead on through services that match no single entity, called by %s.", some(sums.besideUnknown))
+	}
 }
 
 // shortestPath returns nil hops, and the walk that looked, when it finds none.

@@ -79,7 +79,9 @@ func rollUp(start scope, walk graph.Walk, direction graph.Direction) rollup {
 	for ref, affected := range systems {
 		sums.systems = append(sums.systems, systemRow{ref, affected})
 	}
-	slices.SortFunc(sums.systems, func(a, b systemRow) int { return cmp.Or(cmp.Compare(b.Affected, a.Affected), cmp.Compare(a.Ref, b.Ref)) })
+	slices.SortFunc(sums.systems, func(a, b systemRow) int {
+		return cmp.Or(cmp.Compare(b.Affected, a.Affected), cmp.Compare(a.Ref, b.Ref))
+	})
 	return sums
 }
 

@@ -81,11 +81,12 @@ func (s *Service) Call(ctx context.Context, name string, given map[string]any) (
 func (s *Service) runOnOneState(ctx context.Context, tool Tool, parsed arguments, patience time.Duration) (*call, error) {
 	reader, giveUp := s.Reader(), time.Now().Add(patience)
 	before := s.latest.Load()
-	for pause := time.Millisecond; ; pause = min(2*pause, 20*time.Millisecond) {
+	for pause := time.Millisecond; ; {
 		// A write that is older than the patience has died, so waiting is no use.
 		for before == nil || before.Writing > 0 && before.Writing < patience && time.Now().Before(giveUp) {
 			if before != nil {
 				time.Sleep(pause)
+				pause = min(2*pause, 20*time.Millisecond)
 			}
 			status, err := reader.Status(ctx)
 			if err != nil {

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/catalog-context-graph/ccg/graph"
-	"github.com/catalog-context-graph/ccg/internal/history"
 )
 
 var whatChanged = Tool{
@@ -70,12 +69,12 @@ func runWhatChanged(c *call) error {
 
 	from := c.status.HistoryFrom.Format(time.RFC3339)
 	if c.readsFiles() {
-		c.gapf("The graph comes from files, so the history covers only the reloads since this server started, from %s on. Neo4j keeps a history of pushes.", from)
+		c.gapf("The graph comes from files, so the history covers only the reloads since ccg started, from %s on. Neo4j keeps a history of pushes.", from)
 	} else if since.Before(c.status.HistoryFrom) {
 		c.gapf("The log reaches back only to %s; earlier changes are unknown.", from)
 	}
 	if dropped > 0 {
-		c.gapf("%s in this period went unlogged, as one update logs at most %d.", counted(dropped, "further change", "further changes"), history.MaxPerUpdate)
+		c.gapf("%s in this period went unlogged, as the log keeps only part of a large update.", counted(dropped, "further change", "further changes"))
 	}
 	if since.After(c.now) {
 		c.gapf("That time is in the future.")

@@ -1,0 +1,68 @@
+package tools_test
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/catalog-context-graph/ccg/internal/tools"
+)
+
+var update = flag.Bool("update", false, "rewrite the generated part of docs/tools.md")
+
+const (
+	referencePage = "../../docs/tools.md"
+	regenerate    = "go test ./internal/tools -run TestReference -update"
+	marker        = "<!-- The rest is generated from the tools' declarations by: " + regenerate + " -->\n"
+)
+
+func TestReferenceIsUpToDate(t *testing.T) {
+	page := string(must(os.ReadFile(referencePage)))
+	head, _, found := strings.Cut(page, marker)
+	if !found {
+		t.Fatalf("docs/tools.md lacks the line %s", marker)
+	}
+	want := head + marker + reference()
+	if *update {
+		if err := os.WriteFile(referencePage, []byte(want), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	} else if diff := cmp.Diff(want, page); diff != "" {
+		t.Errorf("docs/tools.md is out of date; run: %s\n%s", regenerate, diff)
+	}
+}
+
+func reference() string {
+	var page strings.Builder
+	page.WriteString("\n## The tools\n\n| Tool | Answers |\n|---|---|\n")
+	for _, tool := range tools.All() {
+		fmt.Fprintf(&page, "| [~%s~](#%[1]s) | %s |\n", tool.Name, tool.Description)
+	}
+	for _, tool := range tools.All() {
+		fmt.Fprintf(&page, "\n### %s\n\n| Argument | Meaning | Values |\n|---|---|---|\n", tool.Name)
+		for _, param := range tool.Params {
+			required := map[bool]string{true: " (required)"}[param.Required]
+			fmt.Fprintf(&page, "| ~%s~%s | %s | %s |\n", param.Name, required, param.Help, valuesOf(param))
+		}
+		fmt.Fprintf(&page, "\n%s\n", tool.Manual)
+	}
+	return strings.ReplaceAll(page.String(), "~", "`")
+}
+
+func valuesOf(param tools.Param) string {
+	members := "~" + strings.Join(param.Enum, "~, ~") + "~"
+	switch {
+	case param.Type == tools.Integer:
+		return fmt.Sprintf("%d to %d; default %d", param.Min, param.Max, param.Default)
+	case param.Type == tools.Array:
+		return "A list of " + members
+	case len(param.Enum) > 0:
+		return members
+	default:
+		return "Text"
+	}
+}
