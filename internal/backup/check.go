@@ -53,6 +53,11 @@ func checkRecord(record *resolve.Record) error {
 			return fmt.Errorf("%.80q is not a reference as ccg prints them", ref)
 		}
 	}
+	// The checksum covers the spelling of a date, which the readers give in UTC.
+	date := &record.Definition.Entity.Date
+	if *date = date.UTC(); date.Year() < 0 || date.Year() > 9999 {
+		return fmt.Errorf("the year %d is out of range", date.Year())
+	}
 	record.Complete()
 	return nil
 }

@@ -2,11 +2,15 @@ package backup
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
+	"slices"
+	"strings"
 	"time"
 
 	"golang.org/x/text/encoding/unicode"
@@ -22,13 +26,11 @@ func Read(path string) ([]resolve.Input, error) {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
-	decoder := json.NewDecoder(textOf(file))
+	text := &lines{Reader: transform.NewReader(file, unicode.BOMOverride(transform.Nop))}
+	decoder := json.NewDecoder(text)
 	var export document
 	if err := export.decode(decoder); err != nil {
-		if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-			err = errors.New("the file ends too early, so it is not a whole export")
-		}
-		return nil, fmt.Errorf("%s:%d: %w", path, lineAt(file, decoder), err)
+		return nil, explain(path, text, decoder, err)
 	}
 	inputs, err := export.inputs()
 	if err != nil {
@@ -37,35 +39,63 @@ func Read(path string) ([]resolve.Input, error) {
 	return inputs, nil
 }
 
-func textOf(file io.Reader) io.Reader {
-	return transform.NewReader(file, unicode.BOMOverride(transform.Nop))
+// explain puts an error at the line where its item starts or ends.
+func explain(path string, text *lines, decoder *json.Decoder, err error) error {
+	if _, unreadable := errors.AsType[*fs.PathError](err); unreadable {
+		return err
+	}
+	offset := decoder.InputOffset() - 1
+	if _, isSyntax := errors.AsType[*json.SyntaxError](err); isSyntax {
+		// The decoder stands before the item, and More passes the white space.
+		decoder.More()
+		offset = decoder.InputOffset()
+	} else if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		offset, err = text.length-1, errors.New("the file ends too early, so it is not a whole export")
+	}
+	if wrong, isType := errors.AsType[*json.UnmarshalTypeError](err); isType {
+		err = fmt.Errorf("%s has the wrong type of value (%.40s)", cmp.Or(wrong.Field[strings.LastIndex(wrong.Field, ".")+1:], "an item"), wrong.Value)
+	} else if wrong, isTime := errors.AsType[*time.ParseError](err); isTime {
+		err = fmt.Errorf("%.60q is not a time such as 2026-11-27T09:05:00Z", wrong.Value)
+	}
+	before, _ := slices.BinarySearch(text.ends, offset)
+	return fmt.Errorf("%s:%d: %w", path, before+1, err)
 }
 
-// lineAt returns the line that the decoder has reached.
-func lineAt(file io.ReadSeeker, decoder *json.Decoder) int {
-	line := 1
-	if _, err := file.Seek(0, io.SeekStart); err != nil {
-		return line
-	}
-	read := io.LimitReader(textOf(file), decoder.InputOffset()+2)
-	for block := make([]byte, 1<<16); ; {
-		n, err := read.Read(block)
-		if line += bytes.Count(block[:n], []byte("\n")); err != nil {
-			return line
+// lines notes where lines end while it is read, as a pipe cannot be read twice.
+type lines struct {
+	io.Reader
+	ends   []int64
+	length int64
+}
+
+func (l *lines) Read(block []byte) (int, error) {
+	n, err := l.Reader.Read(block)
+	for line := range bytes.Lines(block[:n]) {
+		if l.length += int64(len(line)); line[len(line)-1] == '\n' {
+			l.ends = append(l.ends, l.length-1)
 		}
 	}
+	return n, err
 }
 
 // document is what restoring needs of an export.
 type document struct {
 	format, revision string
 	sources          []exportedSource
-	claims           []*resolve.Record
+	// claims is nil when the field is absent.
+	claims []*resolve.Record
 }
 
 func (d *document) decode(decoder *json.Decoder) error {
-	if opening, err := decoder.Token(); err != nil || opening != json.Delim('{') {
-		return errors.New("expected the JSON object that ccg export writes")
+	opening, err := decoder.Token()
+	if _, unreadable := errors.AsType[*fs.PathError](err); unreadable {
+		return err
+	}
+	if errors.Is(err, io.EOF) {
+		return errors.New("the file is empty")
+	}
+	if opening != json.Delim('{') {
+		return errors.New("expected the JSON object that ccg export writes, with nothing before it")
 	}
 	for decoder.More() {
 		field, err := decoder.Token()
@@ -85,6 +115,7 @@ func (d *document) decode(decoder *json.Decoder) error {
 				return checkSource(source)
 			})
 		case "claims":
+			d.claims = slices.Grow(d.claims, 1)
 			err = eachItem(decoder, func(record *resolve.Record) error {
 				d.claims = append(d.claims, record)
 				return checkRecord(record)
@@ -135,6 +166,9 @@ func (d *document) inputs() ([]resolve.Input, error) {
 	}
 	if len(d.sources) == 0 {
 		return nil, errors.New("the export has no sources, so there is nothing to restore")
+	}
+	if d.claims == nil {
+		return nil, errors.New(`the export has no "claims", and "entities" and "relations" alone restore nothing`)
 	}
 	inputs, byName := make([]resolve.Input, len(d.sources)), map[string]*resolve.Input{}
 	for i, source := range d.sources {

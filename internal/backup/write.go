@@ -38,8 +38,8 @@ type exportedSource struct {
 	Findings []graph.Finding `json:"findings,omitempty"`
 }
 
-// Write streams an export, one item a line. Equal claims give equal bytes, so
-// it holds no times. After an error the output is not valid JSON.
+// Write streams an export, one item a line. It holds no times, so that equal
+// inputs give equal bytes. After an error the output is not valid JSON.
 func Write(ctx context.Context, to io.Writer, contents Contents) error {
 	before, err := contents.Status(ctx)
 	if err != nil {
