@@ -22,14 +22,19 @@ func checkoutOf(ctx context.Context, paths []string) (commit string, dirty bool)
 		return "", false
 	}
 	commit, top, _ := strings.Cut(head, "\n")
-	arguments := []string{"status", "--porcelain", "--untracked-files=normal", "--"}
+	var inputs []string
 	for _, path := range paths {
 		if inside, err := filepath.Rel(top, realPath(path)); err == nil && filepath.IsLocal(inside) {
-			arguments = append(arguments, inside)
+			inputs = append(inputs, inside)
 		}
 	}
-	changes, err := git(ctx, top, arguments...)
-	return commit, err != nil || changes != ""
+	changes, err := git(ctx, top, append([]string{"status", "--porcelain", "--untracked-files=normal", "--"}, inputs...)...)
+	if err != nil || changes != "" {
+		return commit, true
+	}
+	// The status is silent about an input that git ignores, which no commit holds.
+	_, err = git(ctx, top, append([]string{"ls-files", "--error-unmatch", "--"}, inputs...)...)
+	return commit, err != nil
 }
 
 func realPath(path string) string {
