@@ -11,16 +11,10 @@ import (
 	"github.com/catalog-context-graph/ccg/internal/tools"
 )
 
-const completionFlag = "--generate-bash-completion"
-
 // flagsFirst reorders a command line to commands, flags, positional arguments,
 // as the parser stops looking for flags at the first positional argument.
 func flagsFirst(app *cli.App, arguments []string) ([]string, error) {
 	rest := arguments[1:]
-	completing := len(rest) > 0 && rest[len(rest)-1] == completionFlag
-	if completing {
-		rest = rest[:len(rest)-1]
-	}
 	switches := switchesOf(app)
 	var flags, words []string
 	for ; len(rest) > 0; rest = rest[1:] {
@@ -33,8 +27,11 @@ func flagsFirst(app *cli.App, arguments []string) ([]string, error) {
 			flags = append(flags, word)
 		case len(rest) > 1 && !strings.HasPrefix(rest[1], "--"):
 			flags, rest = append(flags, word, rest[1]), rest[1:]
-		case !completing:
-			return nil, usagef("%.60s is not a flag, or it lacks its value; see ccg --help", word)
+		default:
+			if _, known := switches[strings.TrimLeft(word, "-")]; known {
+				return nil, usagef("%s lacks its value", word)
+			}
+			flags = append(flags, word)
 		}
 	}
 
@@ -45,7 +42,7 @@ func flagsFirst(app *cli.App, arguments []string) ([]string, error) {
 	for commands := app.Commands; len(words) > 0; {
 		at := slices.IndexFunc(commands, func(command *cli.Command) bool { return command.HasName(words[0]) })
 		if at < 0 {
-			if len(commands) > 0 && !completing {
+			if len(commands) > 0 {
 				// The flags mean nothing without their command, whose name is the fault to report.
 				flags = nil
 			}
@@ -53,17 +50,13 @@ func flagsFirst(app *cli.App, arguments []string) ([]string, error) {
 		}
 		line, words, commands = append(line, words[0]), words[1:], commands[at].Subcommands
 	}
-	switch {
-	case completing:
-		return append(line, completionFlag), nil
-	case slices.Contains(flags, "--help") || slices.Contains(flags, "-h"):
+	if slices.Contains(flags, "--help") || slices.Contains(flags, "-h") {
 		return append(line, "--help"), nil
-	default:
-		return slices.Concat(line, flags, []string{"--"}, words), nil
 	}
+	return slices.Concat(line, flags, []string{"--"}, words), nil
 }
 
-// switchesOf returns the names of the flags that take no value.
+// switchesOf says of each flag's name whether the flag takes no value.
 func switchesOf(app *cli.App) map[string]bool {
 	flags := []cli.Flag{cli.HelpFlag, cli.VersionFlag}
 	for _, command := range allCommands(app.Commands) {
@@ -81,13 +74,13 @@ func switchesOf(app *cli.App) map[string]bool {
 func onUsageError(c *cli.Context, err error, _ bool) error {
 	name, unknown := strings.CutPrefix(err.Error(), "flag provided but not defined: -")
 	if !unknown {
-		return usagef("%w; see %s --help", err, c.Command.HelpName)
+		return usagef("%s; see %s --help", strings.Replace(err.Error(), " for flag -", " for --", 1), c.Command.HelpName)
 	}
 	hint := ""
 	if nearest := cli.SuggestFlag(c.Command.Flags, name, true); len(name) > 2 && strings.HasPrefix(nearest, "--"+name[:2]) {
 		hint = fmt.Sprintf(" (did you mean %s?)", nearest)
 	}
-	return usagef("%s has no flag --%.60s%s; see %[1]s --help", c.Command.HelpName, name, hint)
+	return usagef("there is no flag --%.60s here%s; see %s --help", name, hint, c.Command.HelpName)
 }
 
 // refuseExtraArguments allows a command so many positional arguments.

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -24,18 +25,29 @@ func exportCommand() *cli.Command {
 		Before:      func(c *cli.Context) error { return refuseExtraArguments(c, 0) },
 		Action: func(c *cli.Context) error {
 			return withStore(c, func(opened store) error {
-				if c.String("neo4j-uri") == "" {
-					return backup.Write(c.Context, os.Stdout, opened)
+				if !isTerminal(os.Stdout) {
+					return export(c, os.Stdout, opened)
 				}
-				return exportOneRevision(c, opened)
+				var whole bytes.Buffer
+				if err := export(c, &whole, opened); err != nil {
+					return err
+				}
+				return printJSON(whole.Bytes())
 			})
 		},
 	}
 }
 
+func export(c *cli.Context, to io.Writer, opened store) error {
+	if c.String("neo4j-uri") == "" {
+		return backup.Write(c.Context, to, opened)
+	}
+	return exportOneRevision(c, to, opened)
+}
+
 // exportOneRevision prints nothing until it has a whole export, since a push can
 // spoil one at any point.
-func exportOneRevision(c *cli.Context, database store) error {
+func exportOneRevision(c *cli.Context, to io.Writer, database store) error {
 	spool, err := os.CreateTemp("", "ccg-export-")
 	if err != nil {
 		return err
@@ -58,7 +70,7 @@ func exportOneRevision(c *cli.Context, database store) error {
 	if _, err := spool.Seek(0, io.SeekStart); err != nil {
 		return err
 	}
-	_, err = io.Copy(os.Stdout, spool)
+	_, err = io.Copy(to, spool)
 	return err
 }
 

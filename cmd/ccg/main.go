@@ -35,6 +35,10 @@ func run(arguments []string) int {
 	context.AfterFunc(ctx, stop)
 
 	app := newApp()
+	if words, completing := cutCompletionFlag(arguments[1:]); completing {
+		fmt.Println(strings.Join(completions(app, words), "\n"))
+		return succeeded
+	}
 	arguments, err := flagsFirst(app, arguments)
 	if err == nil {
 		err = app.RunContext(ctx, arguments)
@@ -71,7 +75,6 @@ func newApp() *cli.App {
 			}
 			return usagef("there is no command %.60q; see ccg --help", c.Args().First())
 		},
-		EnableBashCompletion:      true,
 		DisableSliceFlagSeparator: true,
 		OnUsageError:              onUsageError,
 		ExitErrHandler:            func(*cli.Context, error) {},

@@ -38,7 +38,14 @@ func printResult(c *cli.Context, result any) error {
 	if !c.Bool("json") && (c.Bool("text") || isTerminal(os.Stdout)) {
 		return render.Text(os.Stdout, encoded.Bytes())
 	}
-	_, err := os.Stdout.Write(encoded.Bytes())
+	return printJSON(encoded.Bytes())
+}
+
+func printJSON(encoded []byte) error {
+	if isTerminal(os.Stdout) {
+		encoded = render.PrintableJSON(encoded)
+	}
+	_, err := os.Stdout.Write(encoded)
 	return err
 }
 

@@ -31,7 +31,7 @@ func Text(to io.Writer, result []byte) error {
 	for _, field := range top {
 		if isSection(field.value) && field.name != "origin" {
 			sections = append(sections, field)
-		} else if inline(field.value) != "none" || field.name != "gaps" {
+		} else if field.name != "gaps" {
 			fmt.Fprintf(out, "%s\t%s\n", field.name, inline(field.value))
 		}
 	}
@@ -80,10 +80,13 @@ func writeSection(out io.Writer, value any) {
 func writeTable(out io.Writer, rows []object) {
 	var columns []string
 	for _, row := range rows {
+		// A column that earlier rows lack goes where this row has it.
+		next := 0
 		for _, cell := range row {
 			if !slices.Contains(columns, cell.name) {
-				columns = append(columns, cell.name)
+				columns = slices.Insert(columns, next, cell.name)
 			}
+			next = slices.Index(columns, cell.name) + 1
 		}
 	}
 	if len(rows) > 0 {

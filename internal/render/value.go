@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // object is a JSON object that keeps its order.
@@ -59,8 +60,8 @@ func inline(value any) string {
 			parts = append(parts, inline(item))
 		}
 	case object:
-		if file := value.get("file"); file != nil && value.get("line") != nil && len(value) <= 3 {
-			return fmt.Sprintf("%s:%s (source %s)", inline(file), inline(value.get("line")), inline(value.get("source")))
+		if _, isFile := value.get("file").(string); isFile {
+			return place(value)
 		}
 		for _, member := range value {
 			parts = append(parts, Printable(member.name)+" "+inline(member.value))
@@ -74,12 +75,41 @@ func inline(value any) string {
 	return strings.Join(parts, ", ")
 }
 
+// place writes an origin as editors read it. The source matters only if it was named.
+func place(origin object) string {
+	text := inline(origin.get("file"))
+	if line := origin.get("line"); line != nil {
+		text += ":" + inline(line)
+	}
+	if source := origin.get("source"); source != nil && source != "default" {
+		text += " (source " + inline(source) + ")"
+	}
+	return text
+}
+
+// PrintableJSON escapes the controls that JSON allows as they are. The value stays the same.
+func PrintableJSON(encoded []byte) []byte {
+	safe := make([]byte, 0, len(encoded))
+	for _, r := range string(encoded) {
+		if r >= ' ' && isActive(r) {
+			safe = fmt.Appendf(safe, `\u%04x`, r)
+		} else {
+			safe = utf8.AppendRune(safe, r)
+		}
+	}
+	return safe
+}
+
+func isActive(r rune) bool {
+	return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)
+}
+
 // Printable escapes what a terminal or a pipeline's log would act on, such as
 // line breaks and escape sequences, so that text from an input stays text.
 func Printable(text string) string {
 	var safe strings.Builder
 	for _, r := range text {
-		if unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
+		if isActive(r) {
 			safe.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
 		} else {
 			safe.WriteRune(r)

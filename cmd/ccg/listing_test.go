@@ -1,0 +1,97 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/catalog-context-graph/ccg/internal/tools"
+)
+
+func TestListing(t *testing.T) {
+	session := connect(t, "", acme...)
+	listed, err := session.ListTools(t.Context(), nil)
+	check(t, err)
+	if len(listed.Tools) != len(tools.All()) {
+		t.Fatalf("%d tools are listed, of %d", len(listed.Tools), len(tools.All()))
+	}
+	readOnly := &sdk.ToolAnnotations{ReadOnlyHint: true, IdempotentHint: true, DestructiveHint: new(false), OpenWorldHint: new(false)}
+	var declared []map[string]any
+	size := 0
+	for _, tool := range listed.Tools {
+		if diff := cmp.Diff(readOnly, tool.Annotations); diff != "" {
+			t.Errorf("%s (-want +got):\n%s", tool.Name, diff)
+		}
+		if !regexp.MustCompile(`\b` + tool.Name + `\b`).MatchString(session.InitializeResult().Instructions) {
+			t.Errorf("the instructions do not say when to use %s", tool.Name)
+		}
+		if faults := unportable(tool.InputSchema); len(faults) > 0 || tool.OutputSchema != nil {
+			t.Errorf("%s: %v, and the output schema %v", tool.Name, faults, tool.OutputSchema)
+		}
+		declaration := map[string]any{"name": tool.Name, "description": tool.Description, "inputSchema": tool.InputSchema}
+		encoded, err := json.Marshal(declaration)
+		check(t, err)
+		declared, size = append(declared, declaration), size+len(encoded)
+	}
+	if average := size / len(declared); average > 700 {
+		t.Errorf("a tool takes %d bytes of every conversation on average, and the most is 700", average)
+	}
+
+	const snapshot = "testdata/tools.json"
+	got, err := json.MarshalIndent(declared, "", " ")
+	check(t, err)
+	if got = append(got, '\n'); *update {
+		check(t, os.WriteFile(snapshot, got, 0o644))
+	}
+	want, err := os.ReadFile(snapshot)
+	check(t, err)
+	if diff := cmp.Diff(string(want), string(got)); diff != "" {
+		t.Errorf("what clients see has changed; if that is meant, run: go test ./cmd/ccg -run TestListing -update\n%s", diff)
+	}
+}
+
+// unportable lists what some clients refuse in a schema.
+func unportable(value any) (faults []string) {
+	schema, isObject := value.(map[string]any)
+	if !isObject {
+		return []string{fmt.Sprintf("%v is not an object", value)}
+	}
+	for keyword := range schema {
+		if !slices.Contains(strings.Fields("type description properties required items enum default minimum maximum"), keyword) {
+			faults = append(faults, "the keyword "+keyword)
+		}
+	}
+	switch schema["type"] {
+	case "string", "integer":
+	case "array":
+		faults = append(faults, unportable(schema["items"])...)
+	case "object":
+		properties, present := schema["properties"].(map[string]any)
+		if !present {
+			faults = append(faults, "an object without properties")
+		}
+		for _, property := range properties {
+			faults = append(faults, unportable(property)...)
+		}
+	default:
+		faults = append(faults, fmt.Sprintf("the type %v", schema["type"]))
+	}
+	return faults
+}
+
+func TestUnportableSchemasAreCaught(t *testing.T) {
+	for _, property := range []string{`true`, `{"type": ["null", "array"]}`, `{"type": "string", "anyOf": []}`, `{"$ref": "#"}`, `{"type": "object"}`, `{"type": "array"}`} {
+		var schema any
+		check(t, json.Unmarshal([]byte(`{"type": "object", "properties": {"p": `+property+`}}`), &schema))
+		if len(unportable(schema)) == 0 {
+			t.Errorf("%s passed", property)
+		}
+	}
+}

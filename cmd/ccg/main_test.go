@@ -1,0 +1,82 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/catalog-context-graph/ccg/internal/tools"
+)
+
+var update = flag.Bool("update", false, "rewrite the expected output in testdata")
+
+// binary is ccg as users build it.
+var binary string
+
+func TestMain(m *testing.M) {
+	folder, err := os.MkdirTemp("", "ccg-test-")
+	if err != nil {
+		panic(err)
+	}
+	defer func() { _ = os.RemoveAll(folder) }()
+	if output, err := exec.Command("go", "build", "-o", folder, ".").CombinedOutput(); err != nil {
+		panic(fmt.Sprintf("building ccg: %v\n%s", err, output))
+	}
+	binary = filepath.Join(folder, "ccg")
+	m.Run()
+}
+
+func TestScripts(t *testing.T) {
+	testscript.Run(t, testscript.Params{
+		Dir: "testdata/script", UpdateScripts: *update,
+		Setup: func(env *testscript.Env) error {
+			env.Setenv("PATH", filepath.Dir(binary)+string(os.PathListSeparator)+env.Getenv("PATH"))
+			env.Setenv("CATALOG", "--catalog=acme")
+			env.Setenv("CALLS", "--service-graph=acme/service-graph.json")
+			env.Setenv("INCIDENTS", "--incidents=acme/incidents.json")
+			return os.CopyFS(filepath.Join(env.WorkDir, "acme"), os.DirFS("../../examples/acme"))
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "has": has},
+	})
+}
+
+// exits runs a program and checks its status, as in "exits 2 ccg stats".
+func exits(script *testscript.TestScript, _ bool, words []string) {
+	status := 0
+	err := script.Exec(words[1], words[2:]...)
+	if exit, exited := errors.AsType[*exec.ExitError](err); exited {
+		status, err = exit.ExitCode(), nil
+	}
+	if script.Check(err); strconv.Itoa(status) != words[0] {
+		script.Fatalf("the exit status is %d, not %s", status, words[0])
+	}
+}
+
+// has compares fields of the last output with those of a JSON object, given without its braces.
+func has(script *testscript.TestScript, _ bool, words []string) {
+	var got, want map[string]any
+	script.Check(json.Unmarshal([]byte(script.ReadFile("stdout")), &got))
+	script.Check(json.Unmarshal([]byte("{"+words[0]+"}"), &want))
+	for name, value := range want {
+		if diff := cmp.Diff(value, got[name]); diff != "" {
+			script.Fatalf("%s (-want +got):\n%s", name, diff)
+		}
+	}
+}
+
+func TestEveryToolHasAScript(t *testing.T) {
+	for _, tool := range tools.All() {
+		if _, err := os.Stat("testdata/script/" + tool.Name + ".txtar"); err != nil {
+			t.Error(err)
+		}
+	}
+}
