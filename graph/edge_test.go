@@ -1,0 +1,39 @@
+package graph_test
+
+import (
+	"encoding/json"
+	"testing"
+
+	"github.com/catalog-context-graph/ccg/graph"
+)
+
+func TestEvidenceInJSON(t *testing.T) {
+	for set := range graph.AnyEvidence + 1 {
+		var back graph.Evidence
+		if encoded, err := json.Marshal(set); err != nil || json.Unmarshal(encoded, &back) != nil || back != set {
+			t.Errorf("%d came back as %d from %s, %v", set, back, encoded, err)
+		}
+	}
+	if encoded, _ := json.Marshal(graph.InCode | graph.Declared); string(encoded) != `["declared","in code"]` {
+		t.Errorf("got %s", encoded)
+	}
+	if json.Unmarshal([]byte(`["rumoured"]`), new(graph.Evidence)) == nil {
+		t.Error("unknown evidence was accepted")
+	}
+}
+
+func TestHowAFailureTravels(t *testing.T) {
+	travels := map[graph.Relation][2]bool{
+		graph.DependsOn: {false, true}, graph.ConsumesAPI: {false, true}, graph.Calls: {false, true}, graph.ProvidesAPI: {true, false},
+	}
+	for _, relation := range graph.Relations() {
+		way := travels[relation]
+		for direction, want := range map[graph.Direction][2]bool{
+			graph.Dependents: way, graph.Dependencies: {way[1], way[0]}, graph.Parts: {false, relation == graph.PartOf},
+		} {
+			if forwards, backwards := direction.Follows(relation); [2]bool{forwards, backwards} != want {
+				t.Errorf("%s over %s: forwards %t, backwards %t", direction, relation, forwards, backwards)
+			}
+		}
+	}
+}
