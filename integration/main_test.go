@@ -85,3 +85,11 @@ func runSuite(ctx context.Context, m *testing.M) (err error) {
 func newDriver() (bolt.DriverWithContext, error) {
 	return bolt.NewDriverWithContext(suite.server.URI, bolt.BasicAuth(suite.server.Username, suite.server.Password, ""))
 }
+
+// fewOrFull chooses how often a random test repeats.
+func fewOrFull(few, full int) int {
+	if os.Getenv("CCG_TEST_FAULTS") == "full" {
+		return full
+	}
+	return few
+}

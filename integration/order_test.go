@@ -1,0 +1,135 @@
+package integration
+
+import (
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/resolve"
+	"github.com/catalog-context-graph/ccg/internal/resolve/resolvetest"
+	"github.com/catalog-context-graph/ccg/internal/store/memory"
+	"github.com/catalog-context-graph/ccg/internal/store/neo4j"
+)
+
+func TestGraphDependsOnlyOnLatestInputs(t *testing.T) {
+	for seed := range uint64(fewOrFull(4, 100)) {
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+			store, random := fresh(t), rand.New(rand.NewPCG(seed, 1))
+			latest := map[string]resolve.Input{}
+			for step := range 16 {
+				name := resolvetest.Sources()[random.IntN(len(resolvetest.Sources()))]
+				previous, exists := latest[name]
+				previous.Source.Name = name
+				options := neo4j.PushOptions{AllowMassDelete: true, Remove: exists && random.IntN(4) == 0, BatchWeight: []int{0, 0, 1, 20}[random.IntN(4)]}
+				input := resolvetest.Next(random, previous)
+				if latest[name] = input; options.Remove {
+					input = source(name)
+					delete(latest, name)
+				}
+				t.Logf("step %d: %s, %+v", step, name, options)
+
+				options.DryRun = true
+				foreseen := pushWith(t, store, options, input)
+				options.DryRun = false
+				done := pushWith(t, store, options, input)
+				wantGraph(t, store, slices.Collect(maps.Values(latest))...)
+				equal(t, "the push beside its dry run", []any{done.Revision, done.Entities, done.Relations}, []any{foreseen.Revision, foreseen.Entities, foreseen.Relations})
+			}
+			wantSameIndexes(t, store, memory.New(slices.Collect(maps.Values(latest))...))
+
+			for name := range latest {
+				pushWith(t, store, neo4j.PushOptions{Remove: true}, source(name))
+			}
+			equal(t, "what outlives all sources", raw(t, "MATCH (n) WHERE NOT n:CcgMeta AND NOT n:CcgLog RETURN properties(n)", nil), nil)
+		})
+	}
+}
+
+// wantSameIndexes compares what is stored for walks and look-ups alone, which an export does not show.
+func wantSameIndexes(t *testing.T, got, want graph.Reader) {
+	t.Helper()
+	read := func(reader graph.Reader) (results []any) {
+		all := graph.Page{Limit: 200}
+		results = append(results, must(reader.Drift(t.Context(), nil, all))(t))
+		for _, ref := range refsOf(t, want.(*memory.Store)) {
+			results = append(results,
+				must(reader.Walk(t.Context(), graph.WalkQuery{From: []graph.Ref{ref}, Direction: graph.Dependents, Evidence: graph.AnyEvidence, Depth: 2, Budget: 200}))(t))
+		}
+		return append(results,
+			must(reader.Search(t.Context(), graph.SearchQuery{Terms: []string{"s"}, Limit: 200}))(t),
+			must(reader.Find(t.Context(), graph.FindQuery{Attribute: "tier", Value: "1", Page: all}))(t))
+	}
+	equal(t, "reads", read(got), read(want))
+}
+
+func refsOf(t *testing.T, store *memory.Store) (refs []graph.Ref) {
+	t.Helper()
+	check(t, store.EachNode(t.Context(), func(node *resolve.Node) error {
+		refs = append(refs, node.Ref)
+		return nil
+	}))
+	return refs
+}
+
+// edgesOf prints the edges that leave an entity.
+func edgesOf(t *testing.T, reader graph.Reader, ref graph.Ref) []string {
+	t.Helper()
+	return printEdges(must(reader.Edges(t.Context(), graph.EdgeQuery{Refs: []graph.Ref{ref}, Page: graph.Page{Limit: 200}}))(t)).Rows
+}
+
+func entityOf(t *testing.T, reader graph.Reader, ref graph.Ref) graph.Entity {
+	t.Helper()
+	return must(reader.Entities(t.Context(), []graph.Ref{ref}))(t)[ref]
+}
+
+func TestNamesAttachToEntitiesThatArriveLater(t *testing.T) {
+	store := fresh(t)
+	push(t, store, traces("traces", call("cart", "pay")))
+	outage := graph.Entity{Ref: "incident:one", Date: time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC)}
+	push(t, store, source("pager", describe(outage, graph.Reference{Relation: graph.Affects, Name: "Pay"})))
+	equal(t, "edges before the catalog", count(t, "MATCH (:Entity)-[r]->() RETURN count(r)"), 0)
+
+	push(t, store, source("shop", define("component:cart"), define("component:eu/pay")))
+	equal(t, "the call", edgesOf(t, store, "component:cart"), []string{"component:cart calls component:eu/pay [observed]"})
+	equal(t, "the incident", edgesOf(t, store, "incident:one"), []string{"incident:one affects component:eu/pay [declared]"})
+
+	push(t, store, source("rival", define("component:us/pay")))
+	equal(t, "edges once the name is ambiguous", count(t, "MATCH (:Entity)-[r]->() RETURN count(r)"), 0)
+}
+
+func TestRemovedEntityLastsAsLongAsAReference(t *testing.T) {
+	store := fresh(t)
+	push(t, store, source("infra", define("resource:db")), source("shop", define("component:cart", needs("resource:db"))))
+	push(t, store, source("infra"))
+	equal(t, "the entity", entityOf(t, store, "resource:db"), graph.Entity{Ref: "resource:db", Name: "db"})
+	push(t, store, source("shop", define("component:cart")))
+	equal(t, "nodes of the entity", count(t, "MATCH (n {ref: 'resource:db'}) RETURN count(n)"), 0)
+}
+
+func TestEdgeStaysUntilBothSourcesDropIt(t *testing.T) {
+	store := fresh(t)
+	neededByCart := define("resource:db", graph.Reference{Relation: graph.DependsOn, Target: "component:cart", Inverse: true})
+	neededByCart.Evidence = graph.InCode
+	push(t, store, source("infra", neededByCart))
+	push(t, store, source("shop", define("component:cart", needs("resource:db"))))
+	equal(t, "with both", edgesOf(t, store, "component:cart"), []string{"component:cart dependsOn resource:db [declared in code]"})
+	push(t, store, source("shop", define("component:cart")))
+	equal(t, "with one", edgesOf(t, store, "component:cart"), []string{"component:cart dependsOn resource:db [in code]"})
+	push(t, store, source("infra", define("resource:db")))
+	equal(t, "with neither", edgesOf(t, store, "component:cart"), nil)
+}
+
+func TestLoserOfAConflictTakesOver(t *testing.T) {
+	store := fresh(t)
+	push(t, store, source("a", define("component:cart", needs("resource:a"))))
+	result := push(t, store, source("b", define("component:cart", needs("resource:b"))))
+	contains(t, "the push's findings", fmt.Sprint(result.Findings.Rows), "source a at catalog.yaml:1", "source b at catalog.yaml:1", "a wins")
+	equal(t, "the winner's edges", edgesOf(t, store, "component:cart"), []string{"component:cart dependsOn resource:a [declared]"})
+
+	pushWith(t, store, neo4j.PushOptions{Remove: true}, source("a"))
+	equal(t, "the loser's edges", edgesOf(t, store, "component:cart"), []string{"component:cart dependsOn resource:b [declared]"})
+}

@@ -1,0 +1,117 @@
+package integration
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/resolve"
+	"github.com/catalog-context-graph/ccg/internal/resolve/resolvetest"
+	"github.com/catalog-context-graph/ccg/internal/store/memory"
+	"github.com/catalog-context-graph/ccg/internal/tools"
+)
+
+type question struct {
+	tool  string
+	given arguments
+}
+
+func TestToolsAnswerAlikeOnBothStores(t *testing.T) {
+	t.Run("acme", func(t *testing.T) { wantSameAnswers(t, acme(t)) })
+	for seed := range uint64(fewOrFull(1, 20)) {
+		random := rand.New(rand.NewPCG(seed, 4))
+		t.Run(fmt.Sprint("drawing ", seed), func(t *testing.T) { wantSameAnswers(t, randomDrawing(random).input()) })
+		t.Run(fmt.Sprint("colliding sources ", seed), func(t *testing.T) {
+			var inputs []resolve.Input
+			for _, name := range resolvetest.Sources() {
+				inputs = append(inputs, resolvetest.Input(random, name))
+			}
+			wantSameAnswers(t, inputs...)
+		})
+	}
+}
+
+func wantSameAnswers(t *testing.T, inputs ...resolve.Input) {
+	t.Helper()
+	inMemory := memory.New().Reloaded(inputs...)
+	wantAlike(t, holding(t, inputs...), inMemory, questionsAbout(t, refsOf(t, inMemory)))
+}
+
+func wantAlike(t *testing.T, inNeo4j, inMemory graph.Reader, questions []question) {
+	t.Helper()
+	got, want := serviceOn(inNeo4j), serviceOn(inMemory)
+	now := time.Now()
+	got.Now, want.Now = func() time.Time { return now }, func() time.Time { return now }
+	for _, q := range questions {
+		if !equal(t, fmt.Sprint(q), apartFromTheStore(t, got, q), apartFromTheStore(t, want, q)) {
+			t.FailNow()
+		}
+	}
+}
+
+// apartFromTheStore returns an answer or an error, without the store's name and clock.
+func apartFromTheStore(t *testing.T, service *tools.Service, q question) any {
+	t.Helper()
+	text, err := service.Call(t.Context(), q.tool, q.given)
+	if err != nil {
+		return err.Error()
+	}
+	fields := decode[map[string]any](t, string(text))
+	drop := func(list string, names ...string) {
+		for _, row := range fields[list].([]any) {
+			for _, name := range names {
+				delete(row.(map[string]any), name)
+			}
+		}
+	}
+	switch q.tool {
+	case "catalog_status":
+		delete(fields, "store")
+		drop("sources", "time", "age")
+	case "what_changed":
+		// A reload of several sources is credited to none of them.
+		drop("changes", "time", "source")
+		fields["gaps"] = slices.DeleteFunc(fields["gaps"].([]any), func(gap any) bool { return strings.Contains(gap.(string), "reloads") })
+	default:
+		return string(text)
+	}
+	return fields
+}
+
+func questionsAbout(t *testing.T, refs []graph.Ref) []question {
+	questions := []question{
+		{"catalog_status", arguments{"limit": 200}}, {"catalog_status", arguments{"limit": 2, "offset": 1}},
+		{"catalog_drift", nil}, {"catalog_drift", arguments{"limit": 1, "offset": 1}},
+		{"what_changed", arguments{"since": "1h", "limit": 200}},
+		{"search", arguments{"query": "service"}}, {"search", arguments{"query": "orders database"}}, {"search", arguments{"query": "chekout"}},
+		{"entity", arguments{"ref": "component:ordres-db"}},
+	}
+	for attribute, value := range map[string]string{"tier": "1", "type": "service", "owner": "checkout", "system": "storefront", "domain": "shopping", "namespace": "eu"} {
+		questions = append(questions, question{"find_by", arguments{"attribute": attribute, "value": value}})
+	}
+	for i, each := range refs {
+		ref, other := string(each), string(refs[(7*i+3)%len(refs)])
+		all := []question{
+			{"entity", arguments{"ref": ref}}, {"owners", arguments{"ref": ref}}, {"change_risk", arguments{"ref": ref}},
+			{"blast_radius", arguments{"ref": ref}}, {"dependencies", arguments{"ref": ref}}, {"path", arguments{"from": ref, "to": other}},
+			{"catalog_drift", arguments{"ref": ref}}, {"what_changed", arguments{"since": "1h", "ref": ref, "limit": 5}},
+			{"search", arguments{"query": each.Name()}}, {"entity", arguments{"ref": ref[strings.LastIndexAny(ref, ":/")+1:], "limit": 2, "offset": 1}},
+			{"blast_radius", arguments{"ref": ref, "depth": 2, "evidence": "declared", "kind": "component", "limit": 2, "offset": 1}},
+			{"find_by", arguments{"attribute": "name", "value": each.Name()}},
+		}
+		// Each entity gets a third of the questions, and neighbours get the others.
+		for j := i % 3; j < len(all); j += 3 {
+			questions = append(questions, all[j])
+		}
+	}
+	for _, tool := range tools.All() {
+		if !slices.ContainsFunc(questions, func(q question) bool { return q.tool == tool.Name }) {
+			t.Errorf("no question is for %s", tool.Name)
+		}
+	}
+	return questions
+}
