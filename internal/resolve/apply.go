@@ -62,19 +62,38 @@ type work struct {
 	// nodes holds every node read so far. After is a private copy, and is
 	// present even for a node that does not exist.
 	nodes map[graph.Ref]Diff[Node]
-	// stillDefined holds defined nodes that the change only points at.
-	stillDefined map[graph.Ref]bool
+	// stillDefined holds stand-ins for defined nodes that the change only points at.
+	stillDefined map[graph.Ref]*Node
 	names        map[NameID]Diff[Name]
+	records      []Diff[Record]
 	// retired and adopted hold the records in force before and after.
 	retired, adopted    []*Record
-	retracted, asserted []*Edge
+	retracted, asserted []statement
 }
 
 // Apply works out what the changes do to the stored graph. It writes nothing.
 // Changes holds at most one change for each source and key.
 func Apply(ctx context.Context, stored Stored, changes []Change) (*Delta, error) {
-	w := &work{stored: stored, nodes: make(map[graph.Ref]Diff[Node], len(changes)), stillDefined: map[graph.Ref]bool{}, names: map[NameID]Diff[Name]{}}
-	subjects, recordDiffs, err := w.subjects(ctx, changes)
+	w, err := settle(ctx, stored, changes)
+	if err != nil {
+		return nil, err
+	}
+	edgeDiffs, err := w.edgeDiffs(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return &Delta{
+		Records: w.records,
+		Nodes:   changed(w.nodes, (*Node).exists),
+		Edges:   edgeDiffs,
+		Names:   changed(w.names, func(name *Name) bool { return name.Uses > 0 }),
+	}, nil
+}
+
+// settle works out the nodes and names, and queues the statements of edges.
+func settle(ctx context.Context, stored Stored, changes []Change) (*work, error) {
+	w := &work{stored: stored, nodes: make(map[graph.Ref]Diff[Node], len(changes)), stillDefined: map[graph.Ref]*Node{}, names: map[NameID]Diff[Name]{}}
+	subjects, err := w.subjects(ctx, changes)
 	if err != nil {
 		return nil, err
 	}
@@ -84,37 +103,34 @@ func Apply(ctx context.Context, stored Stored, changes []Change) (*Delta, error)
 	if err := w.followReferences(ctx); err != nil {
 		return nil, err
 	}
-	if err := w.matchNames(ctx, subjects); err != nil {
-		return nil, err
-	}
-	edgeDiffs, err := w.edgeDiffs(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return &Delta{
-		Records: recordDiffs,
-		Nodes:   changed(w.nodes, (*Node).exists),
-		Edges:   edgeDiffs,
-		Names:   changed(w.names, func(name *Name) bool { return name.Uses > 0 }),
-	}, nil
+	return w, w.matchNames(ctx, subjects)
 }
 
 // subject holds every source's records under one key, by source name.
 type subject struct {
+	key           string
 	before, after []*Record
 }
 
-func (w *work) subjects(ctx context.Context, changes []Change) (map[string]subject, []Diff[Record], error) {
-	subjects := make(map[string]subject, len(changes))
-	for _, change := range changes {
-		subjects[change.Key] = subject{}
+// subjects keeps the order of the changes, which is that of the records in
+// memory, as visiting them in a map's order is several times slower.
+type subjects struct {
+	all   []subject
+	byKey map[string]*subject
+}
+
+func (w *work) subjects(ctx context.Context, changes []Change) (*subjects, error) {
+	keys := make([]string, len(changes))
+	for i, change := range changes {
+		keys[i] = change.Key
 	}
-	if err := w.readSubjects(ctx, subjects); err != nil {
-		return nil, nil, err
+	subjects, err := w.readSubjects(ctx, keys)
+	if err != nil {
+		return nil, err
 	}
-	diffs := make([]Diff[Record], 0, len(changes))
+	w.records = make([]Diff[Record], 0, len(changes))
 	for _, change := range changes {
-		subject := subjects[change.Key]
+		subject := subjects.byKey[change.Key]
 		diff := Diff[Record]{After: change.Record}
 		subject.after = slices.Clone(subject.after)
 		at, found := slices.BinarySearchFunc(subject.after, change.Source, compareSource)
@@ -125,27 +141,43 @@ func (w *work) subjects(ctx context.Context, changes []Change) (map[string]subje
 		if change.Record != nil {
 			subject.after = slices.Insert(subject.after, at, change.Record)
 		}
-		subjects[change.Key] = subject
 		if diff.Either() != nil {
-			diffs = append(diffs, diff)
+			w.records = append(w.records, diff)
 		}
 	}
-	for _, subject := range subjects {
+	w.include(subjects)
+	return subjects, nil
+}
+
+// include retires the subjects' records in force before, and adopts those after.
+func (w *work) include(subjects *subjects) {
+	w.adopted = slices.Grow(w.adopted, len(subjects.all))
+	for _, subject := range subjects.all {
 		w.retired = append(w.retired, inForce(subject.before)...)
 		w.adopted = append(w.adopted, inForce(subject.after)...)
 	}
-	return subjects, diffs, nil
 }
 
-// readSubjects fills in the stored records of each key, as yet unchanged.
-func (w *work) readSubjects(ctx context.Context, subjects map[string]subject) error {
-	records, err := w.stored.Records(ctx, keysOf(subjects))
+// readSubjects returns the stored records of each key, as yet unchanged. It
+// overwrites its argument.
+func (w *work) readSubjects(ctx context.Context, keys []string) (*subjects, error) {
+	read := &subjects{all: make([]subject, 0, len(keys)), byKey: make(map[string]*subject, len(keys))}
+	keys = slices.DeleteFunc(keys, func(key string) bool {
+		if read.byKey[key] != nil {
+			return true
+		}
+		read.all = append(read.all, subject{key: key})
+		read.byKey[key] = &read.all[len(read.all)-1]
+		return false
+	})
+	records, err := w.stored.Records(ctx, keys)
 	slices.SortFunc(records, func(a, b *Record) int { return compareSource(a, b.Source) })
 	for _, record := range records {
-		held := append(subjects[record.Key()].before, record)
-		subjects[record.Key()] = subject{before: held, after: held}
+		subject := read.byKey[record.Key()]
+		subject.before = append(subject.before, record)
+		subject.after = subject.before
 	}
-	return err
+	return read, err
 }
 
 // compareSource is the rule for conflicts: the source whose name sorts first wins.
@@ -190,32 +222,32 @@ func keysOf[K comparable, V any](set map[K]V) []K {
 }
 
 // Count returns counts moved by the delta.
-func (d *Delta) Count(counts graph.Counts) graph.Counts {
-	entities, relations := map[string]int{}, map[graph.Relation]int{}
-	maps.Copy(entities, counts.Entities)
-	maps.Copy(relations, counts.Relations)
-	countNode := func(node *Node, sign int) {
-		switch {
-		case node == nil:
-		case node.Claimed == nil:
-			counts.Undefined += sign
-		default:
-			entities[node.Ref.Kind()] += sign
-		}
-	}
+func (d *Delta) Count(before graph.Counts) graph.Counts {
+	counts := graph.Counts{Entities: map[string]int{}, Undefined: before.Undefined, Relations: map[graph.Relation]int{}}
+	maps.Copy(counts.Entities, before.Entities)
+	maps.Copy(counts.Relations, before.Relations)
 	for _, diff := range d.Nodes {
-		countNode(diff.Before, -1)
-		countNode(diff.After, +1)
+		countNode(&counts, diff.Before, -1)
+		countNode(&counts, diff.After, +1)
 	}
 	for _, diff := range d.Edges {
 		if diff.Before == nil {
-			relations[diff.After.Relation]++
+			counts.Relations[diff.After.Relation]++
 		} else if diff.After == nil {
-			relations[diff.Before.Relation]--
+			counts.Relations[diff.Before.Relation]--
 		}
 	}
-	maps.DeleteFunc(entities, func(_ string, count int) bool { return count == 0 })
-	maps.DeleteFunc(relations, func(_ graph.Relation, count int) bool { return count == 0 })
-	counts.Entities, counts.Relations = entities, relations
+	maps.DeleteFunc(counts.Entities, func(_ string, count int) bool { return count == 0 })
+	maps.DeleteFunc(counts.Relations, func(_ graph.Relation, count int) bool { return count == 0 })
 	return counts
+}
+
+func countNode(counts *graph.Counts, node *Node, sign int) {
+	switch {
+	case node == nil:
+	case node.Claimed == nil:
+		counts.Undefined += sign
+	default:
+		counts.Entities[node.Ref.Kind()] += sign
+	}
 }

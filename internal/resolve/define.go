@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -8,22 +9,25 @@ import (
 )
 
 // define gives each changed entity its winning definition, or none.
-func (w *work) define(ctx context.Context, subjects map[string]subject) error {
-	refs := make([]graph.Ref, 0, len(subjects))
-	for key, subject := range subjects {
-		if isDefinition(subject.before) || isDefinition(subject.after) {
-			refs = append(refs, graph.Ref(key))
+func (w *work) define(ctx context.Context, subjects *subjects) error {
+	refs := make([]graph.Ref, 0, len(subjects.all))
+	for _, subject := range subjects.all {
+		if subject.isEntity() {
+			refs = append(refs, graph.Ref(subject.key))
 		}
 	}
 	if err := w.readNodes(ctx, refs); err != nil {
 		return err
 	}
 	abandoned := map[graph.Ref]bool{}
-	for _, ref := range refs {
-		node, records := w.nodes[ref].After, subjects[string(ref)].after
+	for _, subject := range subjects.all {
+		if !subject.isEntity() {
+			continue
+		}
+		node, records := w.nodes[graph.Ref(subject.key)].After, subject.after
 		node.Claimed, node.Shadowed, node.Mentions = nil, nil, nil
 		if len(records) == 0 {
-			abandoned[ref] = true
+			abandoned[node.Ref] = true
 			continue
 		}
 		node.Claimed = &records[0].Definition.Entity
@@ -34,8 +38,8 @@ func (w *work) define(ctx context.Context, subjects map[string]subject) error {
 	return w.countMentions(ctx, abandoned)
 }
 
-func isDefinition(records []*Record) bool {
-	return len(records) > 0 && records[0].Definition != nil
+func (s subject) isEntity() bool {
+	return len(s.after) > 0 && s.after[0].Definition != nil || len(s.before) > 0 && s.before[0].Definition != nil
 }
 
 // countMentions counts the stored references to entities that lose their
@@ -56,10 +60,26 @@ func (w *work) countMentions(ctx context.Context, abandoned map[graph.Ref]bool) 
 // followReferences states the edges whose target is given as a reference, and
 // so decides which undefined entities exist.
 func (w *work) followReferences(ctx context.Context) error {
+	count := 0
+	for _, record := range w.adopted {
+		count += len(record.references()) + len(record.Calls)
+	}
+	w.asserted = make([]statement, 0, count)
+
+	type unreadTarget struct {
+		record   *Record
+		at, sign int
+	}
+	var postponed []unreadTarget
 	unread := map[graph.Ref]bool{}
-	w.eachReference(func(_ *Record, reference graph.Reference, _ int) {
-		if _, read := w.nodes[reference.Target]; !read {
-			unread[reference.Target] = true
+	w.eachInForce(func(record *Record, sign int) {
+		subject := w.nodes[graph.Ref(record.Key())].After
+		for at, reference := range record.references() {
+			if target := w.nodes[reference.Target].After; target != nil {
+				w.refer(referenceStatement(record, at, subject, target), target, sign)
+			} else if reference.Target != "" {
+				postponed, unread[reference.Target] = append(postponed, unreadTarget{record, at, sign}), true
+			}
 		}
 	})
 	defined, err := w.stored.Defined(ctx, keysOf(unread))
@@ -67,34 +87,33 @@ func (w *work) followReferences(ctx context.Context) error {
 		return err
 	}
 	for _, ref := range defined {
-		w.stillDefined[ref] = true
+		w.stillDefined[ref] = &Node{Ref: ref, Claimed: someDefinition}
 		delete(unread, ref)
 	}
 	if err := w.readNodes(ctx, keysOf(unread)); err != nil {
 		return err
 	}
-	w.eachReference(func(record *Record, reference graph.Reference, sign int) {
-		edge := statedBy(record, reference, reference.Target)
-		w.state(edge, sign)
-		if node := w.nodes[reference.Target].After; node != nil && node.Claimed == nil {
-			_, spelling := edge.Assertions[0].target(edge.EdgeKey)
-			// A count is already missing if someone deleted its edge by hand.
-			if sign > 0 || node.Mentions[spelling] > 0 {
-				node.Mentions.add(spelling, sign)
-			}
-		}
-	})
+	for _, later := range postponed {
+		ref := later.record.references()[later.at].Target
+		subject, target := w.nodes[graph.Ref(later.record.Key())].After, cmp.Or(w.stillDefined[ref], w.nodes[ref].After)
+		w.refer(referenceStatement(later.record, later.at, subject, target), target, later.sign)
+	}
 	return nil
 }
 
-func (w *work) eachReference(visit func(record *Record, reference graph.Reference, sign int)) {
-	w.eachInForce(func(record *Record, sign int) {
-		for _, reference := range record.references() {
-			if reference.Target != "" {
-				visit(record, reference, sign)
-			}
-		}
-	})
+// someDefinition marks a stand-in as defined.
+var someDefinition = &graph.Entity{}
+
+// refer queues a reference, and counts it as a mention if its target is undefined.
+func (w *work) refer(stated statement, target *Node, sign int) {
+	w.state(stated, sign)
+	if target.Claimed != nil {
+		return
+	}
+	// A count is already missing if someone deleted its edge by hand.
+	if _, spelling := stated.assertion().target(stated.key()); sign > 0 || target.Mentions[spelling] > 0 {
+		target.Mentions.add(spelling, sign)
+	}
 }
 
 // readNodes makes sure that w.nodes has an entry for each of refs.
@@ -119,5 +138,5 @@ func (w *work) remember(stored []*Node) {
 }
 
 func (w *work) existed(ref graph.Ref) bool {
-	return w.stillDefined[ref] || w.nodes[ref].Before != nil
+	return w.stillDefined[ref] != nil || w.nodes[ref].Before != nil
 }

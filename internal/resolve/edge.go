@@ -113,40 +113,13 @@ func (e *Edge) Public() graph.Edge {
 	return edge
 }
 
-// statedBy returns the edge that a definition's reference makes to a target.
-func statedBy(record *Record, reference graph.Reference, target graph.Ref) *Edge {
-	key := EdgeKey{From: record.Definition.Entity.Ref, Relation: reference.Relation, To: target}
-	if reference.Inverse {
-		key.From, key.To = key.To, key.From
-	}
-	return &Edge{key, []Assertion{{
-		Origin:   record.originOf(reference),
-		Spelling: reference.Name,
-		Evidence: uint8(record.Definition.Evidence),
-		Inverse:  reference.Inverse,
-		ByName:   reference.Target == "",
-	}}}
-}
-
-// state queues an edge with a single assertion to be asserted or retracted.
-func (w *work) state(edge *Edge, sign int) {
-	if sign > 0 {
-		w.asserted = append(w.asserted, edge)
-	} else {
-		w.retracted = append(w.retracted, edge)
-	}
-}
-
-// edgeDiffs folds the queued assertions into the stored edges.
+// edgeDiffs folds the queued statements into the stored edges.
 func (w *work) edgeDiffs(ctx context.Context) ([]Diff[Edge], error) {
-	byKey := func(a, b *Edge) int { return a.Compare(b.EdgeKey) }
-	slices.SortFunc(w.asserted, byKey)
-	edges := merged(w.asserted)
-
+	edges := edgesOf(w.asserted)
 	wanted := map[EdgeKey]bool{}
-	for _, edge := range slices.Concat(w.retracted, edges) {
-		if w.existed(edge.From) && w.existed(edge.To) {
-			wanted[edge.EdgeKey] = true
+	for _, stated := range slices.Concat(w.retracted, w.asserted) {
+		if w.existed(stated.from.Ref) && w.existed(stated.to.Ref) {
+			wanted[stated.key()] = true
 		}
 	}
 	stored, err := w.stored.Edges(ctx, keysOf(wanted))
@@ -161,8 +134,8 @@ func (w *work) edgeDiffs(ctx context.Context) ([]Diff[Edge], error) {
 	}
 	for _, retracted := range w.retracted {
 		// An edge that someone deleted by hand has nothing left to retract.
-		if edge := kept[retracted.EdgeKey]; edge != nil {
-			edge.retract(retracted.Assertions[0])
+		if edge := kept[retracted.key()]; edge != nil {
+			edge.retract(retracted.assertion())
 		}
 	}
 	for _, asserted := range edges {
@@ -189,15 +162,15 @@ func (e *Edge) retract(assertion Assertion) {
 	}
 }
 
-// merged joins neighbours with equal keys, in place.
-func merged(sorted []*Edge) []*Edge {
-	edges := sorted[:0]
-	for _, edge := range sorted {
-		if last := len(edges) - 1; last >= 0 && edges[last].EdgeKey == edge.EdgeKey {
-			edges[last].Assertions = append(edges[last].Assertions, edge.Assertions...)
-		} else {
-			edges = append(edges, edge)
+// edgesOf returns the edges that the statements make, by key. It sorts them.
+func edgesOf(statements []statement) (edges []*Edge) {
+	slices.SortFunc(statements, func(a, b statement) int { return a.key().Compare(b.key()) })
+	for _, stated := range statements {
+		if len(edges) == 0 || edges[len(edges)-1].EdgeKey != stated.key() {
+			edges = append(edges, &Edge{EdgeKey: stated.key()})
 		}
+		edge := edges[len(edges)-1]
+		edge.Assertions = append(edge.Assertions, stated.assertion())
 	}
 	return edges
 }

@@ -2,21 +2,15 @@ package resolve
 
 import (
 	"context"
+	"slices"
 
 	"github.com/catalog-context-graph/ccg/graph"
 )
 
 // matchNames states the edges whose ends are given as names: those of the
 // changed records, and those of any record whose names now match otherwise.
-func (w *work) matchNames(ctx context.Context, changed map[string]subject) error {
-	disturbed := map[string]bool{}
-	for _, diff := range w.nodes {
-		if !matchesAlike(diff.Before, diff.After) {
-			for _, folded := range append(diff.Before.foldedNames(), diff.After.foldedNames()...) {
-				disturbed[folded] = true
-			}
-		}
-	}
+func (w *work) matchNames(ctx context.Context, changed *subjects) error {
+	disturbed := w.disturbedNames()
 	if err := w.readNames(ctx, disturbed); err != nil {
 		return err
 	}
@@ -39,6 +33,22 @@ func (w *work) matchNames(ctx context.Context, changed map[string]subject) error
 		w.countTraced(diff.After, +1)
 	}
 	return nil
+}
+
+// disturbedNames returns the lower-case names whose stored match may be wrong now.
+func (w *work) disturbedNames() map[string]bool {
+	disturbed := map[string]bool{}
+	if _, blank := w.stored.(Empty); blank {
+		return disturbed
+	}
+	for _, diff := range w.nodes {
+		if !matchesAlike(diff.Before, diff.After) {
+			for _, folded := range append(diff.Before.foldedNames(), diff.After.foldedNames()...) {
+				disturbed[folded] = true
+			}
+		}
+	}
+	return disturbed
 }
 
 func (w *work) readNames(ctx context.Context, folded map[string]bool) error {
@@ -107,24 +117,16 @@ func (w *work) rematch(ctx context.Context, disturbed map[string]bool) (moved []
 
 // includeUsers retires and adopts again the unchanged records that use a moved
 // name, so that their edges move with it.
-func (w *work) includeUsers(ctx context.Context, moved []NameID, changed map[string]subject) error {
+func (w *work) includeUsers(ctx context.Context, moved []NameID, changed *subjects) error {
 	keys, err := w.stored.KeysUsing(ctx, moved)
 	if err != nil || len(keys) == 0 {
 		return err
 	}
-	users := map[string]subject{}
-	for _, key := range keys {
-		if _, included := changed[key]; !included {
-			users[key] = subject{}
-		}
-	}
-	if err := w.readSubjects(ctx, users); err != nil {
+	users, err := w.readSubjects(ctx, slices.DeleteFunc(keys, func(key string) bool { return changed.byKey[key] != nil }))
+	if err != nil {
 		return err
 	}
-	for _, subject := range users {
-		w.retired = append(w.retired, inForce(subject.before)...)
-		w.adopted = append(w.adopted, inForce(subject.after)...)
-	}
+	w.include(users)
 	return w.readUsedNames(ctx)
 }
 
@@ -138,7 +140,7 @@ func (w *work) readMatchedNodes(ctx context.Context) error {
 		}
 	}
 	w.eachInForce(func(record *Record, _ int) {
-		if record.Definition != nil {
+		if slices.ContainsFunc(record.references(), func(reference graph.Reference) bool { return reference.Target == "" }) {
 			refs[record.Definition.Entity.Ref] = true
 		}
 	})
@@ -157,24 +159,23 @@ func (w *work) stateByName(record *Record, sign int) {
 		}
 		return diff.After.Ref
 	}
-	for _, call := range record.Calls {
+	for at, call := range record.Calls {
 		client, server := use(NameID{Text: call.Client, Service: true}), use(NameID{Text: call.Server, Service: true})
 		switch {
 		case client != "" && server != "":
-			assertion := Assertion{Origin: call.Origin, Requests: call.Requests, Evidence: uint8(graph.Observed), ByName: true}
-			w.state(&Edge{EdgeKey{client, graph.Calls, server}, []Assertion{assertion}}, sign)
+			w.state(callStatement(record, at, w.nodes[client].After, w.nodes[server].After), sign)
 		case client != "":
 			w.nodes[client].After.UnknownCallees.add(call.Server, sign)
 		case server != "":
 			w.nodes[server].After.UnknownCallers.add(call.Client, sign)
 		}
 	}
-	for _, reference := range record.references() {
+	for at, reference := range record.references() {
 		if reference.Target != "" {
 			continue
 		}
 		if target := use(NameID{Text: reference.Name}); target != "" {
-			w.state(statedBy(record, reference, target), sign)
+			w.state(referenceStatement(record, at, w.nodes[record.Definition.Entity.Ref].After, w.nodes[target].After), sign)
 		}
 	}
 }

@@ -15,6 +15,9 @@ type Node struct {
 	// It is shared with the record, so it is never modified.
 	Claimed *graph.Entity
 	Notes
+
+	// position is the node's place in a Graph.
+	position int32
 }
 
 // Notes is the part of a node that other records decide.

@@ -8,6 +8,7 @@
 package resolve
 
 import (
+	"bytes"
 	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
@@ -76,11 +77,15 @@ func (r *Record) originOf(reference graph.Reference) graph.Origin {
 // Encode returns the stored form of the record.
 func (r *Record) Encode() []byte {
 	data, err := json.Marshal(r)
+	r.mustEncode(err)
+	return data
+}
+
+// mustEncode holds that readers admit no value that JSON lacks, such as an infinite count.
+func (r *Record) mustEncode(err error) {
 	if err != nil {
-		// Readers admit no value that JSON lacks, such as an infinite count.
 		panic(fmt.Sprintf("encoding the claims about %s: %v", r.Key(), err))
 	}
-	return data
 }
 
 // Digest identifies a set of records. Digests combine by exclusive or, so a
@@ -109,8 +114,13 @@ func Digests(records []*Record) (each []Digest, all Digest) {
 	var running sync.WaitGroup
 	for worker := range workers {
 		running.Go(func() {
+			// An encoder, unlike Marshal, makes no garbage of the size of the inputs.
+			var encoded bytes.Buffer
+			encoder := json.NewEncoder(&encoded)
 			for i := len(records) * worker / workers; i < len(records)*(worker+1)/workers; i++ {
-				each[i] = records[i].Digest()
+				encoded.Reset()
+				records[i].mustEncode(encoder.Encode(records[i]))
+				each[i] = DigestOf(bytes.TrimSuffix(encoded.Bytes(), []byte("\n")))
 			}
 		})
 	}

@@ -19,7 +19,7 @@ func (c *content) EachNode(_ context.Context, visit func(*resolve.Node) error) e
 
 // EachEdge visits the edges by key.
 func (c *content) EachEdge(_ context.Context, visit func(*resolve.Edge) error) error {
-	return visitAll(c.edges, func(edge link) error { return visit(edge.Edge) })
+	return visitAll(c.edges, func(edge link) error { return visit(c.graph.Edge(edge)) })
 }
 
 // EachRecord visits the records by key and source.

@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -14,20 +15,20 @@ func (c *content) Drift(ctx context.Context, scope []graph.Ref, page graph.Page)
 	var undeclared, unobserved []link
 	for _, edge := range c.edgesIn(scope) {
 		switch {
-		case edge.from == edge.to:
-		case edge.Relation == graph.Calls && !c.declares(edge.from, edge.to):
+		case edge.From == edge.To:
+		case edge.Relation() == graph.Calls && !c.declares(edge.From, edge.To):
 			undeclared = append(undeclared, edge)
-		case edge.Relation != graph.DependsOn || !c.nodes[edge.to].Callable() || c.joins(edge.from, graph.Calls, edge.to):
-		case c.nodes[edge.from].TracedAs > 0:
+		case edge.Relation() != graph.DependsOn || !c.nodes[edge.To].Callable() || c.joins(edge.From, graph.Calls, edge.To):
+		case c.nodes[edge.From].TracedAs > 0:
 			unobserved = append(unobserved, edge)
 		default:
 			drift.Unchecked++
 		}
 	}
-	pair := func(edge link) graph.Pair { return graph.Pair{From: edge.From, To: edge.To} }
+	pair := func(edge link) graph.Pair { return graph.Pair{From: c.nodes[edge.From].Ref, To: c.nodes[edge.To].Ref} }
 	drift.Undeclared, drift.Unobserved = pageOf(undeclared, page, pair), pageOf(unobserved, page, pair)
 	if scope == nil {
-		services := slices.DeleteFunc(slices.Clone(c.unmatched), func(name *resolve.Name) bool { return !name.Service })
+		services := slices.DeleteFunc(slices.Clone(c.graph.Unmatched), func(name *resolve.Name) bool { return !name.Service })
 		drift.UnknownServices = pageOf(services, page, func(name *resolve.Name) string { return name.Text })
 	}
 	return drift, ctx.Err()
@@ -55,13 +56,14 @@ func (c *content) edgesIn(scope []graph.Ref) []link {
 func (c *content) declares(client, server int32) bool {
 	return slices.ContainsFunc(c.outgoing.of(client), func(position int32) bool {
 		edge := c.edges[position]
-		needs := edge.Relation == graph.DependsOn || edge.Relation == graph.ConsumesAPI
-		return needs && (edge.to == server || c.joins(server, graph.ProvidesAPI, edge.to))
+		needs := edge.Relation() == graph.DependsOn || edge.Relation() == graph.ConsumesAPI
+		return needs && (edge.To == server || c.joins(server, graph.ProvidesAPI, edge.To))
 	})
 }
 
 func (c *content) joins(from int32, relation graph.Relation, to int32) bool {
-	key := resolve.EdgeKey{From: c.nodes[from].Ref, Relation: relation, To: c.nodes[to].Ref}
-	_, found := slices.BinarySearchFunc(c.outgoing.of(from), key, func(edge int32, key resolve.EdgeKey) int { return c.edges[edge].Compare(key) })
+	_, found := slices.BinarySearchFunc(c.outgoing.of(from), to, func(edge, to int32) int {
+		return cmp.Or(cmp.Compare(c.edges[edge].Relation(), relation), cmp.Compare(c.edges[edge].To, to))
+	})
 	return found
 }

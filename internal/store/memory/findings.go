@@ -27,7 +27,7 @@ func (c *content) Findings(_ context.Context, limit int) (graph.Rows[graph.Findi
 	first := graph.Page{Limit: limit}
 	faults.Conflicts = pageOf(conflicts, first, func(node *resolve.Node) *resolve.Node { return node })
 	faults.Dangling = pageOf(undefined, first, c.dangling)
-	faults.Unmatched = pageOf(c.unmatched, first, func(name *resolve.Name) resolve.Unmatched { return resolve.Unmatched{Name: name} })
+	faults.Unmatched = pageOf(c.graph.Unmatched, first, func(name *resolve.Name) resolve.Unmatched { return resolve.Unmatched{Name: name} })
 	for _, input := range c.inputs {
 		faults.FindUsers(input.Records)
 	}
@@ -36,7 +36,7 @@ func (c *content) Findings(_ context.Context, limit int) (graph.Rows[graph.Findi
 
 func (c *content) dangling(node int32) resolve.Dangling {
 	edges := slices.DeleteFunc(slices.Concat(c.outgoing.of(node), c.incoming.of(node)), func(edge int32) bool {
-		return c.edges[edge].Relation == graph.Calls
+		return c.edges[edge].Relation() == graph.Calls
 	})
-	return resolve.Dangling{Ref: c.nodes[node].Ref, Edge: c.edges[slices.Min(edges)].Edge}
+	return resolve.Dangling{Ref: c.nodes[node].Ref, Edge: c.graph.Edge(c.edges[slices.Min(edges)])}
 }

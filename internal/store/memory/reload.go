@@ -50,36 +50,48 @@ func (s *Store) History(_ context.Context, since time.Time) ([]graph.Update, err
 // difference pairs every node of two graphs, and lists the edges that only one has.
 func difference(before, after *content) *resolve.Delta {
 	var delta resolve.Delta
-	for _, node := range before.nodes {
-		delta.Nodes = append(delta.Nodes, resolve.Diff[resolve.Node]{Before: node, After: after.node(node.Ref)})
+	later, earlier := before.positionsIn(after), after.positionsIn(before)
+	for position, node := range before.nodes {
+		diff := resolve.Diff[resolve.Node]{Before: node}
+		if later[position] != absent {
+			diff.After = after.nodes[later[position]]
+		}
+		delta.Nodes = append(delta.Nodes, diff)
 	}
-	for _, node := range after.nodes {
-		if before.node(node.Ref) == nil {
+	for position, node := range after.nodes {
+		if earlier[position] == absent {
 			delta.Nodes = append(delta.Nodes, resolve.Diff[resolve.Node]{After: node})
 		}
 	}
 	for _, edge := range before.edges {
-		if !after.has(edge.EdgeKey) {
-			delta.Edges = append(delta.Edges, resolve.Diff[resolve.Edge]{Before: edge.Edge})
+		if !after.has(edge, later) {
+			delta.Edges = append(delta.Edges, resolve.Diff[resolve.Edge]{Before: before.graph.Edge(edge)})
 		}
 	}
 	for _, edge := range after.edges {
-		if !before.has(edge.EdgeKey) {
-			delta.Edges = append(delta.Edges, resolve.Diff[resolve.Edge]{After: edge.Edge})
+		if !before.has(edge, earlier) {
+			delta.Edges = append(delta.Edges, resolve.Diff[resolve.Edge]{After: after.graph.Edge(edge)})
 		}
 	}
 	return &delta
 }
 
-func (c *content) node(ref graph.Ref) *resolve.Node {
-	if position, exists := c.positions[ref]; exists {
-		return c.nodes[position]
+const absent = -1
+
+// positionsIn returns where another graph has each node of this one.
+func (c *content) positionsIn(other *content) []int32 {
+	positions := make([]int32, len(c.nodes))
+	for i, node := range c.nodes {
+		var exists bool
+		if positions[i], exists = other.position(node.Ref); !exists {
+			positions[i] = absent
+		}
 	}
-	return nil
+	return positions
 }
 
-func (c *content) has(key resolve.EdgeKey) bool {
-	from, fromExists := c.positions[key.From]
-	to, toExists := c.positions[key.To]
-	return fromExists && toExists && c.joins(from, key.Relation, to)
+// has looks for another graph's edge, given where that graph's nodes are here.
+func (c *content) has(edge link, positions []int32) bool {
+	from, to := positions[edge.From], positions[edge.To]
+	return from != absent && to != absent && c.joins(from, edge.Relation(), to)
 }

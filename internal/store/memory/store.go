@@ -23,27 +23,18 @@ type Store struct {
 // content is the part of a store that never differs between its copies.
 type content struct {
 	inputs []resolve.Input
-	// nodes is sorted by reference, so that comparing positions compares references.
-	nodes     []*resolve.Node
-	positions map[graph.Ref]int32
-	// edges is sorted by key. outgoing and incoming index it by node.
+	graph  *resolve.Graph
+	// nodes and edges are the graph's. outgoing and incoming index the edges by node.
+	nodes              []*resolve.Node
 	edges              []link
 	outgoing, incoming adjacency
-	unmatched          []*resolve.Name
 
 	// The look-up indexes are built on first use, since most commands need none.
 	byAttribute map[string]func() map[string][]int32
 	words       func() []words
 }
 
-// link is an edge with what a walk needs of it at hand.
-type link struct {
-	*resolve.Edge
-	from, to int32
-	// relation is a position in graph.Relations.
-	relation uint8
-	evidence graph.Evidence
-}
+type link = resolve.Link
 
 // New resolves the inputs, which have distinct source names.
 func New(inputs ...resolve.Input) *Store {
@@ -58,44 +49,27 @@ func New(inputs ...resolve.Input) *Store {
 			digest ^= all
 		}
 	})
-	resolved := resolve.All(inputs)
+	resolved := resolve.Whole(inputs)
 	store.index(resolved)
 	digesting.Wait()
 
-	store.status.Revision, store.status.Counts = digest.String(), resolved.Count(graph.Counts{})
+	store.status.Revision, store.status.Counts = digest.String(), resolved.Counts
 	for _, input := range inputs {
 		store.status.Sources = append(store.status.Sources, input.Source)
 	}
 	return store
 }
 
-func (c *content) index(resolved *resolve.Delta) {
-	c.nodes = make([]*resolve.Node, len(resolved.Nodes))
-	for i, diff := range resolved.Nodes {
-		c.nodes[i] = diff.After
-	}
-	slices.SortFunc(c.nodes, func(a, b *resolve.Node) int { return cmp.Compare(a.Ref, b.Ref) })
-	c.positions = make(map[graph.Ref]int32, len(c.nodes))
-	for i, node := range c.nodes {
-		c.positions[node.Ref] = int32(i)
-	}
-
-	relations := graph.Relations()
-	c.edges = make([]link, len(resolved.Edges))
-	for i, diff := range resolved.Edges {
-		edge := diff.After
-		c.edges[i] = link{edge, c.positions[edge.From], c.positions[edge.To], uint8(slices.Index(relations, edge.Relation)), edge.Evidence()}
-	}
-	c.outgoing = newAdjacency(len(c.nodes), c.edges, func(edge link) int32 { return edge.from })
-	c.incoming = newAdjacency(len(c.nodes), c.edges, func(edge link) int32 { return edge.to })
-
-	for _, diff := range resolved.Names {
-		if diff.After.Ref == "" {
-			c.unmatched = append(c.unmatched, diff.After)
-		}
-	}
-	slices.SortFunc(c.unmatched, func(a, b *resolve.Name) int { return cmp.Compare(a.Key(), b.Key()) })
+func (c *content) index(resolved *resolve.Graph) {
+	c.graph, c.nodes, c.edges = resolved, resolved.Nodes, resolved.Links
+	c.outgoing = newAdjacency(len(c.nodes), c.edges, func(edge link) int32 { return edge.From })
+	c.incoming = newAdjacency(len(c.nodes), c.edges, func(edge link) int32 { return edge.To })
 	c.indexLazily()
+}
+
+func (c *content) position(ref graph.Ref) (int32, bool) {
+	position, exists := slices.BinarySearchFunc(c.nodes, ref, func(node *resolve.Node, ref graph.Ref) int { return cmp.Compare(node.Ref, ref) })
+	return int32(position), exists
 }
 
 // adjacency lists each node's edges, as ascending positions in content.edges.
@@ -146,22 +120,22 @@ func (c *content) Edges(_ context.Context, query graph.EdgeQuery) (graph.Rows[gr
 	var found []int32
 	for _, node := range c.positionsOf(query.Refs) {
 		for _, edge := range side.of(node) {
-			if len(query.Relations) == 0 || slices.Contains(query.Relations, c.edges[edge].Relation) {
+			if len(query.Relations) == 0 || slices.Contains(query.Relations, c.edges[edge].Relation()) {
 				found = append(found, edge)
 			}
 		}
 	}
 	slices.SortFunc(found, func(a, b int32) int {
-		return cmp.Or(cmp.Compare(c.edges[a].Relation, c.edges[b].Relation), cmp.Compare(a, b))
+		return cmp.Or(cmp.Compare(c.edges[a].Relation(), c.edges[b].Relation()), cmp.Compare(a, b))
 	})
-	return pageOf(found, query.Page, func(edge int32) graph.Edge { return c.edges[edge].Public() }), nil
+	return pageOf(found, query.Page, func(edge int32) graph.Edge { return c.graph.Edge(c.edges[edge]).Public() }), nil
 }
 
 // positionsOf returns the distinct positions of those refs that exist, ascending.
 func (c *content) positionsOf(refs []graph.Ref) []int32 {
 	positions := make([]int32, 0, len(refs))
 	for _, ref := range refs {
-		if position, exists := c.positions[ref]; exists {
+		if position, exists := c.position(ref); exists {
 			positions = append(positions, position)
 		}
 	}

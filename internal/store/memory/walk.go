@@ -74,16 +74,16 @@ func (w *walker) expand(frontier []int32) []arrival {
 	for _, via := range frontier {
 		fresh = fresh[:0]
 		for _, edge := range w.outgoing.of(via) {
-			if w.admits(edge, w.forwards) && !w.seen[w.edges[edge].to] {
-				fresh = append(fresh, arrival{w.edges[edge].to, via, edge})
+			if w.admits(edge, w.forwards) && !w.seen[w.edges[edge].To] {
+				fresh = append(fresh, arrival{w.edges[edge].To, via, edge})
 			}
 		}
 		for _, edge := range w.incoming.of(via) {
-			if w.admits(edge, w.backwards) && !w.seen[w.edges[edge].from] {
-				fresh = append(fresh, arrival{w.edges[edge].from, via, edge})
+			if w.admits(edge, w.backwards) && !w.seen[w.edges[edge].From] {
+				fresh = append(fresh, arrival{w.edges[edge].From, via, edge})
 			}
 		}
-		slices.SortFunc(fresh, func(a, b arrival) int { return cmp.Compare(w.edges[a.edge].relation, w.edges[b.edge].relation) })
+		slices.SortFunc(fresh, func(a, b arrival) int { return cmp.Compare(w.edges[a.edge].Rank, w.edges[b.edge].Rank) })
 		for _, reached := range fresh {
 			if !w.seen[reached.node] {
 				w.seen[reached.node] = true
@@ -96,7 +96,7 @@ func (w *walker) expand(frontier []int32) []arrival {
 }
 
 func (w *walker) admits(edge int32, relations uint32) bool {
-	return relations&(1<<w.edges[edge].relation) != 0 && w.edges[edge].evidence&w.evidence != 0
+	return relations&(1<<w.edges[edge].Rank) != 0 && w.edges[edge].Evidence&w.evidence != 0
 }
 
 func (c *content) stepsOf(levels [][]arrival, count int) []graph.Step {
@@ -104,7 +104,7 @@ func (c *content) stepsOf(levels [][]arrival, count int) []graph.Step {
 	for i, level := range levels {
 		for _, reached := range level {
 			step, edge := c.nodes[reached.node].Step(), c.edges[reached.edge]
-			step.Depth, step.Via, step.Relation, step.Evidence = i+1, c.nodes[reached.via].Ref, edge.Relation, edge.evidence
+			step.Depth, step.Via, step.Relation, step.Evidence = i+1, c.nodes[reached.via].Ref, edge.Relation(), edge.Evidence
 			steps = append(steps, step)
 		}
 	}

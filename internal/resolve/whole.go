@@ -1,0 +1,134 @@
+package resolve
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/catalog-context-graph/ccg/graph"
+)
+
+// Graph is all that some inputs resolve to, in a form that is quick to make
+// and small to hold.
+type Graph struct {
+	// Nodes is sorted by reference, so comparing positions compares references.
+	Nodes []*Node
+	// Links is sorted by EdgeKey.
+	Links []Link
+	// Unmatched is sorted by NameID.Key.
+	Unmatched []*Name
+	Counts    graph.Counts
+
+	// statements is in the order of Links.
+	statements []statement
+}
+
+// Link is an edge between positions in Graph.Nodes.
+type Link struct {
+	From, To int32
+	// first and last bound the edge's statements.
+	first, last int32
+	// Rank is the relation's position in graph.Relations.
+	Rank     uint8
+	Evidence graph.Evidence
+}
+
+// Relation returns the link's relation.
+func (l Link) Relation() graph.Relation {
+	return relations[l.Rank]
+}
+
+// Edge returns a link in full.
+func (g *Graph) Edge(link Link) *Edge {
+	edge := &Edge{EdgeKey: g.statements[link.first].key()}
+	for _, stated := range g.statements[link.first : link.last+1] {
+		edge.Assertions = append(edge.Assertions, stated.assertion())
+	}
+	slices.SortFunc(edge.Assertions, Assertion.compare)
+	return edge
+}
+
+// Whole resolves inputs with distinct source names. It is Apply on an empty graph.
+func Whole(inputs []Input) *Graph {
+	var changes []Change
+	for _, input := range inputs {
+		changes = slices.Grow(changes, len(input.Records))
+		for _, record := range input.Records {
+			changes = append(changes, Change{Source: record.Source, Key: record.Key(), Record: record})
+		}
+	}
+	// Only reading the stored graph can fail.
+	w, _ := settle(context.Background(), Empty{}, changes)
+
+	whole := &Graph{Nodes: make([]*Node, 0, len(w.nodes)), Counts: graph.Counts{Entities: map[string]int{}, Relations: map[graph.Relation]int{}}}
+	for _, diff := range w.nodes {
+		if diff.After.exists() {
+			whole.Nodes = append(whole.Nodes, diff.After)
+		}
+	}
+	slices.SortFunc(whole.Nodes, func(a, b *Node) int { return strings.Compare(string(a.Ref), string(b.Ref)) })
+	for position, node := range whole.Nodes {
+		node.position = int32(position)
+		countNode(&whole.Counts, node, +1)
+	}
+	for _, diff := range w.names {
+		if diff.After.Uses > 0 && diff.After.Ref == "" {
+			whole.Unmatched = append(whole.Unmatched, diff.After)
+		}
+	}
+	slices.SortFunc(whole.Unmatched, func(a, b *Name) int { return cmp.Compare(a.Key(), b.Key()) })
+	whole.link(w.asserted)
+	return whole
+}
+
+func (g *Graph) link(statements []statement) {
+	g.statements = sortedByKey(statements, len(g.Nodes))
+	g.Links = make([]Link, 0, len(statements))
+	counts := make([]int, len(relations))
+	for i, stated := range g.statements {
+		if last := len(g.Links) - 1; last >= 0 && g.statements[i-1].sameEdge(stated) {
+			g.Links[last].last, g.Links[last].Evidence = int32(i), g.Links[last].Evidence|stated.evidence
+			continue
+		}
+		g.Links = append(g.Links, Link{stated.from.position, stated.to.position, int32(i), int32(i), stated.relation, stated.evidence})
+		counts[stated.relation]++
+	}
+	for rank, count := range counts {
+		if count > 0 {
+			g.Counts.Relations[relations[rank]] = count
+		}
+	}
+}
+
+func (s statement) sameEdge(other statement) bool {
+	return s.from == other.from && s.to == other.to && s.relation == other.relation
+}
+
+// sortedByKey deals the statements out to their From, which leaves only a few
+// to compare at each node.
+func sortedByKey(statements []statement, nodes int) []statement {
+	next := make([]int32, nodes+1)
+	for _, stated := range statements {
+		next[stated.from.position+1]++
+	}
+	for node := range nodes {
+		next[node+1] += next[node]
+	}
+	sorted := make([]statement, len(statements))
+	for _, stated := range statements {
+		sorted[next[stated.from.position]] = stated
+		next[stated.from.position]++
+	}
+	start := int32(0)
+	for _, end := range next[:nodes] {
+		slices.SortFunc(sorted[start:end], func(a, b statement) int {
+			if a.relation != b.relation {
+				return cmp.Compare(relations[a.relation], relations[b.relation])
+			}
+			return cmp.Compare(a.to.position, b.to.position)
+		})
+		start = end
+	}
+	return sorted
+}
