@@ -68,3 +68,7 @@ func components(prefix string, count int, references ...graph.Reference) (all []
 	}
 	return all
 }
+
+func cartOfTier(tier int) resolve.Input {
+	return source("shop", describe(graph.Entity{Ref: "component:cart", Tier: &tier}))
+}

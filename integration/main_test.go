@@ -32,7 +32,13 @@ var suite struct {
 
 func TestMain(m *testing.M) {
 	flag.Parse()
-	if err := runSuite(context.Background(), m); err != nil {
+	var err error
+	if export := os.Getenv(batchedPushEnv); export != "" {
+		err = pushInBatches(context.Background(), export, flag.Arg(0))
+	} else {
+		err = runSuite(context.Background(), m)
+	}
+	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}

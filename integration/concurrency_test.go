@@ -1,0 +1,146 @@
+package integration
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/catalog-context-graph/ccg/allowlist"
+	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/backup"
+	"github.com/catalog-context-graph/ccg/internal/resolve"
+	"github.com/catalog-context-graph/ccg/internal/store/memory"
+	"github.com/catalog-context-graph/ccg/internal/store/neo4j"
+)
+
+var inTurn = neo4j.PushOptions{Turn: neo4j.Turn{Patience: 5 * time.Minute}}
+
+// generation replaces every dependent of the hub that a source has.
+func generation(name string, number int) resolve.Input {
+	return source(name, components(fmt.Sprintf("%s-%d-", name, number), 4, needs("resource:hub"))...)
+}
+
+var allDependents = arguments{"ref": "resource:hub", "limit": 200}
+
+// mixed reports whether an answer's rows differ from the graph that its revision
+// names, taking the rows' own word for which generation of each source that is.
+func mixed(t *testing.T, got answer) bool {
+	inputs := []resolve.Input{source("infra", define("resource:hub"))}
+	for _, row := range got.Affected {
+		parts := strings.Split(row.Ref.Name(), "-")
+		if !slices.ContainsFunc(inputs, func(input resolve.Input) bool { return input.Source.Name == parts[0] }) {
+			inputs = append(inputs, generation(parts[0], decode[int](t, parts[1])))
+		}
+	}
+	want := ask(t, serviceOn(memory.New(inputs...)), "blast_radius", allDependents)
+	return got.Revision != want.Revision || got.Total != want.Total || !slices.Equal(got.Affected, want.Affected)
+}
+
+func TestConcurrentPushersAndAReader(t *testing.T) {
+	const pushers = 8
+	store, rounds := fresh(t), fewOrFull(4, 40)
+	// The first pushes race for the schema and the lease as well.
+	check(t, dropSchema(t.Context()))
+	hub := source("infra", define("resource:hub"))
+	equal(t, "a dry run without a schema", pushWith(t, store, neo4j.PushOptions{DryRun: true}, hub).Entities.Added, 1)
+
+	final := []resolve.Input{hub}
+	var running sync.WaitGroup
+	defer running.Wait()
+	first := make(chan struct{}, pushers)
+	for i := range pushers {
+		name, pusher := fmt.Sprint("s", i), open(t, connection(), allowlist.Push)
+		final = append(final, generation(name, rounds))
+		running.Go(func() {
+			for round := range rounds + 1 {
+				input := generation(name, round)
+				if round == 0 {
+					input = hub
+				}
+				if _, err := pusher.Push(t.Context(), []resolve.Input{input}, inTurn); err != nil {
+					t.Errorf("%s, round %d: %v", name, round, err)
+				}
+				if round == 0 {
+					first <- struct{}{}
+				}
+			}
+		})
+	}
+	done := make(chan struct{}, 1)
+	go func() {
+		running.Wait()
+		done <- struct{}{}
+	}()
+
+	<-first
+	service, revisions := serviceOn(open(t, connection(), allowlist.Server)), map[string]bool{}
+	for len(done) == 0 {
+		got := ask(t, service, "blast_radius", allDependents)
+		if mixed(t, got) || !got.Complete {
+			t.Fatalf("a mixed or incomplete answer: %+v", got)
+		}
+		revisions[got.Revision] = true
+	}
+	if len(revisions) < 3 {
+		t.Errorf("the reader met only %d revisions, which proves nothing", len(revisions))
+	}
+	wantGraph(t, store, final...)
+}
+
+// unwatched hides every write from the tools, which turns their protection off.
+type unwatched struct {
+	graph.Reader
+	status graph.Status
+}
+
+func (u unwatched) Status(context.Context) (graph.Status, error) {
+	return u.status, nil
+}
+
+func TestPushInTheMiddleOfAnAnswer(t *testing.T) {
+	pusher := fresh(t)
+	for _, protected := range []bool{false, true} {
+		push(t, pusher, source("infra", define("resource:hub")), generation("shop", 1))
+		interfere := sync.OnceFunc(func() { push(t, pusher, generation("shop", 2)) })
+		config := connection()
+		config.OnRun = func(name string, _ map[string]any) {
+			if strings.HasPrefix(name, "walk") {
+				interfere()
+			}
+		}
+		var reader graph.Reader = open(t, config, allowlist.Server)
+		if !protected {
+			reader = unwatched{reader, statusOf(t, reader)}
+		}
+		got := ask(t, serviceOn(reader), "blast_radius", allDependents)
+		equal(t, fmt.Sprintf("with protection %t, mixed", protected), mixed(t, got), !protected)
+	}
+}
+
+func TestPushInTheMiddleOfAnExport(t *testing.T) {
+	pusher := fresh(t)
+	push(t, pusher, generation("shop", 1))
+	interfere := sync.OnceFunc(func() { push(t, pusher, generation("shop", 2)) })
+	config := connection()
+	config.OnRun = func(name string, _ map[string]any) {
+		if name == "export_edges" {
+			interfere()
+		}
+	}
+	if err := backup.Write(t.Context(), io.Discard, open(t, config, allowlist.Server)); !errors.Is(err, backup.ErrChanged) {
+		t.Errorf("got %v, want %v", err, backup.ErrChanged)
+	}
+
+	check(t, pusher.WithoutPushes(t.Context(), inTurn.Turn, func(ctx context.Context) error {
+		_, err := pusher.Push(ctx, []resolve.Input{generation("shop", 3)}, neo4j.PushOptions{Turn: neo4j.Turn{Patience: 100 * time.Millisecond}})
+		failsWith(t, err, "gave up after waiting", "(export)")
+		return nil
+	}))
+	wantGraph(t, pusher, generation("shop", 2))
+}

@@ -1,0 +1,178 @@
+package integration
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/catalog-context-graph/ccg/allowlist"
+	"github.com/catalog-context-graph/ccg/cypher"
+	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/backup"
+	"github.com/catalog-context-graph/ccg/internal/resolve"
+	"github.com/catalog-context-graph/ccg/internal/store/memory"
+	"github.com/catalog-context-graph/ccg/internal/store/neo4j"
+)
+
+// lockFreesWithin is the promise to the push that follows a dead one.
+const lockFreesWithin = 15 * time.Second
+
+// batchedPushEnv makes the test binary push the export that it names, in small
+// batches. The command line has no flag for those.
+const batchedPushEnv = "CCG_TEST_BATCHED_PUSH"
+
+var inSmallBatches = neo4j.PushOptions{AllowMassDelete: true, BatchWeight: 100, Turn: inTurn.Turn}
+
+func pushInBatches(ctx context.Context, export, uri string) error {
+	inputs, err := backup.Read(export)
+	if err != nil {
+		return err
+	}
+	store, err := neo4j.Open(cypher.Config{URI: uri, Username: os.Getenv("NEO4J_USERNAME"), Password: os.Getenv("NEO4J_PASSWORD")}, allowlist.Push)
+	if err != nil {
+		return err
+	}
+	_, err = store.Push(ctx, inputs, inSmallBatches)
+	return err
+}
+
+func pusherProcess(t *testing.T, input resolve.Input, batched bool) *exec.Cmd {
+	t.Helper()
+	export := writeFile(t, t.TempDir(), "graph.json", exportOf(t, memory.New(input)))
+	cmd := command(t, pushArgs("--graph", export, "--allow-mass-delete")...)
+	if batched {
+		cmd.Path = must(os.Executable())(t)
+		cmd.Args, cmd.Env = []string{cmd.Path, suite.server.URI}, append(cmd.Env, batchedPushEnv+"="+export)
+	}
+	return cmd
+}
+
+// edition adds, changes and removes entities and edges of any other edition.
+func edition(number int) resolve.Input {
+	random := rand.New(rand.NewPCG(uint64(number), 5))
+	var definitions []*graph.Definition
+	for _, i := range random.Perm(150)[:120] {
+		definitions = append(definitions,
+			describe(graph.Entity{Ref: numbered("c", i), Tier: &number}, needs(numbered("c", random.IntN(150))), needs("resource:hub")))
+	}
+	return source("shop", definitions...)
+}
+
+// bystander is another source, whose edges follow the entities of each edition.
+func bystander() resolve.Input {
+	var calls []graph.Call
+	for i := range 40 {
+		calls = append(calls, call(numbered("c", i).Name(), numbered("c", i+1).Name()))
+	}
+	return resolve.NewInput(graph.Source{Name: "bystander"}, graph.Claims{Definitions: []*graph.Definition{define("resource:hub")}, Calls: calls})
+}
+
+func leaseIsHeld(t *testing.T) bool {
+	return count(t, "MATCH (lease:CcgMeta {id: 'lease'}) RETURN count(lease.holder)") == 1
+}
+
+// startPush returns once the process has its turn, or has ended.
+func startPush(t *testing.T, cmd *exec.Cmd) <-chan error {
+	t.Helper()
+	check(t, cmd.Start())
+	ended := make(chan error, 1)
+	go func() { ended <- cmd.Wait() }()
+	await(t, "the push to begin", func() bool { return leaseIsHeld(t) || len(ended) > 0 })
+	return ended
+}
+
+// pushAfter fails unless the push has its turn in the time promised after a fault.
+func pushAfter(t *testing.T, fault time.Time, inputs ...resolve.Input) {
+	t.Helper()
+	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
+	defer cancel()
+	options := neo4j.PushOptions{AllowMassDelete: true, Turn: neo4j.Turn{Patience: time.Until(fault.Add(lockFreesWithin))}}
+	must(open(t, connection(), allowlist.Push).Push(ctx, inputs, options))(t)
+}
+
+// wantWholeOrAdmitted checks the graph that a fault left, before any repair.
+func wantWholeOrAdmitted(t *testing.T, store *neo4j.Store, batched bool, before, after resolve.Input) {
+	t.Helper()
+	service := serviceOn(store)
+	// A shorter deadline shortens the wait for a commit that never reports back.
+	service.Timeout = 20 * time.Second
+	got := ask(t, service, "blast_radius", allDependents)
+	whole := slices.ContainsFunc([]resolve.Input{before, after}, func(input resolve.Input) bool {
+		want := ask(t, serviceOn(memory.New(input, bystander())), "blast_radius", allDependents)
+		return got.Revision == want.Revision && slices.Equal(got.Affected, want.Affected)
+	})
+	t.Logf("batched %t: whole %t, complete %t", batched, whole, got.Complete)
+	if !whole && (got.Complete || !batched) {
+		t.Errorf("part of a push shows, batched %t: %+v", batched, got)
+	}
+}
+
+func TestKilledPusher(t *testing.T) {
+	store := fresh(t)
+	push(t, store, edition(0), bystander())
+	number, lasts := 0, map[bool]time.Duration{}
+	for kills := 0; kills < fewOrFull(2, 50); {
+		number++
+		batched := kills%2 == 1
+		cmd := pusherProcess(t, edition(number), batched)
+		ended, began := startPush(t, cmd), time.Now()
+		// The first push of each kind runs to its end, to learn how long one lasts.
+		moment := time.Hour
+		if lasts[batched] > 0 {
+			moment = rand.N(lasts[batched])
+		}
+		select {
+		case err := <-ended:
+			check(t, err)
+			lasts[batched] = time.Since(began)
+			continue
+		case <-time.After(moment):
+		}
+		_ = cmd.Process.Kill()
+		if <-ended == nil {
+			continue
+		}
+		killed := time.Now()
+		kills++
+		t.Logf("kill %d, after %s of %s", kills, moment, lasts[batched])
+		wantWholeOrAdmitted(t, store, batched, edition(number-1), edition(number))
+		pushAfter(t, killed, edition(number))
+		wantGraph(t, store, edition(number), bystander())
+	}
+}
+
+func TestKilledNeo4j(t *testing.T) {
+	store := fresh(t)
+	if !suite.server.CanRestart() {
+		t.Skip("the tests do not kill a borrowed server")
+	}
+	push(t, store, edition(0), bystander())
+	running := serviceOn(open(t, connection(), allowlist.Server))
+	ask(t, running, "blast_radius", allDependents)
+	for number := 1; number <= fewOrFull(1, 5); number++ {
+		t.Run(fmt.Sprint("kill ", number), func(t *testing.T) {
+			// The first batch lets the kill come at a random moment of a later one.
+			options, underWay := inSmallBatches, make(chan time.Time, 1000)
+			options.Progress = func(int, int) { underWay <- time.Now() }
+			ended := pushing(t.Context(), store, options, edition(number))
+			await(t, "two batches", func() bool { return len(underWay) >= 2 })
+			first, second := <-underWay, <-underWay
+			time.Sleep(rand.N(second.Sub(first)))
+			check(t, suite.server.Kill())
+			check(t, suite.server.Restart(context.WithoutCancel(t.Context())))
+			restarted := time.Now()
+			t.Log("the push ended with:", <-ended)
+
+			wantWholeOrAdmitted(t, store, true, edition(number-1), edition(number))
+			pushAfter(t, restarted, edition(number))
+			wantGraph(t, store, edition(number), bystander())
+			wantSameIndexes(t, store, memory.New(edition(number), bystander()))
+			equal(t, "a reader from before is complete", ask(t, running, "blast_radius", allDependents).Complete, true)
+		})
+	}
+}
