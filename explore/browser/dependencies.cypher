@@ -1,0 +1,20 @@
+// What this needs
+// :param {ref: 'component:checkout-service'}
+// Bloom phrase: What $ref needs
+// Bloom suggests $ref from label Entity, key ref
+MATCH (start:Entity {ref: $ref})
+// A system or a domain stands for its parts.
+OPTIONAL MATCH (start:System|Domain)<-[:PART_OF*1..16]-(part)
+WITH start, collect(DISTINCT part) AS parts
+// Asking only for the least length lets Neo4j visit each entity once.
+MATCH walk = (start)((a)-[r:DEPENDS_ON|CONSUMES_API|CALLS|PROVIDES_API|PART_OF]-(b)
+  WHERE (r:PART_OF AND endNode(r) = a AND b IN parts)
+    OR (NOT r:PART_OF AND (r:PROVIDES_API) = (endNode(r) = a))){0,16}(entity)
+WITH entity, min(length(walk)) AS hops
+ORDER BY hops, entity.ref LIMIT 250
+WITH collect(entity) AS shown, collect({entity: entity, hops: hops}) AS found
+UNWIND found AS row
+WITH shown, row.entity AS entity, row.hops AS hops
+RETURN entity, hops,
+  [edge = (entity)-[:DEPENDS_ON|CONSUMES_API|CALLS|PROVIDES_API|PART_OF]->(other) WHERE other IN shown | edge] AS edges
+ORDER BY hops, entity.ref
