@@ -1,0 +1,99 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/tools"
+)
+
+// question is a failed entity, with the generator's own word on what it breaks.
+type question struct {
+	ref    string
+	depths map[string]int
+	// deeper is true when something lies beyond the deepest walk.
+	deeper bool
+}
+
+func (s *site) about(ref string) question {
+	depths := s.company().Dependents(ref, graph.MaxDepth)
+	return question{ref, depths, len(s.company().Dependents(ref, graph.MaxDepth+1)) > len(depths)}
+}
+
+// sample draws components, resources and APIs whose reach is within bounds.
+func (s *site) sample(count, least, most int) (questions []question, err error) {
+	for _, i := range rand.New(rand.NewPCG(1, 1)).Perm(s.size) {
+		entity := &s.company().Entities[i]
+		if !slices.Contains([]string{"component", "resource", "api"}, entity.Kind()) {
+			continue
+		}
+		if q := s.about(entity.Ref); least <= len(q.depths) && len(q.depths) <= most {
+			if questions = append(questions, q); len(questions) == count {
+				return questions, nil
+			}
+		}
+	}
+	if len(questions) == 0 {
+		return nil, fmt.Errorf("none of %s entities reaches from %d to %d others", s, least, most)
+	}
+	return questions, nil
+}
+
+func (q question) arguments() parameters {
+	return parameters{"ref": q.ref}
+}
+
+// check compares an answer of blast_radius with the truth.
+func (q question) check(printed []byte) error {
+	var got struct {
+		Complete bool
+		Total    int
+		ByDepth  []int `json:"by_depth"`
+		Affected []struct {
+			Ref   string
+			Depth int
+		}
+	}
+	if err := json.Unmarshal(printed, &got); err != nil {
+		return err
+	}
+	total := min(len(q.depths), tools.DefaultBudget)
+	counts := make([]int, graph.MaxDepth+1)
+	for _, depth := range q.depths {
+		counts[depth]++
+	}
+	var byDepth []int
+	for left, depth := total, 1; left > 0; left, depth = left-counts[depth], depth+1 {
+		byDepth = append(byDepth, min(left, counts[depth]))
+	}
+	right := got.Total == total && slices.Equal(got.ByDepth, byDepth) && (total == 0 || len(got.Affected) > 0) &&
+		got.Complete == (total == len(q.depths) && !q.deeper)
+	for _, row := range got.Affected {
+		right = right && q.depths[row.Ref] == row.Depth
+	}
+	if !right {
+		return fmt.Errorf("%s reaches %d, by depth %v, but the answer is %s", q.ref, len(q.depths), byDepth, printed)
+	}
+	return nil
+}
+
+// asker is a way to call a tool: a service, or an MCP client.
+type asker func(ctx context.Context, tool string, arguments map[string]any) (json.RawMessage, error)
+
+// blastRadius times and checks one question in each round.
+func blastRadius(ctx context.Context, ask asker, questions ...question) trial {
+	return func(round int) (time.Duration, error) {
+		q, began := questions[round%len(questions)], time.Now()
+		answer, err := ask(ctx, "blast_radius", q.arguments())
+		took := time.Since(began)
+		if err != nil {
+			return 0, err
+		}
+		return took, q.check(answer)
+	}
+}

@@ -1,0 +1,119 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+	"gopkg.in/yaml.v3"
+
+	"github.com/catalog-context-graph/ccg/ingest"
+	"github.com/catalog-context-graph/ccg/internal/company"
+)
+
+func (b *bench) readFiles(ctx context.Context) error {
+	s := b.medium
+	if err := errors.Join(s.writeFiles(), b.large.writeFiles()); err != nil {
+		return err
+	}
+	all, err := race(1, 5, s.stats(ctx), s.bareYAML)
+	if err != nil {
+		return err
+	}
+	b.atMost(fmt.Sprintf("`stats` on a catalog of %s in files", s), all[0].median(), "bare yaml.v3", all[1].median(), 1.5)
+
+	a, err := connect(ctx, s.command(ctx, nil, "serve", "--catalog", "catalog"))
+	if err != nil {
+		return err
+	}
+	_, err = a.ask(ctx, "blast_radius", parameters{"ref": company.ProbeRef})
+	peak, peakErr := a.peakMiB()
+	if err := errors.Join(err, peakErr, a.Close()); err != nil {
+		return err
+	}
+	b.memory("Peak memory to read it and answer", peak, 250)
+
+	large, err := race(0, 3, b.large.stats(ctx))
+	if err == nil {
+		b.atMost(fmt.Sprintf("`stats` on a catalog of %s", b.large), large[0].median(), "on "+s.String(), all[0].median(), 12)
+	}
+	return err
+}
+
+// stats times a whole process that reads the catalog and builds its graph.
+func (s *site) stats(ctx context.Context) trial {
+	return func(int) (time.Duration, error) {
+		began := time.Now()
+		printed, err := output(s.command(ctx, nil, "stats", "--catalog", "catalog"))
+		took := time.Since(began)
+		if err != nil {
+			return 0, err
+		}
+		var stats struct{ Entities map[string]int }
+		err = json.Unmarshal(printed, &stats)
+		entities := 0
+		for _, count := range stats.Entities {
+			entities += count
+		}
+		return took, errors.Join(err, s.wantAll(entities))
+	}
+}
+
+func (s *site) wantAll(entities int) error {
+	if entities != s.size {
+		return fmt.Errorf("read %d entities of %d", entities, s.size)
+	}
+	return nil
+}
+
+// bareYAML parses each document into nodes, on every core, and keeps nothing.
+func (s *site) bareYAML(int) (time.Duration, error) {
+	began := time.Now()
+	var documents atomic.Int64
+	var parsing errgroup.Group
+	parsing.SetLimit(runtime.GOMAXPROCS(0))
+	err := filepath.WalkDir(filepath.Join(s.dir, "catalog"), func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			parsing.Go(func() error { return parse(path, &documents) })
+		}
+		return err
+	})
+	err = errors.Join(err, parsing.Wait(), s.wantAll(int(documents.Load())))
+	return time.Since(began), err
+}
+
+func parse(path string, documents *atomic.Int64) error {
+	data, err := os.ReadFile(path)
+	for decoder := yaml.NewDecoder(bytes.NewReader(data)); err == nil; {
+		if err = decoder.Decode(new(yaml.Node)); err == nil {
+			documents.Add(1)
+		}
+	}
+	if errors.Is(err, io.EOF) {
+		return nil
+	}
+	return err
+}
+
+// read times the reading of all inputs, with no graph built.
+func (s *site) read(ctx context.Context) trial {
+	in := func(name string) []string { return []string{filepath.Join(s.dir, name)} }
+	return func(int) (time.Duration, error) {
+		began := time.Now()
+		result, err := ingest.Read(ctx, ingest.Inputs{Catalogs: in("catalog"), ServiceGraphs: in("service-graph.json"), Incidents: in("incidents.json")})
+		if err != nil {
+			return 0, err
+		}
+		return time.Since(began), s.wantAll(len(result.Claims.Definitions) - len(s.company().Incidents))
+	}
+}

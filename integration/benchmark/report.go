@@ -1,0 +1,78 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"time"
+)
+
+// report prints a Markdown table, a row at a time.
+type report struct{}
+
+func (report) header() {
+	fmt.Println("| Work | ccg | Comparator | Ratio | Target | Met |\n|---|---|---|---|---|---|")
+}
+
+func (report) row(work, ours, comparator, ratio, target string, met bool) {
+	fmt.Printf("| %s | %s | %s | %s | %s | %s |\n", work, ours, comparator, ratio, target, map[bool]string{true: "yes", false: "**no**"}[met])
+}
+
+// atMost reports ours against a comparator's time.
+func (r report) atMost(work string, ours time.Duration, comparator string, theirs time.Duration, target float64) {
+	ratio := ours.Seconds() / theirs.Seconds()
+	r.row(work, short(ours), comparator+": "+short(theirs), fmt.Sprintf("%.2f", ratio), fmt.Sprintf("≤ %g", target), ratio <= target)
+}
+
+// beside reports a ratio that has no target.
+func (report) beside(work string, ours time.Duration, comparator string, theirs time.Duration) {
+	fmt.Printf("| %s | %s | %s: %s | %.2f | | |\n", work, short(ours), comparator, short(theirs), ours.Seconds()/theirs.Seconds())
+}
+
+func (r report) memory(work string, mib, target int) {
+	r.row(work, fmt.Sprintf("%d MiB", mib), "", "", fmt.Sprintf("≤ %d MiB", target), mib <= target)
+}
+
+func short(d time.Duration) string {
+	if d < time.Second {
+		return fmt.Sprintf("%.3g ms", d.Seconds()*1000)
+	}
+	return fmt.Sprintf("%.1f s", d.Seconds())
+}
+
+// A trial does its work for a round, and returns the time of the part that counts.
+type trial func(round int) (time.Duration, error)
+
+func timed(work func() error) (time.Duration, error) {
+	began := time.Now()
+	err := work()
+	return time.Since(began), err
+}
+
+type times []time.Duration
+
+func (t times) percentile(p int) time.Duration {
+	return slices.Sorted(slices.Values(t))[len(t)*p/100]
+}
+
+func (t times) median() time.Duration {
+	return t.percentile(50)
+}
+
+// race runs the trials in turn and with a rotating start, so that noise and
+// caches favour none. The first rounds only warm up.
+func race(warmUp, rounds int, trials ...trial) ([]times, error) {
+	all := make([]times, len(trials))
+	for round := range warmUp + rounds {
+		for turn := range trials {
+			i := (round + turn) % len(trials)
+			took, err := trials[i](round)
+			if err != nil {
+				return nil, err
+			}
+			if round >= warmUp {
+				all[i] = append(all[i], took)
+			}
+		}
+	}
+	return all, nil
+}

@@ -1,0 +1,141 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"sync"
+	"time"
+
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+
+	"github.com/catalog-context-graph/ccg/integration/internal/server"
+	"github.com/catalog-context-graph/ccg/internal/company"
+	"github.com/catalog-context-graph/ccg/internal/store/neo4j"
+)
+
+// site is a company of one size, with its files and a Neo4j of its own. Each is
+// made when first needed.
+type site struct {
+	bench   *bench
+	size    int
+	dir     string
+	company func() *company.Company
+	*database
+	// firstPush is zero when the database was kept from another run.
+	firstPush time.Duration
+}
+
+func (b *bench) newSite(size, hub int) *site {
+	return &site{bench: b, size: size, dir: filepath.Join(b.dir, strconv.Itoa(size)), company: sync.OnceValue(func() *company.Company {
+		return company.Generate(company.Options{Entities: size, Seed: 1, Hub: hub})
+	})}
+}
+
+func (s *site) String() string {
+	return commas(s.size)
+}
+
+func commas(n int) string {
+	return message.NewPrinter(language.English).Sprint(n)
+}
+
+// inputFlags are relative to the site's folder.
+var inputFlags = []string{"--catalog", "catalog", "--service-graph", "service-graph.json", "--incidents", "incidents.json"}
+
+func (s *site) writeFiles() error {
+	if _, err := os.Stat(filepath.Join(s.dir, "incidents.json")); err == nil {
+		return nil
+	}
+	return s.company().Write(s.dir)
+}
+
+// command is ccg in the site's folder, signed in to a database unless that is nil.
+func (s *site) command(ctx context.Context, db *database, arguments ...string) *exec.Cmd {
+	command := exec.CommandContext(ctx, s.bench.binary, arguments...)
+	command.Dir = s.dir
+	if db != nil {
+		command.Env = append(os.Environ(), "NEO4J_USERNAME="+db.server.Username, "NEO4J_PASSWORD="+db.server.Password, "NEO4J_DATABASE=neo4j")
+	}
+	return command
+}
+
+// push times ccg neo4j-push, and checks how many entities it added, or with a
+// negative number removed.
+func (s *site) push(ctx context.Context, db *database, added int, flags ...string) (time.Duration, error) {
+	began := time.Now()
+	printed, err := output(s.command(ctx, db, append([]string{"neo4j-push", "--uri", db.server.URI}, flags...)...))
+	took := time.Since(began)
+	if err != nil {
+		return 0, err
+	}
+	var result neo4j.PushResult
+	if err := json.Unmarshal(printed, &result); err != nil {
+		return 0, err
+	}
+	if result.Entities != (neo4j.Counts{Added: max(added, 0), Removed: max(-added, 0)}) || added == 0 && result.Relations != (neo4j.Counts{}) {
+		return 0, fmt.Errorf("a push that should add %d entities printed %s", added, printed)
+	}
+	return took, nil
+}
+
+func (s *site) defined() int {
+	return len(s.company().Entities) + len(s.company().Incidents)
+}
+
+// pageCacheMiB holds most of a store, at about 10 MiB for 1,000 entities.
+func (s *site) pageCacheMiB() int {
+	return 256 + s.size/125
+}
+
+// load gives the site a running Neo4j that holds its company.
+func (s *site) load(ctx context.Context) (err error) {
+	if s.database != nil {
+		return nil
+	}
+	if err := s.writeFiles(); err != nil {
+		return err
+	}
+	if s.database, err = startDatabase(ctx, server.Options{Data: filepath.Join(s.dir, "neo4j"), PageCacheMiB: s.pageCacheMiB()}); err != nil {
+		return err
+	}
+	if _, err := s.store.Status(ctx); !errors.Is(err, neo4j.ErrEmpty) {
+		return errors.Join(err, s.store.Warm(ctx))
+	}
+	if err := s.warmUpPush(ctx); err != nil {
+		return err
+	}
+	log.Printf("pushing %s entities", s)
+	if s.firstPush, err = s.push(ctx, s.database, s.defined(), inputFlags...); err != nil {
+		return err
+	}
+	return s.store.Warm(ctx)
+}
+
+// warmUpPush has Java compile the code of a push, and leaves the database empty.
+func (s *site) warmUpPush(ctx context.Context) error {
+	small := s.bench.small
+	if err := small.writeFiles(); err != nil {
+		return err
+	}
+	if _, err := small.push(ctx, s.database, small.defined(), inputFlags...); err != nil {
+		return err
+	}
+	return s.wipe(ctx)
+}
+
+func loadAll(ctx context.Context, sites ...*site) error {
+	for _, s := range sites {
+		if err := s.load(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}

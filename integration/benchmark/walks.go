@@ -1,0 +1,161 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"strings"
+	"time"
+
+	bolt "github.com/neo4j/neo4j-go-driver/v5/neo4j"
+
+	"github.com/catalog-context-graph/ccg/integration/internal/plans"
+	"github.com/catalog-context-graph/ccg/internal/company"
+)
+
+// failure follows a failure for up to 16 hops: along PROVIDES_API, and against the rest.
+const failure = `(:Entity {ref: $ref})
+	((a)-[r:DEPENDS_ON|CONSUMES_API|CALLS|PROVIDES_API]-(b) WHERE (r:PROVIDES_API) = (startNode(r) = a)){1,16} (n)`
+
+// listing times Cypher that returns references, as rows or as one list, and checks them.
+func (s *site) listing(ctx context.Context, text string, questions ...question) trial {
+	return func(round int) (time.Duration, error) {
+		q := questions[round%len(questions)]
+		var refs []any
+		took, err := timed(func() error {
+			return s.stream(ctx, text, q.arguments(), func(row []any) {
+				if all, isList := row[0].([]any); isList {
+					row = all
+				}
+				refs = append(refs, row...)
+			})
+		})
+		missing := maps.Clone(q.depths)
+		for _, ref := range refs {
+			if _, reached := missing[ref.(string)]; !reached && ref != q.ref {
+				return 0, fmt.Errorf("the comparator lists %s for %s", ref, q.ref)
+			}
+			delete(missing, ref.(string))
+		}
+		if err == nil && len(missing) > 0 {
+			err = fmt.Errorf("the comparator misses %d dependents of %s", len(missing), q.ref)
+		}
+		return took, err
+	}
+}
+
+func (b *bench) randomWalks(ctx context.Context) error {
+	s := b.medium
+	if err := s.load(ctx); err != nil {
+		return err
+	}
+	questions, err := s.sample(2000, 0, math.MaxInt)
+	if err != nil {
+		return err
+	}
+	all, err := race(3*len(questions), len(questions),
+		blastRadius(ctx, s.service.Call, questions...),
+		s.listing(ctx, "MATCH "+failure+" RETURN DISTINCT n.ref", questions...),
+		s.listing(ctx, "MATCH "+failure+" WITH DISTINCT n RETURN collect(n.ref)", questions...),
+		func(int) (time.Duration, error) {
+			return timed(func() error { return s.execute(ctx, "RETURN 1", nil) })
+		})
+	if err != nil {
+		return err
+	}
+	empty := all[3].median()
+	for _, p := range []int{50, 95} {
+		pruning := min(all[1].percentile(p), all[2].percentile(p))
+		b.atMost(fmt.Sprintf("`blast_radius` at %s, percentile %d", s, p), all[0].percentile(p),
+			fmt.Sprintf("3 pruning expansions of %s and 4 round trips of %s", short(pruning), short(empty)), 3*pruning+4*empty, 1)
+	}
+	return nil
+}
+
+func (b *bench) besidePaths(ctx context.Context) error {
+	const limit = 30 * time.Second
+	s := b.medium
+	if err := s.load(ctx); err != nil {
+		return err
+	}
+	questions, err := s.sample(15, 1001, math.MaxInt)
+	if err != nil {
+		return err
+	}
+	ours, err := race(10*len(questions), len(questions), blastRadius(ctx, s.service.Call, questions...))
+	if err != nil {
+		return err
+	}
+	timeouts, fast := 0, 0
+	paths, err := race(0, len(questions), func(round int) (time.Duration, error) {
+		q, ends := questions[round], map[any]bool{}
+		took, err := timed(func() error {
+			return s.stream(ctx, "MATCH p = "+failure+" RETURN p", q.arguments(), func(row []any) {
+				for _, node := range row[0].(bolt.Path).Nodes {
+					ends[node.Props["ref"]] = true
+				}
+			}, bolt.WithTxTimeout(limit))
+		})
+		if refusal, refused := errors.AsType[*bolt.Neo4jError](err); refused && strings.Contains(refusal.Code, "TimedOut") {
+			timeouts, took, err = timeouts+1, limit, nil
+		} else if err == nil && len(ends) != len(q.depths)+1 {
+			err = fmt.Errorf("the paths from %s hold %d entities, not %d", q.ref, len(ends)-1, len(q.depths))
+		}
+		if took >= 100*ours[0][round] {
+			fast++
+		}
+		return took, err
+	})
+	if err != nil {
+		return err
+	}
+	ratio := paths[0].median().Seconds() / ours[0].median().Seconds()
+	b.row(fmt.Sprintf("`blast_radius` at %s, median of %d that reach over 1,000", s, len(questions)), short(ours[0].median()),
+		fmt.Sprintf("`RETURN p`: %s, with %d stopped at %s", short(paths[0].median()), timeouts, limit),
+		fmt.Sprintf("1/%.0f; 1/100 or less for %d", ratio, fast), "≤ 1/100", ratio >= 100)
+	return nil
+}
+
+func (s *site) profiler() plans.Profiler {
+	return plans.Profiler{Driver: s.driver, Config: s.config(), Module: s.bench.module}
+}
+
+func (b *bench) sameAnswer(ctx context.Context) error {
+	if err := loadAll(ctx, b.small, b.large); err != nil {
+		return err
+	}
+	var trials []trial
+	var hits []int64
+	for _, s := range []*site{b.large, b.small} {
+		q := s.about(company.ProbeRef)
+		profiles, err := s.profiler().Call(ctx, "blast_radius", q.arguments())
+		if err != nil {
+			return err
+		}
+		trials, hits = append(trials, blastRadius(ctx, s.service.Call, q)), append(hits, plans.Hits(profiles))
+	}
+	all, err := race(5000, 1000, trials...)
+	if err != nil {
+		return err
+	}
+	b.atMost("One answer at "+b.large.String(), all[0].median(), "at "+b.small.String(), all[1].median(), 1.5)
+	b.row("Its database hits", fmt.Sprint(hits[0]), fmt.Sprintf("at %s: %d", b.small, hits[1]), fmt.Sprintf("%.2f", float64(hits[0])/float64(hits[1])), "1", hits[0] == hits[1])
+	return nil
+}
+
+func (b *bench) hub(ctx context.Context) error {
+	s := b.large
+	if err := s.load(ctx); err != nil {
+		return err
+	}
+	neighbours := question{ref: company.HubRef, depths: s.company().Dependents(company.HubRef, 1)}
+	all, err := race(5, 15,
+		blastRadius(ctx, s.service.Call, s.about(company.HubRef)),
+		s.listing(ctx, "MATCH (:Entity {ref: $ref})<-[:DEPENDS_ON]-(n) RETURN n.ref", neighbours))
+	if err == nil {
+		b.atMost("The hub of "+commas(len(neighbours.depths)), all[0].median(), "streaming its neighbours", all[1].median(), 3)
+	}
+	return err
+}

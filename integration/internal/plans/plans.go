@@ -1,0 +1,100 @@
+// Package plans asks Neo4j how it ran the statements of a tool call.
+package plans
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	bolt "github.com/neo4j/neo4j-go-driver/v5/neo4j"
+
+	"github.com/catalog-context-graph/ccg/allowlist"
+	"github.com/catalog-context-graph/ccg/cypher"
+	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/store/neo4j"
+	"github.com/catalog-context-graph/ccg/internal/tools"
+)
+
+// Profile is the work of one statement.
+type Profile struct {
+	Statement string
+	// Hits counts database hits.
+	Hits int64
+	// Scans lists the operators that read all nodes, all entities or claims, or
+	// all edges of a type.
+	Scans []string
+	// Seeks is true when an index gave the statement its start.
+	Seeks bool
+}
+
+// Profiler profiles statements on one database.
+type Profiler struct {
+	Driver bolt.DriverWithContext
+	Config cypher.Config
+	// Module is the folder of go.mod.
+	Module string
+}
+
+// Call runs a tool, and then each of its statements again under PROFILE.
+func (p Profiler) Call(ctx context.Context, tool string, arguments map[string]any) (profiles []Profile, err error) {
+	var names []string
+	var parameters []map[string]any
+	p.Config.OnRun = func(name string, given map[string]any) { names, parameters = append(names, name), append(parameters, given) }
+	store, err := neo4j.Open(p.Config, allowlist.Server)
+	if err != nil {
+		return nil, err
+	}
+	defer store.Close()
+	service := &tools.Service{Reader: func() graph.Reader { return store }, Timeout: time.Minute}
+	if _, err := service.Call(ctx, tool, arguments); err != nil {
+		return nil, err
+	}
+	for i, name := range names {
+		text, err := os.ReadFile(filepath.Join(p.Module, "cypher", "statements", name+".cypher"))
+		if err != nil {
+			return nil, err
+		}
+		profile, err := p.Text(ctx, string(text), parameters[i])
+		if err != nil {
+			return nil, fmt.Errorf("profiling %s: %w", name, err)
+		}
+		profile.Statement = name
+		profiles = append(profiles, profile)
+	}
+	return profiles, nil
+}
+
+// small matches what may be scanned, as it grows with sources and faults and not with the graph.
+var small = regexp.MustCompile(`:CcgSource$|:CcgName\(unmatched\)|\(ccgDrift\)`)
+
+// Text profiles any statement.
+func (p Profiler) Text(ctx context.Context, text string, parameters map[string]any) (profile Profile, err error) {
+	result, err := bolt.ExecuteQuery(ctx, p.Driver, "PROFILE "+text, parameters, bolt.EagerResultTransformer)
+	if err != nil {
+		return profile, err
+	}
+	for left := []bolt.ProfiledPlan{result.Summary.Profile()}; len(left) > 0; left = slices.Concat(left[1:], left[0].Children()) {
+		operator, details := left[0].Operator(), fmt.Sprint(left[0].Arguments()["Details"])
+		profile.Hits += left[0].DbHits()
+		if strings.Contains(operator, "Scan") && !small.MatchString(details) {
+			profile.Scans = append(profile.Scans, operator+" "+details)
+		}
+		if strings.Contains(operator, "IndexSeek") || strings.HasPrefix(details, "db.index.fulltext.queryNodes(") {
+			profile.Seeks = true
+		}
+	}
+	return profile, nil
+}
+
+// Hits adds up the database hits of a call.
+func Hits(profiles []Profile) (hits int64) {
+	for _, profile := range profiles {
+		hits += profile.Hits
+	}
+	return hits
+}
