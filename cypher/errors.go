@@ -44,6 +44,10 @@ func (db *DB) explain(ctx context.Context, err error) error {
 		return context.Cause(ctx)
 	}
 	refusal, refused := errors.AsType[*neo4j.Neo4jError](err)
+	// The driver keeps only the text of a failed handshake.
+	if !refused && strings.Contains(err.Error(), "signed by unknown authority") {
+		return &Error{message: fmt.Sprintf("cannot trust Neo4j at %s; give its CA with --neo4j-ca: %v", db.config.URI, err)}
+	}
 	if !refused {
 		return &Error{message: fmt.Sprintf("cannot reach Neo4j at %s: %v", db.config.URI, err), temporary: !neo4j.IsUsageError(err)}
 	}
@@ -51,6 +55,9 @@ func (db *DB) explain(ctx context.Context, err error) error {
 	switch refusal.Code[strings.LastIndex(refusal.Code, ".")+1:] {
 	case "Unauthorized", "AuthenticationRateLimit", "CredentialsExpired":
 		failure.message = fmt.Sprintf("Neo4j at %s refused the password of user %q: check NEO4J_USERNAME and NEO4J_PASSWORD (%s)", db.config.URI, db.config.Username, refusal.Code)
+		if db.config.Password == "" {
+			failure.message = fmt.Sprintf("Neo4j at %s wants a password, and NEO4J_PASSWORD is not set", db.config.URI)
+		}
 	case "DatabaseNotFound":
 		failure.message = fmt.Sprintf("Neo4j at %s has no database %q: check NEO4J_DATABASE", db.config.URI, db.config.Database)
 	case "TransactionTimedOut", "TransactionTimedOutClientConfiguration":

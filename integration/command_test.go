@@ -125,10 +125,12 @@ func TestSourceRecordsItsTimeAndCommit(t *testing.T) {
 	clean := recorded()
 	equal(t, "the source", clean, graph.Source{Name: "acme/cart", Time: clean.Time, Commit: git("rev-parse", "HEAD"), Entities: 1, Relations: 1})
 
+	firstTime := statusOf(t, store).Sources[0].Time
 	writeFile(t, dir, "catalog-info.yaml", componentYAML("pay", ""))
 	dirty := recorded()
 	equal(t, "after an edit", []any{dirty.Commit, dirty.Dirty}, []any{clean.Commit, true})
-	if !dirty.Time.After(clean.Time) || time.Since(clean.Time).Abs() > time.Hour {
-		t.Errorf("the pushes are dated %s and %s", clean.Time, dirty.Time)
+	// Answers give whole seconds, and both pushes can fall in one.
+	if secondTime := statusOf(t, store).Sources[0].Time; !secondTime.After(firstTime) || time.Since(clean.Time).Abs() > time.Hour {
+		t.Errorf("the pushes are dated %s and %s", firstTime, secondTime)
 	}
 }

@@ -12,6 +12,7 @@ import (
 	bolt "github.com/neo4j/neo4j-go-driver/v5/neo4j"
 
 	"github.com/catalog-context-graph/ccg/allowlist"
+	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/internal/resolve"
 	"github.com/catalog-context-graph/ccg/internal/store/neo4j"
 )
@@ -170,7 +171,7 @@ func TestPushSurvivesALostCommit(t *testing.T) {
 				if arrives {
 					passOn()
 					// Neo4j abandons the requests of a connection that closes.
-					_, _ = execute(t.Context(), "MATCH (lease:CcgMeta {id: 'lease'}) SET lease.touched = 0", nil)
+					_, _ = execute(t.Context(), "MATCH (lease:CcgMeta {id: 'lease'}) SET lease.lock = true", nil)
 				}
 			}))
 			config, input := connection(), source("shop", define("component:cart", needs("resource:db")))
@@ -202,7 +203,7 @@ func TestPushSurvivesADeadlock(t *testing.T) {
 	write("MATCH (n:Entity {ref: 'component:pay'}) SET n.probe = 1")
 	write("UNWIND range(1, 300) AS i CREATE (:Entity {ref: 'probe' + i})")
 
-	input := source("shop", components("c", 1, needs("component:pay"))[0], define("component:pay"), describe(cart))
+	input := source("shop", describe(graph.Entity{Ref: "component:cart", Type: "service"}), describe(graph.Entity{Ref: "component:pay", Type: "service"}))
 	done := pushing(t.Context(), open(t, config, allowlist.Push), neo4j.PushOptions{}, input)
 	await(t, "the push to wait", func() bool { return blockedPushes(t) > 0 })
 	write("MATCH (n:Entity {ref: 'component:cart'}) SET n.probe = 1")

@@ -137,7 +137,7 @@ func TestServerRunsOnlyReadTransactions(t *testing.T) {
 	before := dump(t)
 	db := must(cypher.Open(connection(), allowlist.Push))(t)
 	defer db.Close()
-	write, given := cypher.Named("lease_release"), map[string]any{"holder": "nobody"}
+	write, given := cypher.Named("write_log"), map[string]any{"time": 1, "position": 1, "data": "{}", "cut": 0}
 	_, err := db.Read(t.Context(), write, given)
 	failsWith(t, err, "Neo.ClientError.Statement.AccessMode")
 

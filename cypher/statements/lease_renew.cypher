@@ -2,7 +2,7 @@
 // of a transaction it is the fence: its lock lasts until the commit is done.
 CYPHER 5
 MATCH (lease:CcgMeta {id: 'lease'})
-SET lease.touched = timestamp()
-WITH lease WHERE lease.holder = $holder AND lease.expires >= timestamp()
+SET lease.lock = true
+WITH lease WHERE lease.holder = $holder AND lease.expires >= datetime.realtime().epochMillis
 SET lease.expires = datetime.realtime().epochMillis + $millis
 RETURN true AS held

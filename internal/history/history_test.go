@@ -8,11 +8,12 @@ import (
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/internal/history"
 	"github.com/catalog-context-graph/ccg/internal/resolve"
+	"github.com/catalog-context-graph/ccg/internal/resolve/resolvetest"
 )
 
 func resolved(entity graph.Entity, references ...graph.Reference) *resolve.Delta {
 	claims := graph.Claims{Definitions: []*graph.Definition{{Entity: entity, Evidence: graph.Declared, References: references}}}
-	return resolve.All([]resolve.Input{resolve.NewInput(graph.Source{Name: "s"}, claims)})
+	return resolvetest.All([]resolve.Input{resolve.NewInput(graph.Source{Name: "s"}, claims)})
 }
 
 func TestOf(t *testing.T) {

@@ -38,7 +38,7 @@ func TestApplyingChangesEqualsResolvingAll(t *testing.T) {
 				got.fold(t, delta)
 			}
 			want := newFolded()
-			want.fold(t, resolve.All(slices.Collect(maps.Values(latest))))
+			want.fold(t, resolvetest.All(slices.Collect(maps.Values(latest))))
 			if !reflect.DeepEqual(got, want) {
 				t.Fatalf("seed %d, step %d (-all +applied):\n%s", seed, step, cmp.Diff(want, got, cmp.AllowUnexported(folded{})))
 			}

@@ -6,20 +6,6 @@ import (
 	"github.com/catalog-context-graph/ccg/graph"
 )
 
-// All resolves the inputs from nothing. Every diff in the result has only an
-// After, and the edges are sorted by key.
-func All(inputs []Input) *Delta {
-	var changes []Change
-	for _, input := range inputs {
-		for _, record := range input.Records {
-			changes = append(changes, Change{Source: record.Source, Key: record.Key(), Record: record})
-		}
-	}
-	// Only reading the stored graph can fail.
-	delta, _ := Apply(context.Background(), Empty{}, changes)
-	return delta
-}
-
 // Empty is the graph of no claims.
 type Empty struct{}
 

@@ -28,6 +28,9 @@ var errLeaseLost = errors.New("this push stalled for so long that it lost its tu
 type lease struct {
 	store  *Store
 	holder string
+	// quiet keeps heartbeats out of a commit. One that queued behind the fence
+	// would revive the lease at the moment that a stalled commit was evicted.
+	quiet sync.Mutex
 }
 
 func (s *Store) write(ctx context.Context, name string, given parameters) (row []any, err error) {
@@ -68,7 +71,7 @@ func (s *Store) inTurn(ctx context.Context, source string, turn Turn, work func(
 	beating.Go(func() {
 		for sleep(working, heartbeat) == nil {
 			// Other failures are left to the work, which meets them too.
-			if err := stillHeld(s.db.Write(working, cypher.Named("lease_renew"), held.renewal())); errors.Is(err, errLeaseLost) {
+			if err := held.beat(working); errors.Is(err, errLeaseLost) {
 				stop(err)
 			}
 		}
@@ -80,8 +83,16 @@ func (s *Store) inTurn(ctx context.Context, source string, turn Turn, work func(
 	// A lease that cannot be released runs out by itself.
 	releasing, cancel := context.WithTimeout(context.WithoutCancel(ctx), heartbeat)
 	defer cancel()
-	_, _ = s.db.Write(releasing, cypher.Named("lease_release"), parameters{"holder": held.holder})
+	_, _ = s.write(releasing, "lease_release", parameters{"holder": held.holder})
 	return err
+}
+
+func (l *lease) beat(ctx context.Context) error {
+	l.quiet.Lock()
+	defer l.quiet.Unlock()
+	ctx, cancel := context.WithTimeout(ctx, leaseTerm/2)
+	defer cancel()
+	return stillHeld(l.store.db.Write(ctx, cypher.Named("lease_renew"), l.renewal()))
 }
 
 func (l *lease) acquire(ctx context.Context, source string, turn Turn) error {
@@ -98,12 +109,13 @@ func (l *lease) acquire(ctx context.Context, source string, turn Turn) error {
 				return err
 			}
 		}
-		if holder == "" || expired {
-			row, err := l.store.write(ctx, "lease_acquire", parameters{"holder": l.holder, "source": source, "millis": leaseTerm.Milliseconds(), "stamp": newStamp()})
-			if err != nil || row != nil {
+		if holder == "" || holder == l.holder || expired {
+			if taken, err := l.take(ctx, source); err != nil || taken {
 				return err
 			}
-			continue
+			if time.Now().Before(giveUp.Add(leaseTerm)) {
+				continue
+			}
 		}
 		if time.Now().After(giveUp) {
 			return fmt.Errorf("gave up after waiting %s for other pushes; source %s is being pushed now", turn.Patience, busyWith)
@@ -115,6 +127,18 @@ func (l *lease) acquire(ctx context.Context, source string, turn Turn) error {
 			return err
 		}
 	}
+}
+
+// take waits only briefly for the lease's lock: another push may have come first
+// and stalled with it, and only a new look finds and evicts that one.
+func (l *lease) take(ctx context.Context, source string) (bool, error) {
+	briefly, cancel := context.WithTimeout(ctx, heartbeat)
+	defer cancel()
+	row, err := l.store.write(briefly, "lease_acquire", parameters{"holder": l.holder, "source": source, "millis": leaseTerm.Milliseconds(), "stamp": newStamp()})
+	if errors.Is(err, context.DeadlineExceeded) {
+		return false, ctx.Err()
+	}
+	return row != nil, err
 }
 
 // commit runs work as one transaction that only the lease's holder can commit.
@@ -129,6 +153,7 @@ func (l *lease) commit(ctx context.Context, work func(run cypher.Run) error) err
 		if err := work(run); err != nil {
 			return err
 		}
+		l.quiet.Lock()
 		marked = true
 		if err := l.mark(ctx, true); err != nil {
 			return err
@@ -138,6 +163,7 @@ func (l *lease) commit(ctx context.Context, work func(run cypher.Run) error) err
 	if !marked {
 		return err
 	}
+	defer l.quiet.Unlock()
 	// The fence's lock makes this wait for a commit whose outcome is unknown.
 	// If it fails, answers say so until the next push takes the lease.
 	unmarking, cancel := context.WithTimeout(context.WithoutCancel(ctx), leaseTerm)
@@ -149,7 +175,7 @@ func (l *lease) commit(ctx context.Context, work func(run cypher.Run) error) err
 }
 
 func (l *lease) mark(ctx context.Context, writing bool) error {
-	return stillHeld(l.store.write(ctx, "lease_mark", parameters{"holder": l.holder, "writing": writing, "stamp": newStamp()}))
+	return stillHeld(l.store.write(ctx, "lease_mark", parameters{"holder": l.holder, "writing": writing, "millis": leaseTerm.Milliseconds(), "stamp": newStamp()}))
 }
 
 func (l *lease) renewal() parameters {
