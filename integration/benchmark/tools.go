@@ -26,7 +26,7 @@ var ordinaryCalls = []ordinaryCall{
 	{"blast_radius", parameters{"ref": company.ProbeRef}, `"total":36`},
 	{"dependencies", parameters{"ref": "probe-site-0"}, `"total":7`},
 	{"path", parameters{"from": "probe-site-0", "to": company.ProbeRef}, `"found":true`},
-	{"change_risk", parameters{"ref": company.ProbeRef}, "INC-1"},
+	{"change_risk", parameters{"ref": company.ProbeRef}, `"name":"reach","points":25`},
 	{"catalog_drift", parameters{"ref": "system:probe"}, "component:probe-caller-0 -> component:probe-reader-0"},
 	{"find_by", parameters{"attribute": "system", "value": "probe"}, `"total":37`},
 	{"what_changed", parameters{"since": "1d", "ref": "probe-site-0"}, `"changes"`},

@@ -44,7 +44,9 @@ type Profiler struct {
 func (p Profiler) Call(ctx context.Context, tool string, arguments map[string]any) (profiles []Profile, err error) {
 	var names []string
 	var parameters []map[string]any
-	p.Config.OnRun = func(name string, given map[string]any) { names, parameters = append(names, name), append(parameters, given) }
+	p.Config.OnRun = func(name string, given map[string]any) {
+		names, parameters = append(names, name), append(parameters, given)
+	}
 	store, err := neo4j.Open(p.Config, allowlist.Server)
 	if err != nil {
 		return nil, err
