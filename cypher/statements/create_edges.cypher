@@ -1,58 +1,50 @@
-// Creates edges from $rows, which maps each type to lists of
-// [from, to, properties]. Two index seeks for each row.
+// Creates edges from $rows, which maps each type to lists of [from, to,
+// properties]. The ends are positions in $refs. One index seek for each of those.
 CYPHER 5
-CALL () {
+WITH [ref IN $refs | COLLECT { MATCH (n:Entity {ref: ref}) USING INDEX n:Entity(ref) RETURN n }[0]] AS ends
+CALL (ends) {
   UNWIND $rows.DEPENDS_ON AS row
-  MATCH (from:Entity {ref: row[0]}) USING INDEX from:Entity(ref)
-  MATCH (to:Entity {ref: row[1]}) USING INDEX to:Entity(ref)
+  WITH row, ends[row[0]] AS from, ends[row[1]] AS to WHERE from IS NOT NULL AND to IS NOT NULL
   CREATE (from)-[r:DEPENDS_ON]->(to) SET r = row[2]
 }
-CALL () {
+CALL (ends) {
   UNWIND $rows.CONSUMES_API AS row
-  MATCH (from:Entity {ref: row[0]}) USING INDEX from:Entity(ref)
-  MATCH (to:Entity {ref: row[1]}) USING INDEX to:Entity(ref)
+  WITH row, ends[row[0]] AS from, ends[row[1]] AS to WHERE from IS NOT NULL AND to IS NOT NULL
   CREATE (from)-[r:CONSUMES_API]->(to) SET r = row[2]
 }
-CALL () {
+CALL (ends) {
   UNWIND $rows.PROVIDES_API AS row
-  MATCH (from:Entity {ref: row[0]}) USING INDEX from:Entity(ref)
-  MATCH (to:Entity {ref: row[1]}) USING INDEX to:Entity(ref)
+  WITH row, ends[row[0]] AS from, ends[row[1]] AS to WHERE from IS NOT NULL AND to IS NOT NULL
   CREATE (from)-[r:PROVIDES_API]->(to) SET r = row[2]
 }
-CALL () {
+CALL (ends) {
   UNWIND $rows.CALLS AS row
-  MATCH (from:Entity {ref: row[0]}) USING INDEX from:Entity(ref)
-  MATCH (to:Entity {ref: row[1]}) USING INDEX to:Entity(ref)
+  WITH row, ends[row[0]] AS from, ends[row[1]] AS to WHERE from IS NOT NULL AND to IS NOT NULL
   CREATE (from)-[r:CALLS]->(to) SET r = row[2]
 }
-CALL () {
+CALL (ends) {
   UNWIND $rows.OWNED_BY AS row
-  MATCH (from:Entity {ref: row[0]}) USING INDEX from:Entity(ref)
-  MATCH (to:Entity {ref: row[1]}) USING INDEX to:Entity(ref)
+  WITH row, ends[row[0]] AS from, ends[row[1]] AS to WHERE from IS NOT NULL AND to IS NOT NULL
   CREATE (from)-[r:OWNED_BY]->(to) SET r = row[2]
 }
-CALL () {
+CALL (ends) {
   UNWIND $rows.PART_OF AS row
-  MATCH (from:Entity {ref: row[0]}) USING INDEX from:Entity(ref)
-  MATCH (to:Entity {ref: row[1]}) USING INDEX to:Entity(ref)
+  WITH row, ends[row[0]] AS from, ends[row[1]] AS to WHERE from IS NOT NULL AND to IS NOT NULL
   CREATE (from)-[r:PART_OF]->(to) SET r = row[2]
 }
-CALL () {
+CALL (ends) {
   UNWIND $rows.CHILD_OF AS row
-  MATCH (from:Entity {ref: row[0]}) USING INDEX from:Entity(ref)
-  MATCH (to:Entity {ref: row[1]}) USING INDEX to:Entity(ref)
+  WITH row, ends[row[0]] AS from, ends[row[1]] AS to WHERE from IS NOT NULL AND to IS NOT NULL
   CREATE (from)-[r:CHILD_OF]->(to) SET r = row[2]
 }
-CALL () {
+CALL (ends) {
   UNWIND $rows.MEMBER_OF AS row
-  MATCH (from:Entity {ref: row[0]}) USING INDEX from:Entity(ref)
-  MATCH (to:Entity {ref: row[1]}) USING INDEX to:Entity(ref)
+  WITH row, ends[row[0]] AS from, ends[row[1]] AS to WHERE from IS NOT NULL AND to IS NOT NULL
   CREATE (from)-[r:MEMBER_OF]->(to) SET r = row[2]
 }
-CALL () {
+CALL (ends) {
   UNWIND $rows.AFFECTS AS row
-  MATCH (from:Entity {ref: row[0]}) USING INDEX from:Entity(ref)
-  MATCH (to:Entity {ref: row[1]}) USING INDEX to:Entity(ref)
+  WITH row, ends[row[0]] AS from, ends[row[1]] AS to WHERE from IS NOT NULL AND to IS NOT NULL
   CREATE (from)-[r:AFFECTS]->(to) SET r = row[2]
 }
 FINISH

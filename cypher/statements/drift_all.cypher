@@ -1,23 +1,12 @@
 // Returns a page each of undeclared calls, unobserved dependencies and unknown
-// services, with counts. It reads every CALLS and DEPENDS_ON edge.
+// services, with counts. Bounded by the entities on which drift_note left a note.
 CYPHER 5
 CALL () {
-  MATCH (a)-[r:CALLS]->(b)
-  WHERE a <> b AND r.ccgCode IS NOT NULL
-    AND NOT EXISTS { (a)-[need:DEPENDS_ON|CONSUMES_API]->(b) WHERE need.ccgCode IS NOT NULL }
-    AND NOT EXISTS {
-      (a)-[need:DEPENDS_ON|CONSUMES_API]->()<-[offer:PROVIDES_API]-(b)
-      WHERE need.ccgCode IS NOT NULL AND offer.ccgCode IS NOT NULL
-    }
-  WITH a.ref + ' ' + b.ref AS pair ORDER BY pair
-  RETURN collect(pair) AS undeclared
-}
-CALL () {
-  MATCH (a)-[r:DEPENDS_ON]->(b)
-  WHERE a <> b AND b.ccgCallable AND r.ccgCode IS NOT NULL
-    AND NOT EXISTS { (a)-[seen:CALLS]->(b) WHERE seen.ccgCode IS NOT NULL }
-  WITH CASE WHEN a.ccgTraced THEN a.ref + ' ' + b.ref END AS pair ORDER BY pair
-  RETURN collect(pair) AS unobserved, count(*) - count(pair) AS unchecked
+  MATCH (a:Entity {ccgDrift: true}) USING INDEX a:Entity(ccgDrift)
+  WITH a, size(a.ccgUndeclared) AS undeclared, size(a.ccgUnseen) AS unseen, a.ccgTraced IS NOT NULL AS traced
+  RETURN collect(CASE WHEN undeclared > 0 THEN a END) AS callers, sum(undeclared) AS undeclaredTotal,
+    collect(CASE WHEN traced AND unseen > 0 THEN a END) AS dependents, sum(CASE WHEN traced THEN unseen END) AS unobservedTotal,
+    sum(CASE WHEN NOT traced THEN unseen END) AS unchecked
 }
 CALL () {
   MATCH (name:CcgName) USING INDEX name:CcgName(unmatched)
@@ -25,7 +14,15 @@ CALL () {
   WITH name.unmatched AS key ORDER BY key
   RETURN collect(substring(key, size('service '))) AS unknown
 }
-RETURN undeclared[$offset..$offset + $limit] AS undeclaredPage, size(undeclared) AS undeclaredTotal,
-  unobserved[$offset..$offset + $limit] AS unobservedPage, size(unobserved) AS unobservedTotal, unchecked,
+RETURN COLLECT {
+  UNWIND callers AS a
+  WITH a ORDER BY a.ref LIMIT $offset + $limit
+  UNWIND a.ccgUndeclared AS ref
+  RETURN a.ref + ' ' + ref AS pair ORDER BY pair SKIP $offset LIMIT $limit
+} AS undeclaredPage, undeclaredTotal, COLLECT {
+  UNWIND dependents AS a
+  WITH a ORDER BY a.ref LIMIT $offset + $limit
+  UNWIND a.ccgUnseen AS ref
+  RETURN a.ref + ' ' + ref AS pair ORDER BY pair SKIP $offset LIMIT $limit
+} AS unobservedPage, unobservedTotal, unchecked,
   unknown[$offset..$offset + $limit] AS unknownPage, size(unknown) AS unknownTotal
-// Generated from internal/generate/templates/drift.tmpl. Do not edit.

@@ -1,34 +1,25 @@
-// Returns a page each of undeclared calls, unobserved dependencies and unknown
-// services, with counts. Bounded by the degrees of the entities in scope.
+// Returns a page each of the undeclared calls and unobserved dependencies that
+// start or end in $refs, with counts. Bounded by their degrees.
 CYPHER 5
 CALL () {
   UNWIND $refs AS ref
-  MATCH (n:Entity {ref: ref}) USING INDEX n:Entity(ref)
-  MATCH (n)-[r:CALLS]-()
-  WITH DISTINCT r
-  WITH r, startNode(r) AS a, endNode(r) AS b
-  WHERE a <> b AND r.ccgCode IS NOT NULL
-    AND NOT EXISTS { (a)-[need:DEPENDS_ON|CONSUMES_API]->(b) WHERE need.ccgCode IS NOT NULL }
-    AND NOT EXISTS {
-      (a)-[need:DEPENDS_ON|CONSUMES_API]->()<-[offer:PROVIDES_API]-(b)
-      WHERE need.ccgCode IS NOT NULL AND offer.ccgCode IS NOT NULL
-    }
-  WITH a.ref + ' ' + b.ref AS pair ORDER BY pair
-  RETURN collect(pair) AS undeclared
-}
-CALL () {
+  MATCH (a:Entity {ref: ref}) USING INDEX a:Entity(ref)
+  RETURN a
+  UNION
   UNWIND $refs AS ref
   MATCH (n:Entity {ref: ref}) USING INDEX n:Entity(ref)
-  MATCH (n)-[r:DEPENDS_ON]-()
-  WITH DISTINCT r
-  WITH r, startNode(r) AS a, endNode(r) AS b
-  WHERE a <> b AND b.ccgCallable AND r.ccgCode IS NOT NULL
-    AND NOT EXISTS { (a)-[seen:CALLS]->(b) WHERE seen.ccgCode IS NOT NULL }
-  WITH CASE WHEN a.ccgTraced THEN a.ref + ' ' + b.ref END AS pair ORDER BY pair
-  RETURN collect(pair) AS unobserved, count(*) - count(pair) AS unchecked
+  MATCH (n)<-[:CALLS|DEPENDS_ON]-(a)
+  RETURN a
 }
-WITH *, [] AS unknown
+WITH a WHERE a.ccgDrift
+WITH a, a.ref IN $refs AS inScope
+WITH a.ccgTraced IS NOT NULL AS traced,
+  [ref IN coalesce(a.ccgUndeclared, []) WHERE inScope OR ref IN $refs | a.ref + ' ' + ref] AS calls,
+  [ref IN coalesce(a.ccgUnseen, []) WHERE inScope OR ref IN $refs | a.ref + ' ' + ref] AS unseen
+UNWIND [pair IN calls | ['undeclared', pair]] + [pair IN unseen | [CASE WHEN traced THEN 'unobserved' ELSE 'unchecked' END, pair]] AS found
+WITH found[0] AS kind, found[1] AS pair ORDER BY pair
+WITH collect(CASE kind WHEN 'undeclared' THEN pair END) AS undeclared, collect(CASE kind WHEN 'unobserved' THEN pair END) AS unobserved,
+  count(CASE kind WHEN 'unchecked' THEN pair END) AS unchecked
 RETURN undeclared[$offset..$offset + $limit] AS undeclaredPage, size(undeclared) AS undeclaredTotal,
   unobserved[$offset..$offset + $limit] AS unobservedPage, size(unobserved) AS unobservedTotal, unchecked,
-  unknown[$offset..$offset + $limit] AS unknownPage, size(unknown) AS unknownTotal
-// Generated from internal/generate/templates/drift.tmpl. Do not edit.
+  [] AS unknownPage, 0 AS unknownTotal

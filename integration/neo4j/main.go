@@ -20,6 +20,7 @@ func main() {
 	flag.StringVar(&options.Version, "version", server.DefaultVersion, "Neo4j's `version`")
 	flag.StringVar(&options.Data, "data", "", "`folder` that keeps the database and its password (default: a temporary one)")
 	flag.IntVar(&options.HeapMiB, "heap", 1024, "Neo4j's heap, in `MiB`")
+	flag.IntVar(&options.PageCacheMiB, "page-cache", 512, "Neo4j's page cache, in `MiB`")
 	flag.Parse()
 	if flag.NArg() > 0 {
 		fmt.Fprintf(os.Stderr, "neo4j: unexpected argument %q\n", flag.Arg(0))

@@ -26,7 +26,6 @@ var families = map[string][]string{
 	"delete_nodes": {""},
 	"create_edges": {""},
 	"edges":        {"in", "out"},
-	"drift":        {"all", "scoped"},
 	"walk":         {string(graph.Dependents), string(graph.Dependencies), string(graph.Parts)},
 }
 
@@ -47,7 +46,6 @@ func generate() (map[string]string, error) {
 		"labels":   allowlist.Labels,
 		"types":    types,
 		"patterns": patterns,
-		"list":     func(items ...string) []string { return items },
 	}).ParseFS(templates, "templates/*.tmpl")
 	if err != nil {
 		return nil, err

@@ -72,7 +72,7 @@ func (p Profiler) Call(ctx context.Context, tool string, arguments map[string]an
 }
 
 // small matches what may be scanned, as it grows with sources and faults and not with the graph.
-var small = regexp.MustCompile(`:CcgSource$|:CcgName\(unmatched\)|\(ccgDrift\)`)
+var small = regexp.MustCompile(`:CcgSource$|:CcgName\(unmatched\)`)
 
 // Text profiles any statement.
 func (p Profiler) Text(ctx context.Context, text string, parameters map[string]any) (profile Profile, err error) {

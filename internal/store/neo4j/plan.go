@@ -1,7 +1,6 @@
 package neo4j
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -134,42 +133,6 @@ func (p *push) checkRemovals(ctx context.Context, steps []step, held graph.Sourc
 		return removal
 	}
 	return err
-}
-
-// inWritingOrder puts definitions after those that they refer to, then calls,
-// then removals. Any order is right; this one spares a push in several
-// transactions from writing an entity first as undefined and then again.
-func inWritingOrder(steps []step) []step {
-	ordered := make([]step, 0, len(steps))
-	var calls, removals []step
-	unplaced := map[string][]int{}
-	for i, step := range steps {
-		switch {
-		case step.Record == nil:
-			removals = append(removals, step)
-		case step.Record.Definition == nil:
-			calls = append(calls, step)
-		default:
-			unplaced[step.Key] = append(unplaced[step.Key], i)
-		}
-	}
-	var place func(key string)
-	place = func(key string) {
-		definitions := unplaced[key]
-		delete(unplaced, key)
-		for _, i := range definitions {
-			for _, reference := range steps[i].Record.Definition.References {
-				place(string(reference.Target))
-			}
-			ordered = append(ordered, steps[i])
-		}
-	}
-	for _, step := range steps {
-		place(step.Key)
-	}
-	// By key, calls and components go before the groups and systems they point at.
-	slices.SortFunc(removals, func(a, b step) int { return cmp.Compare(a.Key, b.Key) })
-	return slices.Concat(ordered, calls, removals)
 }
 
 // leading returns how many steps fit a weight, and at least one if there is one.

@@ -13,9 +13,14 @@ import (
 	"github.com/catalog-context-graph/ccg/internal/resolve"
 )
 
-// defaultBatchWeight is about 8,000 entities with their edges, which fits well
-// within a 1 GiB Neo4j heap.
-const defaultBatchWeight = 100_000
+const (
+	// atomicWeight is the largest push that is one transaction: about 5,000
+	// entities with their edges, which fit well within a 1 GiB Neo4j heap.
+	atomicWeight = 100_000
+	// batchWeight is a transaction of a larger push. Neo4j writes small ones
+	// faster, as they end before its garbage collector has to copy them.
+	batchWeight = 20_000
+)
 
 // PushOptions adjusts a push.
 type PushOptions struct {
@@ -59,7 +64,6 @@ type digested struct {
 // and the refusal.
 func (s *Store) Push(ctx context.Context, inputs []resolve.Input, options PushOptions) (*PushResult, error) {
 	p := &push{PushOptions: options, store: s, tally: newTally()}
-	p.BatchWeight = cmp.Or(p.BatchWeight, defaultBatchWeight)
 	for _, input := range inputs {
 		if lostInReading(input) && !options.SkipInvalid {
 			return nil, fmt.Errorf("refused: %d of the files or documents could not be read, and pushing the rest would remove what they define; "+
@@ -163,6 +167,10 @@ func (p *push) run(ctx context.Context, held *lease) error {
 		return err
 	}
 	steps = inWritingOrder(steps)
+	if leading(steps, atomicWeight) < len(steps) {
+		p.BatchWeight = cmp.Or(p.BatchWeight, batchWeight)
+	}
+	p.BatchWeight = cmp.Or(p.BatchWeight, atomicWeight)
 	for done := 0; ; {
 		batch := steps[done:][:leading(steps[done:], p.BatchWeight)]
 		last := done+len(batch) == len(steps)

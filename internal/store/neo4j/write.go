@@ -10,6 +10,7 @@ import (
 
 	"github.com/catalog-context-graph/ccg/allowlist"
 	"github.com/catalog-context-graph/ccg/cypher"
+	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/internal/resolve"
 )
 
@@ -33,6 +34,7 @@ func writeDelta(run cypher.Run, delta *resolve.Delta) error {
 	w.updateNodes(delta.Nodes)
 	w.writeEdges(delta.Edges)
 	w.deleteNodes(delta.Nodes)
+	w.noteDrift(delta)
 	w.writeNames(delta.Names)
 	w.writeClaims(delta.Records)
 	if failure, failed := errors.AsType[*cypher.Error](w.err); failed && failure.Code == "Neo.ClientError.Schema.ConstraintValidationFailed" {
@@ -93,7 +95,7 @@ func (w *writer) deleteNodes(diffs []resolve.Diff[resolve.Node]) {
 		}
 	}
 	cleared := parameters{}
-	for name := range nodeProperties(&resolve.Node{}) {
+	for _, name := range slices.AppendSeq(slices.Clone(driftProperties), maps.Keys(nodeProperties(&resolve.Node{}))) {
 		if name != "ref" && name != "name" {
 			cleared[name] = nil
 		}
@@ -103,12 +105,12 @@ func (w *writer) deleteNodes(diffs []resolve.Diff[resolve.Node]) {
 
 func (w *writer) writeEdges(diffs []resolve.Diff[resolve.Edge]) {
 	var changed []any
-	byType := map[string][]any{}
+	byType, ends := map[string][]any{}, positions{of: map[graph.Ref]int{}}
 	for _, diff := range diffs {
 		switch edge := diff.Either(); {
 		case diff.Before == nil:
 			kind := allowlist.Type(edge.Relation)
-			byType[kind] = append(byType[kind], []any{string(edge.From), string(edge.To), present(edgeProperties(edge))})
+			byType[kind] = append(byType[kind], []any{ends.at(edge.From), ends.at(edge.To), present(edgeProperties(edge))})
 		case diff.After == nil:
 			changed = append(changed, append(edgeRow(edge.EdgeKey), nil))
 		default:
@@ -116,7 +118,21 @@ func (w *writer) writeEdges(diffs []resolve.Diff[resolve.Edge]) {
 		}
 	}
 	w.send("change_edges", len(changed), parameters{"rows": changed})
-	w.send("create_edges", len(byType), parameters{"rows": byType})
+	w.send("create_edges", len(byType), parameters{"rows": byType, "refs": ends.refs})
+}
+
+// positions numbers references, so that Neo4j looks each one up once.
+type positions struct {
+	refs []string
+	of   map[graph.Ref]int
+}
+
+func (p *positions) at(ref graph.Ref) int {
+	position, known := p.of[ref]
+	if !known {
+		position, p.of[ref], p.refs = len(p.refs), len(p.refs), append(p.refs, string(ref))
+	}
+	return position
 }
 
 func (w *writer) writeNames(diffs []resolve.Diff[resolve.Name]) {

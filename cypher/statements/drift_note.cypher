@@ -1,0 +1,29 @@
+// Notes on each of $refs, and on whatever calls or depends on one of $needed, the
+// calls that it does not declare and the dependencies that it is not seen to
+// call. Bounded by their out-degrees.
+CYPHER 5
+CALL () {
+  UNWIND $refs AS ref
+  MATCH (a:Entity {ref: ref}) USING INDEX a:Entity(ref)
+  RETURN a
+  UNION
+  UNWIND $needed AS ref
+  MATCH (n:Entity {ref: ref}) USING INDEX n:Entity(ref)
+  MATCH (n)<-[r:CALLS|DEPENDS_ON]-(a) WHERE r.ccgCode IS NOT NULL
+  RETURN a
+}
+WITH a, [(a)-[r:CALLS]->(b) WHERE b <> a AND r.ccgCode IS NOT NULL | b] AS called,
+  [(a)-[r:DEPENDS_ON]->(b) WHERE r.ccgCode IS NOT NULL | b] AS dependencies
+WITH a, called, dependencies, dependencies + [(a)-[r:CONSUMES_API]->(b) WHERE r.ccgCode IS NOT NULL | b] AS needs
+WITH a, [b IN dependencies WHERE b <> a AND NOT b IN called AND b.ccgCallable | b.ref] AS unseen, COLLECT {
+  UNWIND called AS b
+  WITH b WHERE NOT b IN needs
+  WITH b WHERE NOT EXISTS { (b)-[r:PROVIDES_API]->(api) WHERE api IN needs AND r.ccgCode IS NOT NULL }
+  RETURN b.ref
+} AS undeclared
+WITH a, undeclared, unseen, undeclared <> [] OR unseen <> [] AS drifts WHERE drifts OR a.ccgDrift
+SET a += {
+  ccgDrift: CASE WHEN drifts THEN true END,
+  ccgUndeclared: CASE WHEN undeclared <> [] THEN COLLECT { UNWIND undeclared AS ref RETURN ref ORDER BY ref } END,
+  ccgUnseen: CASE WHEN unseen <> [] THEN COLLECT { UNWIND unseen AS ref RETURN ref ORDER BY ref } END
+}

@@ -1,0 +1,84 @@
+package neo4j
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/catalog-context-graph/ccg/graph"
+)
+
+// inWritingOrder puts each definition after those that it refers to or calls,
+// with its calls beside it, and removals last. Any order is right; this one
+// spares a push in several transactions from writing most entities twice.
+func inWritingOrder(steps []step) []step {
+	o := ordering{steps: steps, placed: make([]bool, len(steps)), definitions: map[string][]int{}, services: map[string]string{}, calls: map[string][]int{}}
+	var removals []step
+	for i, step := range steps {
+		switch {
+		case step.Record == nil:
+			removals, o.placed[i] = append(removals, step), true
+		case step.Record.Definition == nil:
+			client := strings.ToLower(step.Record.Calls[0].Client)
+			o.calls[client] = append(o.calls[client], i)
+		default:
+			o.definitions[step.Key] = append(o.definitions[step.Key], i)
+			for _, name := range serviceNames(&step.Record.Definition.Entity) {
+				o.services[name] = step.Key
+			}
+		}
+	}
+	o.ordered = make([]step, 0, len(steps))
+	for i := range steps {
+		o.place(i)
+	}
+	// By key, calls and components go before the groups and systems they point at.
+	slices.SortFunc(removals, func(a, b step) int { return cmp.Compare(a.Key, b.Key) })
+	return append(o.ordered, removals...)
+}
+
+// serviceNames guesses at an entity's names in telemetry. A wrong guess only costs time.
+func serviceNames(entity *graph.Entity) (names []string) {
+	if entity.Ref.Kind() == "component" {
+		names = append(names, entity.Ref.Name())
+	}
+	for _, alias := range entity.Aliases {
+		names = append(names, strings.ToLower(alias))
+	}
+	return names
+}
+
+type ordering struct {
+	steps, ordered []step
+	placed         []bool
+	// definitions holds positions by key, and calls by the client's name.
+	definitions, calls map[string][]int
+	// services holds the key of each name.
+	services map[string]string
+}
+
+func (o *ordering) place(i int) {
+	if o.placed[i] {
+		return
+	}
+	o.placed[i] = true
+	record := o.steps[i].Record
+	for _, call := range record.Calls {
+		o.placeAll(o.definitions[o.services[strings.ToLower(call.Server)]])
+	}
+	if definition := record.Definition; definition != nil {
+		for _, reference := range definition.References {
+			o.placeAll(o.definitions[string(reference.Target)])
+		}
+		for _, name := range serviceNames(&definition.Entity) {
+			o.placeAll(o.calls[name])
+		}
+	}
+	o.ordered = append(o.ordered, o.steps[i])
+}
+
+func (o *ordering) placeAll(positions []int) {
+	for _, i := range positions {
+		o.place(i)
+	}
+}
