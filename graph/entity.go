@@ -42,6 +42,9 @@ type Entity struct {
 	Origin Origin `json:"origin,omitzero"`
 	// Shadowed lists other sources' definitions, which lost to this one.
 	Shadowed []Origin `json:"shadowed,omitempty"`
+	// Unattached holds names in a service graph that may mean the entity, but
+	// match no single one.
+	Unattached []string `json:"unattached,omitempty"`
 	// Telemetry is nil unless the entity appears in a service graph.
 	Telemetry *Telemetry `json:"telemetry,omitempty"`
 }

@@ -28,6 +28,8 @@ type Counts struct {
 	Entities  map[string]int   `json:"entities"`
 	Undefined int              `json:"undefined"`
 	Relations map[Relation]int `json:"relations"`
+	// Conflicts counts the entities that more than one source defines.
+	Conflicts int `json:"conflicts,omitempty"`
 }
 
 // Source describes the latest input of one source.
@@ -42,6 +44,8 @@ type Source struct {
 	Entities  int `json:"entities"`
 	Relations int `json:"relations"`
 	Calls     int `json:"calls"`
+	// NeedsOfWholes counts the Relations that are dependencies on a system or a domain.
+	NeedsOfWholes int `json:"needs_of_wholes,omitempty"`
 	// Lost, Ignored and Noted count the findings of reading it, by effect.
 	Lost    int `json:"lost,omitempty"`
 	Ignored int `json:"ignored,omitempty"`

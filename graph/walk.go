@@ -65,6 +65,8 @@ type Step struct {
 	Evidence Evidence
 
 	Defined bool
+	// HasUnattached summarizes Entity.Unattached.
+	HasUnattached bool
 	// HasUnknownCallers and HasUnknownCallees summarize Entity.Telemetry.
 	HasUnknownCallers, HasUnknownCallees bool
 	Tier                                 *int

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/ingest/internal/refs"
 )
 
 // dropDuplicates keeps one definition of each entity, as Backstage does: the
@@ -27,7 +28,7 @@ func dropDuplicates(definitions []*graph.Definition) ([]*graph.Definition, []gra
 		winner := winners[entity.Ref]
 		if winner != definition {
 			findings = append(findings, graph.Finding{
-				Rule: "duplicate-entity", Effect: graph.Noted, Origin: entity.Origin,
+				Rule: "duplicate-entity", Effect: effectOfDropping(definition, winner), Origin: entity.Origin,
 				Message: fmt.Sprintf("%s is defined at %s and at %s, which is used: remove or rename one",
 					entity.Ref, entity.Origin, winner.Entity.Origin),
 			})
@@ -35,4 +36,12 @@ func dropDuplicates(definitions []*graph.Definition) ([]*graph.Definition, []gra
 		return winner != definition
 	})
 	return kept, findings
+}
+
+// effectOfDropping is Ignored when the loser states a relation that the winner lacks.
+func effectOfDropping(loser, winner *graph.Definition) graph.Effect {
+	if len(refs.Unique(slices.Concat(winner.References, loser.References))) > len(winner.References) {
+		return graph.Ignored
+	}
+	return graph.Noted
 }

@@ -21,12 +21,12 @@ func TestDuplicates(t *testing.T) {
 		{
 			name: "the last copy in the first file wins", files: files, paths: list("x"),
 			want:     list("component:a partOf>system:last"),
-			findings: list("x/a.yaml:1 noted duplicate-entity ~ x/a.yaml:6", "x/b.yaml:1 noted duplicate-entity ~ x/a.yaml:6"),
+			findings: list("x/a.yaml:1 ignored duplicate-entity ~ x/a.yaml:6", "x/b.yaml:1 ignored duplicate-entity ~ x/a.yaml:6"),
 		},
 		{
 			name: "argument order comes before path order", files: files, paths: list("y.yaml", "x/b.yaml"),
 			want:     list("component:a partOf>system:y"),
-			findings: list("x/b.yaml:1 noted duplicate-entity ~ y.yaml:1"),
+			findings: list("x/b.yaml:1 ignored duplicate-entity ~ y.yaml:1"),
 		},
 		{
 			name: "a file reached many ways is read once",

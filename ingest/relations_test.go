@@ -125,3 +125,16 @@ spec:
 		{Relation: graph.DependsOn, Target: "resource:volume", Name: "Volume", Line: 17},
 	})
 }
+
+func TestSlipsThatWouldLoseEdgesSilently(t *testing.T) {
+	runCatalogCases(t, []catalogCase{
+		{
+			name: "commas in place of a list", files: one(component("name: a", `dependsOn: "resource:x, resource:y"`)),
+			want: list("component:a"), findings: list("c.yaml:4 ignored invalid-reference ~ [brackets]"),
+		},
+		{
+			name: "an emptied catalog file", files: tree{"c.yaml": component("name: a", ""), "b/catalog-info.yaml": "", "b/values.yaml": ""},
+			want: list("component:a"), findings: list("b/catalog-info.yaml noted empty-file"),
+		},
+	})
+}

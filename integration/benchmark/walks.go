@@ -153,9 +153,11 @@ func (b *bench) hub(ctx context.Context) error {
 	neighbours := question{ref: company.HubRef, depths: s.company().Dependents(company.HubRef, 1)}
 	all, err := race(5, 15,
 		blastRadius(ctx, s.service.Call, s.about(company.HubRef)),
-		s.listing(ctx, "MATCH (:Entity {ref: $ref})<-[:DEPENDS_ON]-(n) RETURN n.ref", neighbours))
+		s.listing(ctx, "MATCH (:Entity {ref: $ref})<-[:DEPENDS_ON]-(n) RETURN n.ref", neighbours),
+		s.listing(ctx, "MATCH (:Entity {ref: $ref})<-[:DEPENDS_ON]-(n) RETURN collect(n.ref)", neighbours))
 	if err == nil {
 		b.atMost("The hub of "+commas(len(neighbours.depths)), all[0].median(), "streaming its neighbours", all[1].median(), 3)
+		b.beside("The same", all[0].median(), "its neighbours as one list", all[2].median())
 	}
 	return err
 }

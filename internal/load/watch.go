@@ -1,6 +1,7 @@
 package load
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -75,7 +76,7 @@ func (w *Watcher) reload(ctx context.Context) error {
 			fault = errors.New(finding.String())
 		}
 	}
-	if err = errors.Join(fault, err); err != nil {
+	if err = cmp.Or(err, fault); err != nil {
 		w.store.Store(w.Store().Outdated(fmt.Sprintf("%.300s", err)))
 		reading.Inputs = nil
 		return err

@@ -223,7 +223,7 @@ func keysOf[K comparable, V any](set map[K]V) []K {
 
 // Count returns counts moved by the delta.
 func (d *Delta) Count(before graph.Counts) graph.Counts {
-	counts := graph.Counts{Entities: map[string]int{}, Undefined: before.Undefined, Relations: map[graph.Relation]int{}}
+	counts := graph.Counts{Entities: map[string]int{}, Undefined: before.Undefined, Conflicts: before.Conflicts, Relations: map[graph.Relation]int{}}
 	maps.Copy(counts.Entities, before.Entities)
 	maps.Copy(counts.Relations, before.Relations)
 	for _, diff := range d.Nodes {
@@ -249,5 +249,6 @@ func countNode(counts *graph.Counts, node *Node, sign int) {
 		counts.Undefined += sign
 	default:
 		counts.Entities[node.Ref.Kind()] += sign
+		counts.Conflicts += sign * min(len(node.Shadowed), 1)
 	}
 }

@@ -91,7 +91,7 @@ func conflict(node *Node) graph.Finding {
 	return graph.Finding{
 		Rule: "conflict", Effect: graph.Noted, Origin: winner,
 		Message: fmt.Sprintf("%s is defined by source %s at %s and also by %s; %s wins because its name sorts first",
-			node.Ref, winner.Source, winner, firstOf(losers, len(losers)), winner.Source),
+			node.Ref, winner.Source, winner, firstOf(losers), winner.Source),
 	}
 }
 
@@ -108,9 +108,11 @@ func (u Unmatched) finding() graph.Finding {
 		finding.Rule, subject, fix = "unknown-service", "the service", "give the right entity a service-name annotation with this value"
 	}
 	matches := "no entity"
-	if u.Name.Ambiguity > 0 {
+	if candidates := u.Name.Candidates; u.Name.Ambiguous {
 		finding.Rule = strings.Replace(finding.Rule, "unknown", "ambiguous", 1)
-		matches = fmt.Sprintf("%d entities (%s)", u.Name.Ambiguity, firstOf(u.Name.Candidates, u.Name.Ambiguity))
+		matches = fmt.Sprintf("%d entities (%s)", len(candidates), firstOf(candidates))
+	} else if len(candidates) > 0 {
+		matches, fix = "no component", "if it means "+firstOf(candidates)+", give that a service-name annotation with this value"
 	}
 	finding.Message = fmt.Sprintf("%s %q matches %s, so it makes no edge; %s", subject, u.Name.Text, matches, fix)
 	return finding
@@ -125,14 +127,15 @@ func (d Dangling) finding() graph.Finding {
 	return finding
 }
 
-func firstOf[T ~string](items []T, total int) string {
+func firstOf[T ~string](items []T) string {
+	const most = 5
 	var shown []string
-	for _, item := range items[:min(len(items), maxCandidates)] {
+	for _, item := range items[:min(len(items), most)] {
 		shown = append(shown, string(item))
 	}
 	text := strings.Join(shown, ", ")
-	if total > len(shown) {
-		text += fmt.Sprintf(" and %d more", total-len(shown))
+	if len(items) > most {
+		text += fmt.Sprintf(" and %d more", len(items)-most)
 	}
 	return text
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
 )
@@ -45,7 +46,7 @@ func NewInput(source graph.Source, claims graph.Claims) Input {
 
 // Recount makes the source's counts those of the records.
 func (i *Input) Recount() {
-	i.Source.Entities, i.Source.Relations, i.Source.Calls = 0, 0, 0
+	i.Source.Entities, i.Source.Relations, i.Source.Calls, i.Source.NeedsOfWholes = 0, 0, 0, 0
 	for _, record := range i.Records {
 		record.CountInto(&i.Source, +1)
 	}
@@ -68,6 +69,15 @@ func (r *Record) CountInto(source *graph.Source, sign int) {
 	if r.Definition != nil {
 		source.Entities += sign
 		source.Relations += sign * len(r.Definition.References)
+	}
+	for _, reference := range r.references() {
+		needed := string(reference.Target)
+		if reference.Inverse {
+			needed = r.Key()
+		}
+		if reference.Relation == graph.DependsOn && (strings.HasPrefix(needed, "system:") || strings.HasPrefix(needed, "domain:")) {
+			source.NeedsOfWholes += sign
+		}
 	}
 }
 

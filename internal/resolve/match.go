@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -134,9 +135,11 @@ func (w *work) includeUsers(ctx context.Context, moved []NameID, changed *subjec
 func (w *work) readMatchedNodes(ctx context.Context) error {
 	refs := map[graph.Ref]bool{}
 	for _, diff := range w.names {
-		refs[diff.After.Ref] = true
-		if diff.Before != nil {
-			refs[diff.Before.Ref] = true
+		for _, name := range []*Name{diff.After, cmp.Or(diff.Before, diff.After)} {
+			refs[name.Ref] = true
+			for _, candidate := range name.Candidates {
+				refs[candidate] = true
+			}
 		}
 	}
 	w.eachInForce(func(record *Record, _ int) {
@@ -181,7 +184,13 @@ func (w *work) stateByName(record *Record, sign int) {
 }
 
 func (w *work) countTraced(name *Name, sign int) {
-	if name != nil && name.Service && name.Uses > 0 && name.Ref != "" {
+	if name == nil || !name.Service || name.Uses <= 0 {
+		return
+	}
+	if name.Ref != "" {
 		w.nodes[name.Ref].After.TracedAs += sign
+	}
+	for _, candidate := range name.Candidates {
+		w.nodes[candidate].After.Unattached.add(name.Text, sign)
 	}
 }

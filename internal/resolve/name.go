@@ -7,9 +7,6 @@ import (
 	"github.com/catalog-context-graph/ccg/graph"
 )
 
-// maxCandidates bounds the candidates that are kept for an ambiguous name.
-const maxCandidates = 5
-
 // NameID is a name as an input wrote it, where a reference would be exact.
 type NameID struct {
 	Text string `json:"text"`
@@ -29,9 +26,10 @@ type Name struct {
 	Uses int `json:"uses"`
 	// Ref is empty unless the name matches exactly one entity.
 	Ref graph.Ref `json:"ref,omitempty"`
-	// Candidates holds the first of the Ambiguity entities that match equally well.
+	// Candidates holds the entities that an Ambiguous name matches equally well,
+	// or else the resources and APIs that have the name of an unknown service.
 	Candidates []graph.Ref `json:"candidates,omitempty"`
-	Ambiguity  int         `json:"ambiguity,omitempty"`
+	Ambiguous  bool        `json:"ambiguous,omitempty"`
 }
 
 // match points the name at the one best of the nodes, if there is only one.
@@ -46,13 +44,20 @@ func (n *Name) match(nodes []*Node) {
 			best = append(best, node.Ref)
 		}
 	}
-	n.Ref, n.Candidates, n.Ambiguity = "", nil, 0
-	if len(best) == 1 {
+	n.Ref, n.Candidates, n.Ambiguous = "", nil, len(best) > 1
+	switch {
+	case len(best) == 1:
 		n.Ref = best[0]
-	} else if len(best) > 1 {
-		slices.Sort(best)
-		n.Candidates, n.Ambiguity = best[:min(len(best), maxCandidates)], len(best)
+	case n.Ambiguous:
+		n.Candidates = best
+	default:
+		for _, node := range nodes {
+			if kind := node.Ref.Kind(); kind == "resource" || kind == "api" {
+				n.Candidates = append(n.Candidates, node.Ref)
+			}
+		}
 	}
+	slices.Sort(n.Candidates)
 }
 
 // How well a node matches a name, best first.

@@ -30,6 +30,8 @@ type Notes struct {
 	TracedAs       int   `json:"traced_as,omitempty"`
 	UnknownCallers Tally `json:"unknown_callers,omitempty"`
 	UnknownCallees Tally `json:"unknown_callees,omitempty"`
+	// Unattached holds the telemetry names of which the entity is a candidate.
+	Unattached Tally `json:"unattached,omitempty"`
 }
 
 // Entity returns the node as readers see it.
@@ -43,7 +45,7 @@ func (n *Node) Entity() graph.Entity {
 			entity.Name = spellings[0]
 		}
 	}
-	entity.Shadowed = n.Shadowed
+	entity.Shadowed, entity.Unattached = n.Shadowed, n.Unattached.names()
 	if n.TracedAs > 0 {
 		entity.Telemetry = &graph.Telemetry{UnknownCallers: n.UnknownCallers.names(), UnknownCallees: n.UnknownCallees.names()}
 	}
@@ -52,7 +54,7 @@ func (n *Node) Entity() graph.Entity {
 
 // Step returns the part of a walk's step that describes the node.
 func (n *Node) Step() graph.Step {
-	step := graph.Step{Ref: n.Ref, HasUnknownCallers: len(n.UnknownCallers) > 0, HasUnknownCallees: len(n.UnknownCallees) > 0}
+	step := graph.Step{Ref: n.Ref, HasUnattached: len(n.Unattached) > 0, HasUnknownCallers: len(n.UnknownCallers) > 0, HasUnknownCallees: len(n.UnknownCallees) > 0}
 	if entity := n.Claimed; entity != nil {
 		step.Defined, step.Tier, step.Owner, step.System, step.PagerDuty = true, entity.Tier, entity.Owner, entity.System, entity.PagerDuty
 	}
@@ -82,6 +84,7 @@ func (n *Node) clone() *Node {
 	clone.Mentions = maps.Clone(n.Mentions)
 	clone.UnknownCallers = maps.Clone(n.UnknownCallers)
 	clone.UnknownCallees = maps.Clone(n.UnknownCallees)
+	clone.Unattached = maps.Clone(n.Unattached)
 	return &clone
 }
 

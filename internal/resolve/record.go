@@ -164,7 +164,7 @@ func sortCalls(calls []graph.Call) {
 func (r *Record) Complete() {
 	entity := &r.Definition.Entity
 	entity.Defined, entity.Origin.Source = true, r.Source
-	entity.Owner, entity.System, entity.Shadowed, entity.Telemetry = "", "", nil, nil
+	entity.Owner, entity.System, entity.Shadowed, entity.Unattached, entity.Telemetry = "", "", nil, nil, nil
 	for _, reference := range r.Definition.References {
 		switch {
 		case reference.Inverse:

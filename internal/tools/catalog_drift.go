@@ -80,8 +80,6 @@ func (c *call) drift(focus *scope) (graph.Drift, error) {
 	}
 	slices.Sort(services)
 	drift.UnknownServices = pageOf(slices.Compact(services), c.page())
-	if focus.Telemetry == nil && focus.Ref.Kind() == "component" {
-		c.gapf("%s does not appear in the telemetry, so its calls are unknown.", focus.Ref)
-	}
+	c.noteIfUntraced(focus.Entity)
 	return drift, err
 }

@@ -52,6 +52,9 @@ func runCatalogStatus(c *call) error {
 	if len(c.status.Sources) == 0 {
 		c.gapf("The graph is empty, as every source was removed.")
 	}
+	if slices.ContainsFunc(c.status.Sources, func(source graph.Source) bool { return source.Restored }) {
+		c.gapf("A restored source has the age of its restore; its facts may be older.")
+	}
 	c.noteUnseenEdges()
 	return nil
 }

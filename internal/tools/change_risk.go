@@ -77,8 +77,9 @@ func runChangeRisk(c *call) error {
 	c.gapf("The score is a heuristic from the catalog, not a prediction; it knows nothing of the change itself.")
 	c.noteBounds(walk)
 	c.noteIfUndefined(subject.Entity)
+	c.noteIfUntraced(subject.Entity)
 	c.noteUnseenEdges()
-	return nil
+	return c.noteNeedsOfWholes(subject, walk, graph.Dependents)
 }
 
 func tierFactor(steps []graph.Step) factor {
@@ -140,6 +141,9 @@ func (c *call) undeclaredFactor(subject scope) (factor, error) {
 	if !c.hasTelemetry() {
 		return factor{"undeclared_calls", 0, "Unknown, as no telemetry is loaded."}, nil
 	}
+	if subject.Telemetry == nil && !isWhole(subject.Ref) {
+		return factor{"undeclared_calls", 0, "Unknown, as it does not appear in the telemetry."}, nil
+	}
 	drift, err := c.reader.Drift(c.ctx, subject.refs(), graph.Page{Limit: 2})
 	if drift.Undeclared.Total == 0 {
 		return factor{"undeclared_calls", 0, "No undeclared call to or from it was observed."}, err
@@ -166,14 +170,15 @@ func (c *call) incidentFactor(subject scope) (factor, error) {
 	}
 	incidents, err := c.entitiesInOrder(slices.Compact(refs))
 	for _, incident := range incidents {
-		if incident.Date.IsZero() {
+		// A day allows for a time written without its zone.
+		if incident.Date.IsZero() || incident.Date.After(c.now.Add(24*time.Hour)) {
 			undated = append(undated, incident.Ref)
 		} else if c.now.Sub(incident.Date) <= recentDays*24*time.Hour {
 			recent = append(recent, incident.Ref)
 		}
 	}
 	if len(undated) > 0 {
-		c.gapf("Not counted, for want of a date: %s.", some(undated))
+		c.gapf("Not counted, for want of a date in the past: %s.", some(undated))
 	}
 	if len(recent) == 0 {
 		return factor{"recent_incidents", 0, fmt.Sprintf("No incident affected it in the last %d days.", recentDays)}, err

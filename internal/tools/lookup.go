@@ -2,6 +2,7 @@ package tools
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -20,8 +21,9 @@ func (c *call) entityAt(argument string) (graph.Entity, error) {
 		return graph.Entity{}, err
 	}
 	ref := graph.NewRef(cmp.Or(kind, "component"), namespace, name)
-	found, err := c.reader.Entities(c.ctx, []graph.Ref{ref})
-	if entity, exists := found[ref]; err != nil || exists {
+	found, err := c.reader.Entities(c.ctx, withNamesakes(ref))
+	if entity, exists := found[ref]; exists || err != nil {
+		c.noteNamesakes(entity, found)
 		return entity, err
 	}
 	if kind == "" {
@@ -40,8 +42,10 @@ func (c *call) entityAt(argument string) (graph.Entity, error) {
 	if err != nil {
 		return graph.Entity{}, err
 	}
-	return graph.Entity{}, c.withStateOfInputs(fmt.Errorf("no entity is named %s; %s", c.text(argument), cmp.Or(suggestion, "try search")))
+	return graph.Entity{}, c.withStateOfInputs(fmt.Errorf("%w %s; %s", errNoEntity, c.text(argument), cmp.Or(suggestion, "try search")))
 }
+
+var errNoEntity = errors.New("no entity is named")
 
 func ambiguous(text string, named graph.Rows[graph.Entity]) error {
 	return fmt.Errorf("%s is ambiguous; give a full reference: %s", text, listed(refsOf(named.Rows), 2*namesInSentence, named.Total))

@@ -64,7 +64,9 @@ func runPath(c *call) error {
 	default:
 		c.gapf("No path: no known chain of any length leads from %s to %s.", from.Ref, to.Ref)
 	}
-	c.noteDeadEnds(from, walk)
+	if err := c.noteDeadEnds(from, walk); err != nil {
+		return err
+	}
 	if hops, walk, err = c.shortestPath(to, from); hops != nil {
 		c.set("reverse", true)
 		addList(c, "reverse_hops", hops)
@@ -86,8 +88,9 @@ func overlap(a, b scope) bool {
 }
 
 // noteDeadEnds names where a walk that found no path ended for want of knowledge.
-func (c *call) noteDeadEnds(from scope, walk graph.Walk) {
+func (c *call) noteDeadEnds(from scope, walk graph.Walk) error {
 	c.noteIfUndefined(from.Entity)
+	c.noteIfUntraced(from.Entity)
 	sums := rollUp(from, walk, graph.Dependencies)
 	if len(sums.undefined) > 0 {
 		c.gapf("A path may lead on through what is referred to but not defined: %s.", some(sums.undefined))
@@ -95,6 +98,7 @@ func (c *call) noteDeadEnds(from scope, walk graph.Walk) {
 	if len(sums.besideUnknown) > 0 && c.evidence()&graph.Observed != 0 {
 		c.gapf("A path may lead on through services that match no single entity, called by %s.", some(sums.besideUnknown))
 	}
+	return c.noteNeedsOfWholes(from, walk, graph.Dependencies)
 }
 
 // shortestPath returns nil hops, and the walk that looked, when it finds none.

@@ -74,11 +74,12 @@ func (c *call) reach(direction graph.Direction, listName string) error {
 	}
 	c.noteUnknowns(sums, teams.Rows, details, direction)
 	c.noteUnseenEdges()
-	return nil
+	return c.noteNeedsOfWholes(start, walk, direction)
 }
 
 func (c *call) noteStart(start scope) error {
 	c.noteIfUndefined(start.Entity)
+	c.noteIfUntraced(start.Entity)
 	switch kind := start.Ref.Kind(); {
 	case kind == "group" || kind == "user":
 		c.gapf("A failure does not travel along ownership; find_by with the attribute owner lists what %s owns.", start.Ref)
@@ -98,7 +99,7 @@ func (c *call) noteStart(start scope) error {
 
 func (c *call) noteUnknowns(sums rollup, teams []*team, details map[graph.Ref]graph.Entity, direction graph.Direction) {
 	if len(sums.unowned) > 0 {
-		c.gapf("No owner is known for %s: %s.", entitiesCounted(len(sums.unowned)), some(sums.unowned))
+		c.gapf("No owner is declared for %s: %s. The owners tool falls back through system and domain.", entitiesCounted(len(sums.unowned)), some(sums.unowned))
 	}
 	if len(sums.undefined) > 0 {
 		c.gapf("Referred to but not defined, so with no known owner or declared needs: %s.", some(sums.undefined))
@@ -111,6 +112,9 @@ func (c *call) noteUnknowns(sums rollup, teams []*team, details map[graph.Ref]gr
 	}
 	if len(undefinedTeams) > 0 {
 		c.gapf("Named as an owner but not defined, so with no known members or escalation: %s.", some(undefinedTeams))
+	}
+	if len(sums.unattached) > 0 && c.evidence()&graph.Observed != 0 {
+		c.gapf("Services that match no single entity may mean these, whose calls are then not counted: %s.", some(sums.unattached))
 	}
 	if len(sums.besideUnknown) == 0 || c.evidence()&graph.Observed == 0 {
 		return

@@ -81,7 +81,7 @@ func TestAWholeFailsWithItsParts(t *testing.T) {
 func TestGapsOfAWalk(t *testing.T) {
 	service := serviceOf("a dependsOn=ghost,b partOf=system:s", "b ownedBy=group:nobody", "system:s ownedBy=group:s", "group:s", "stranger -> a", "b -> vendor")
 	ask(t, service, "blast_radius ref=ghost").has(`"complete": true`).says("component:ghost is referred to but not defined").
-		says("No owner is known for 1 entity: component:a").says("call component:a, and are not counted. They include: stranger")
+		says("No owner is declared for 1 entity: component:a").says("call component:a, and are not counted. They include: stranger")
 	ask(t, service, "dependencies ref=a").says("group:s owns system:s").says("declared needs: component:ghost").
 		says("escalation: group:nobody").says("They include: vendor").neverSays("No telemetry")
 	ask(t, service, "blast_radius ref=group:s").says("find_by")

@@ -12,8 +12,8 @@ type rollup struct {
 	byDepth []int
 	teams   []*team
 	systems []systemRow
-	// unowned and undefined leave out the start, which has gaps of its own.
-	unowned, undefined []graph.Ref
+	// These leave out the start, which has gaps of its own.
+	unowned, undefined, unattached []graph.Ref
 	// besideUnknown holds the entities from which a call leads to an unmatched name.
 	besideUnknown []graph.Ref
 }
@@ -37,6 +37,9 @@ func rollUp(start scope, walk graph.Walk, direction graph.Direction) rollup {
 	visit := func(step *graph.Step, affected int) {
 		if direction == graph.Dependents && step.HasUnknownCallers || direction == graph.Dependencies && step.HasUnknownCallees {
 			sums.besideUnknown = append(sums.besideUnknown, step.Ref)
+		}
+		if step.HasUnattached {
+			sums.unattached = append(sums.unattached, step.Ref)
 		}
 		switch {
 		case step.Owner != "":

@@ -73,6 +73,10 @@ func (c *call) noteUnseenEdges() {
 	if evidence := c.evidence(); evidence != graph.AnyEvidence {
 		c.gapf("Only edges with this evidence were followed: %s.", strings.Join(evidence.Names(), ", "))
 	}
+	if conflicts := c.status.Counts.Conflicts; conflicts > 0 {
+		c.gapf("%s defined by more than one source, and what only a losing definition declares makes no edge; catalog_status names them.",
+			counted(conflicts, "entity is", "entities are"))
+	}
 	if c.evidence()&graph.Observed != 0 && !c.hasTelemetry() {
 		c.gapf("No telemetry is loaded, so calls that the catalog does not declare are unknown.")
 	}

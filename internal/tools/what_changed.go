@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"cmp"
 	"errors"
 	"strconv"
 	"strings"
@@ -45,11 +46,11 @@ func runWhatChanged(c *call) error {
 	if err != nil {
 		return err
 	}
-	relevant, err := c.relevantEntities()
+	updates, err := c.reader.History(c.ctx, since)
 	if err != nil {
 		return err
 	}
-	updates, err := c.reader.History(c.ctx, since)
+	relevant, err := c.relevantEntities(updates)
 	if err != nil {
 		return err
 	}
@@ -83,11 +84,18 @@ func runWhatChanged(c *call) error {
 }
 
 // relevantEntities returns nil when the call names no entity.
-func (c *call) relevantEntities() (map[graph.Ref]bool, error) {
+func (c *call) relevantEntities(updates []graph.Update) (map[graph.Ref]bool, error) {
 	if c.text("ref") == "" {
 		return nil, nil
 	}
 	focus, err := c.scopeAt("ref")
+	if errors.Is(err, errNoEntity) {
+		if removed := c.removedIn(updates); len(removed) > 0 {
+			c.about("ref", c.text("ref"))
+			c.gapf("%s no longer exists, so these are its own changes only.", c.text("ref"))
+			return removed, nil
+		}
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -102,6 +110,20 @@ func (c *call) relevantEntities() (map[graph.Ref]bool, error) {
 		relevant[step.Ref] = true
 	}
 	return relevant, err
+}
+
+// removedIn returns the removed entities that the call's reference can mean.
+func (c *call) removedIn(updates []graph.Update) map[graph.Ref]bool {
+	kind, namespace, name, _ := graph.SplitRef(c.text("ref"))
+	removed := map[graph.Ref]bool{}
+	for _, update := range updates {
+		for _, change := range update.Changes {
+			if change.What == "entity_removed" && change.Ref == graph.NewRef(cmp.Or(kind, change.Ref.Kind()), namespace, name) {
+				removed[change.Ref] = true
+			}
+		}
+	}
+	return removed
 }
 
 func parseSince(text string, now time.Time) (time.Time, error) {

@@ -42,6 +42,7 @@ func TestWhatChangedOverReloads(t *testing.T) {
 		}
 		ask(t, service, "what_changed since=30m").has(`"since": "2000-01-01T01:31:00Z"`).changes(later...)
 		ask(t, service, "what_changed since=1d ref=web").changes(later[0], earlier[0], earlier[1])
+		ask(t, service, "what_changed since=1d ref=cache").changes(later[2]).says("no longer exists")
 		ask(t, service, "what_changed since=2001-01-01").changes().says("in the future")
 	})
 }

@@ -79,6 +79,9 @@ func (d *document) readField(from subject, field *field, value *yaml.Node) {
 			d.tolerate(value, "%s is empty: give it a value or remove it", field.name)
 		}
 		return
+	case !isList && field.list && strings.Contains(scalar(value), ","):
+		d.report(value.Line, "invalid-reference", graph.Ignored, "%s must be a list, and this is one text with commas: put it in [brackets]", field.name)
+		return
 	case !isList:
 		if field.list && !field.unchecked() {
 			d.tolerate(value, "%s must be a list: put the value in [brackets]", field.name)

@@ -105,7 +105,9 @@ func (s *source) addTo(claims *graph.Claims) {
 	}
 	s.added = true
 	interest := s.interest()
+	empty := interest >= catalogFile
 	for outcome := range s.outcomes {
+		empty = false
 		if outcome.needs > interest {
 			continue
 		}
@@ -114,5 +116,10 @@ func (s *source) addTo(claims *graph.Claims) {
 			claims.Definitions = append(claims.Definitions, outcome.definition)
 			s.yielded = true
 		}
+	}
+	if empty {
+		claims.Findings = append(claims.Findings, graph.Finding{
+			Rule: "empty-file", Effect: graph.Noted, Origin: graph.Origin{File: s.name}, Message: "the file holds no document, so it defines nothing",
+		})
 	}
 }

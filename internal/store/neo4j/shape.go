@@ -95,6 +95,9 @@ func encodeStep(step graph.Step) string {
 	if !step.Defined {
 		flags += "u"
 	}
+	if step.HasUnattached {
+		flags += "?"
+	}
 	if step.HasUnknownCallers {
 		flags += "<"
 	}
@@ -116,6 +119,7 @@ func decodeStep(packed string) graph.Step {
 	step := graph.Step{
 		Ref: graph.Ref(ref), Owner: graph.Ref(owner), System: graph.Ref(system), PagerDuty: packed,
 		Defined:           !strings.Contains(flags, "u"),
+		HasUnattached:     strings.Contains(flags, "?"),
 		HasUnknownCallers: strings.Contains(flags, "<"),
 		HasUnknownCallees: strings.Contains(flags, ">"),
 	}
