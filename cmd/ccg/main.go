@@ -68,10 +68,10 @@ func newApp() *cli.App {
 		Description: "Inputs are files (--catalog, --service-graph, --incidents, --graph) or a database (--neo4j-uri).\n" +
 			"Results are JSON when piped, and laid out for reading on a terminal.\n" +
 			"Exit status: 0 success, 1 the work failed, 2 wrong usage.",
-		Commands: []*cli.Command{queryCommand(), serveCommand(), statsCommand(), exportCommand(), pushCommand(), completionCommand()},
+		Commands: []*cli.Command{queryCommand(), serveCommand(), statsCommand(), exportCommand(), pushCommand(), evalCommand(), completionCommand()},
 		Action: func(c *cli.Context) error {
 			if !c.Args().Present() {
-				return usagef("name a command: query, serve, stats, export or neo4j-push; see ccg --help")
+				return usagef("name a command: query, serve, stats, export, neo4j-push or eval; see ccg --help")
 			}
 			return usagef("there is no command %.60q; see ccg --help", c.Args().First())
 		},

@@ -1,0 +1,128 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/url"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/catalog-context-graph/ccg/eval"
+	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/resolve"
+)
+
+const modelsCategory = "Models (with CCG_EMBEDDINGS_KEY and CCG_CHAT_KEY from the environment)"
+
+func evalCommand() *cli.Command {
+	return &cli.Command{
+		Name:        "eval",
+		Usage:       "measure what the graph finds against retrieval over the catalog's YAML",
+		UsageText:   "ccg eval INPUTS --questions FILE\nccg eval INPUTS --generate NUMBER",
+		Description: "The exit status is 0 whatever the scores, and 1 if an error left a question without one.",
+		Flags: slices.Concat([]cli.Flag{
+			&cli.StringFlag{Name: "questions", Usage: "a YAML `FILE` of questions with their expected answers", TakesFile: true},
+			&cli.IntFlag{Name: "generate", Usage: "make this `NUMBER` of questions from the catalog", DefaultText: "none"},
+			&cli.Uint64Flag{Name: "seed", Usage: "the `NUMBER` that picks the generated questions", Value: 1},
+			&cli.IntSliceFlag{Name: "top", Usage: "retrieve `K` documents; repeatable", Value: cli.NewIntSlice(3, 5, 10)},
+			&cli.IntFlag{Name: "max-calls", Usage: "the most calls for one question when paging or iterating, as a `NUMBER`", Value: 50},
+			&cli.StringFlag{Name: "embeddings-url", Usage: "add dense retrieval, with the OpenAI-compatible API at `URL`, such as http://localhost:8080/v1", Category: modelsCategory},
+			&cli.StringFlag{Name: "embeddings-model", Usage: "the `NAME` of the embedding model", Category: modelsCategory},
+			&cli.IntFlag{Name: "embeddings-bytes", Usage: "embed at most this `NUMBER` of a document's bytes", Value: 8000, Category: modelsCategory},
+			&cli.StringFlag{Name: "chat-url", Usage: "add a model's answers, from the OpenAI-compatible API at `URL`", Category: modelsCategory},
+			&cli.StringFlag{Name: "chat-model", Usage: "the `NAME` of the chat model", Category: modelsCategory},
+		}, inputFlags(), serviceFlags(), outputFlags()),
+		Before: func(c *cli.Context) error { return refuseExtraArguments(c, 0) },
+		Action: evaluate,
+	}
+}
+
+func evaluate(c *cli.Context) error {
+	options, err := evalOptionsOf(c)
+	if err != nil {
+		return err
+	}
+	return withStore(c, func(opened store) error {
+		options.Service.Reader = func() graph.Reader { return opened }
+		before, err := opened.Status(c.Context)
+		if err != nil {
+			return err
+		}
+		if options.Entities, options.Edges, err = listGraph(c.Context, opened); err != nil {
+			return err
+		}
+		report, failures := eval.Run(c.Context, options)
+		if report == nil {
+			return failures
+		}
+		after, err := opened.Status(c.Context)
+		if err == nil && (before.Writing > 0 || after.Revision != before.Revision) {
+			err = errors.New("a push changed the graph during the evaluation, so the scores may mix revisions; run it again, or on an export with --graph")
+		}
+		return errors.Join(printResult(c, report), failures, err)
+	})
+}
+
+func listGraph(ctx context.Context, opened store) (entities []graph.Entity, edges []graph.Edge, err error) {
+	if err := opened.EachNode(ctx, func(node *resolve.Node) error {
+		entities = append(entities, node.Entity())
+		return nil
+	}); err != nil {
+		return nil, nil, err
+	}
+	err = opened.EachEdge(ctx, func(edge *resolve.Edge) error {
+		edges = append(edges, edge.Public())
+		return nil
+	})
+	return entities, edges, err
+}
+
+func evalOptionsOf(c *cli.Context) (eval.Options, error) {
+	options := eval.Options{
+		Questions: c.String("questions"), Generate: c.Int("generate"), Seed: c.Uint64("seed"),
+		K: c.IntSlice("top"), MaxCalls: c.Int("max-calls"), EmbedBytes: c.Int("embeddings-bytes"),
+		// The paths in an export or a database are those of another machine.
+		FromFiles: c.String("neo4j-uri") == "" && !c.IsSet("graph"),
+		Brief:     !c.Bool("json") && (c.Bool("text") || isTerminal(os.Stdout)), Logf: warnf,
+	}
+	switch {
+	case (options.Questions != "") == c.IsSet("generate"):
+		return options, usagef("give either --questions FILE or --generate NUMBER")
+	case c.IsSet("seed") && !c.IsSet("generate"):
+		return options, usagef("--seed applies to --generate")
+	case slices.Min(options.K) < 1:
+		return options, usagef("--top is at least 1")
+	}
+	for _, flag := range []string{"generate", "max-calls", "embeddings-bytes"} {
+		if c.IsSet(flag) && c.Int(flag) < 1 {
+			return options, usagef("--%s is at least 1", flag)
+		}
+	}
+	var embeddingsErr, chatErr, serviceErr error
+	options.Embeddings, embeddingsErr = endpointOf(c, "embeddings")
+	options.Chat, chatErr = endpointOf(c, "chat")
+	options.Service, serviceErr = serviceOf(c)
+	return options, cmp.Or(embeddingsErr, chatErr, serviceErr)
+}
+
+// endpointOf never quotes the URL, in case someone put a key into it.
+func endpointOf(c *cli.Context, use string) (eval.Endpoint, error) {
+	variable := "CCG_" + strings.ToUpper(use) + "_KEY"
+	endpoint := eval.Endpoint{URL: c.String(use + "-url"), Model: c.String(use + "-model"), Key: strings.TrimSpace(os.Getenv(variable))}
+	if !c.IsSet(use+"-url") && !c.IsSet(use+"-model") {
+		return endpoint, nil
+	}
+	switch address, err := url.Parse(endpoint.URL); {
+	case endpoint.URL == "" || endpoint.Model == "":
+		return endpoint, usagef("give both --%s-url and --%[1]s-model", use)
+	case err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https":
+		return endpoint, usagef("--%s-url is the base of an API, such as http://localhost:8080/v1", use)
+	case address.User != nil || address.RawQuery != "":
+		return endpoint, usagef("--%s-url takes no user, password or query; put the key in %s", use, variable)
+	}
+	return endpoint, nil
+}
