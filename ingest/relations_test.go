@@ -129,11 +129,11 @@ spec:
 func TestSlipsThatWouldLoseEdgesSilently(t *testing.T) {
 	runCatalogCases(t, []catalogCase{
 		{
-			name: "commas in place of a list", files: one(component("name: a", `dependsOn: "resource:x, resource:y"`)),
+			name: "commas in place of a list", files: one(component("a", `dependsOn: "resource:x, resource:y"`)),
 			want: list("component:a"), findings: list("c.yaml:4 ignored invalid-reference ~ [brackets]"),
 		},
 		{
-			name: "an emptied catalog file", files: tree{"c.yaml": component("name: a", ""), "b/catalog-info.yaml": "", "b/values.yaml": ""},
+			name: "an emptied catalog file", files: tree{"c.yaml": component("a", ""), "b/catalog-info.yaml": "", "b/values.yaml": ""},
 			want: list("component:a"), findings: list("b/catalog-info.yaml noted empty-file"),
 		},
 	})

@@ -56,7 +56,7 @@ func wantSameIndexes(t *testing.T, got, want graph.Reader) {
 		all := graph.Page{Limit: 200}
 		results = append(results, must(reader.Drift(t.Context(), nil, all))(t))
 		for _, ref := range refsOf(t, want.(*memory.Store)) {
-			results = append(results,
+			results = append(results, must(reader.Drift(t.Context(), []graph.Ref{ref}, all))(t),
 				must(reader.Walk(t.Context(), graph.WalkQuery{From: []graph.Ref{ref}, Direction: graph.Dependents, Evidence: graph.AnyEvidence, Depth: 2, Budget: 200}))(t))
 		}
 		return append(results,

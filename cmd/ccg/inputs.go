@@ -92,12 +92,17 @@ func inputsOf(c *cli.Context) (load.Files, error) {
 
 // readFiles reports the findings of a reading that failed, as they say why.
 func readFiles(c *cli.Context, files load.Files) (*load.Reading, error) {
+	paceCollector()
 	reading, err := files.Read(c.Context)
 	if err != nil {
-		findings := reading.Findings()
-		warnOfFindings(graph.Rows[graph.Finding]{Rows: findings, Total: len(findings)})
+		warnOfReading(reading)
 	}
 	return reading, err
+}
+
+func warnOfReading(reading *load.Reading) {
+	findings := reading.Findings()
+	warnOfFindings(graph.Rows[graph.Finding]{Rows: findings, Total: len(findings)})
 }
 
 func openNeo4j(c *cli.Context, role allowlist.Role) (*neo4j.Store, error) {

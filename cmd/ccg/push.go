@@ -85,9 +85,10 @@ func inputsToPush(c *cli.Context) ([]resolve.Input, error) {
 	case files.Empty():
 		return nil, usagef("give inputs: --catalog PATH, --service-graph PATH, --incidents PATH or --graph FILE")
 	}
-	reading, err := files.Read(c.Context)
-	findings := reading.Findings()
-	warnOfFindings(graph.Rows[graph.Finding]{Rows: findings, Total: len(findings)})
+	reading, err := readFiles(c, files)
+	if err == nil {
+		warnOfReading(reading)
+	}
 	return reading.Inputs, err
 }
 

@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/catalog-context-graph/ccg/integration/internal/plans"
 	"github.com/catalog-context-graph/ccg/internal/company"
 )
 
@@ -88,7 +89,7 @@ func (b *bench) serving(ctx context.Context) error {
 	}
 	defer a.Close()
 	_, err = race(0, len(questions), blastRadius(ctx, a.ask, questions...), func(round int) (time.Duration, error) {
-		return ordinaryCalls[round%len(ordinaryCalls)].by(ctx, a.ask)(round)
+		return calling(ctx, a.ask, plans.Ordinary[round%len(plans.Ordinary)])(round)
 	})
 	if err != nil {
 		return err

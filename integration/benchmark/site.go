@@ -90,9 +90,9 @@ func (s *site) defined() int {
 	return len(s.company().Entities) + len(s.company().Incidents)
 }
 
-// pageCacheMiB holds most of a store, at about 10 MiB for 1,000 entities.
+// pageCacheMiB holds a whole store, which takes about 6 MiB for 1,000 entities.
 func (s *site) pageCacheMiB() int {
-	return 256 + s.size/125
+	return 256 + s.size/150
 }
 
 // load gives the site a running Neo4j that holds its company.

@@ -1,0 +1,27 @@
+package plans
+
+import "github.com/catalog-context-graph/ccg/internal/company"
+
+type arguments = map[string]any
+
+// Call is a call about the generator's probe, and a part of its right answer.
+type Call struct {
+	Tool      string
+	Arguments map[string]any
+	Want      string
+}
+
+// Ordinary holds a call of each tool.
+var Ordinary = []Call{
+	{"search", arguments{"query": "probe db"}, `"ref":"resource:probe-db"`},
+	{"entity", arguments{"ref": company.ProbeRef}, "component:probe-store-3"},
+	{"owners", arguments{"ref": "probe-db"}, `"owner":"group:probe-team"`},
+	{"blast_radius", arguments{"ref": company.ProbeRef}, `"total":36`},
+	{"dependencies", arguments{"ref": "probe-site-0"}, `"total":7`},
+	{"path", arguments{"from": "probe-site-0", "to": company.ProbeRef}, `"found":true`},
+	{"change_risk", arguments{"ref": company.ProbeRef}, `"name":"reach","points":25`},
+	{"catalog_drift", arguments{"ref": "system:probe"}, "component:probe-caller-0 -> component:probe-reader-0"},
+	{"find_by", arguments{"attribute": "system", "value": "probe"}, `"total":37`},
+	{"what_changed", arguments{"since": "1d", "ref": "probe-site-0"}, `"changes"`},
+	{"catalog_status", nil, `"store":"neo4j"`},
+}
