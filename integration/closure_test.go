@@ -76,7 +76,7 @@ func randomDrawing(random *rand.Rand) *drawing {
 	for _, ref := range rest[:len(rest)/2] {
 		join(ref, rest[0])
 	}
-	for range len(rest) {
+	for range rest {
 		join(pick(random, rest...), pick(random, rest...))
 	}
 	join(chain[0], pick(random, rest...))

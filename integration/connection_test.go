@@ -20,7 +20,8 @@ import (
 var ordersDB = arguments{"ref": "orders-db"}
 
 func withScheme(scheme string) string {
-	return scheme + suite.server.URI[strings.Index(suite.server.URI, ":"):]
+	_, address, _ := strings.Cut(suite.server.URI, ":")
+	return scheme + ":" + address
 }
 
 // serveCommand allows a minute, so an error that names its cause came before that deadline.
@@ -30,12 +31,12 @@ func TestServerExplainsAnOutageAndRecovers(t *testing.T) {
 	agent := connectAgent(t, serveCommand(t, network.uri))
 	wantError := func(wanted ...string) {
 		t.Helper()
-		_, err := agent.ask(t, "blast_radius", ordersDB)
+		_, err := agent.blastRadius(t, ordersDB)
 		failsWith(t, err, wanted...)
 	}
 	wantAnswer := func() {
 		t.Helper()
-		equal(t, "dependents", must(agent.ask(t, "blast_radius", ordersDB))(t).Total, 7)
+		equal(t, "dependents", must(agent.blastRadius(t, ordersDB))(t).Total, 7)
 	}
 	wantError("cannot reach Neo4j at " + network.uri)
 	network.down.Store(false)
@@ -79,7 +80,7 @@ func TestServerExplainsAWrongPasswordAndRecovers(t *testing.T) {
 	serve := serveCommand(t, suite.server.URI)
 	serve.Env = append(serve.Env, "NEO4J_USERNAME=reader", "NEO4J_PASSWORD=secret-password")
 	agent := connectAgent(t, serve)
-	_, err := agent.ask(t, "blast_radius", ordersDB)
+	_, err := agent.blastRadius(t, ordersDB)
 	failsWith(t, err, `refused the password of user "reader"`, "NEO4J_PASSWORD")
 	if strings.Contains(err.Error(), "secret-password") {
 		t.Errorf("the error shows the password: %v", err)
@@ -87,7 +88,7 @@ func TestServerExplainsAWrongPasswordAndRecovers(t *testing.T) {
 
 	raw(t, "ALTER USER reader SET PASSWORD 'secret-password' CHANGE NOT REQUIRED", nil)
 	await(t, "an answer", func() bool {
-		got, _ := agent.ask(t, "blast_radius", ordersDB)
+		got, _ := agent.blastRadius(t, ordersDB)
 		return got.Total == 7
 	})
 	raw(t, "DROP USER reader", nil)

@@ -27,10 +27,10 @@ func connectAgent(t *testing.T, serve *exec.Cmd) agent {
 	return agent{session}
 }
 
-// ask returns the tool's own failure as the error.
-func (a agent) ask(t *testing.T, tool string, given arguments) (answer, error) {
+// blastRadius returns the tool's own failure as the error.
+func (a agent) blastRadius(t *testing.T, given arguments) (answer, error) {
 	t.Helper()
-	result := must(a.session.CallTool(t.Context(), &sdk.CallToolParams{Name: tool, Arguments: given}))(t)
+	result := must(a.session.CallTool(t.Context(), &sdk.CallToolParams{Name: "blast_radius", Arguments: given}))(t)
 	text := result.Content[0].(*sdk.TextContent).Text
 	if result.IsError {
 		return answer{}, errors.New(text)
@@ -42,7 +42,7 @@ func TestOrdersDatabaseIsDown(t *testing.T) {
 	fresh(t)
 	pushed := decode[answer](t, ccg(t, pushArgs(acmeFlags...)...))
 
-	got := must(connectAgent(t, serveCommand(t, suite.server.URI)).ask(t, "blast_radius", arguments{"ref": "orders-db"}))(t)
+	got := must(connectAgent(t, serveCommand(t, suite.server.URI)).blastRadius(t, arguments{"ref": "orders-db"}))(t)
 	equal(t, "the answer", got, answer{
 		Revision: pushed.Revision, Complete: true, Total: 7, ByDepth: []int{2, 3, 1, 1},
 		Teams: []reached{{Ref: "group:checkout"}, {Ref: "group:apps"}, {Ref: "group:fulfilment"}},
@@ -64,7 +64,7 @@ func TestParasolThroughMCP(t *testing.T) {
 	catalog := filepath.Join(samples, "backstage", "parasol")
 	ccg(t, pushArgs("--catalog", catalog)...)
 
-	got := must(connectAgent(t, serveCommand(t, suite.server.URI)).ask(t, "blast_radius", arguments{"ref": "policy-coverage-query-service", "limit": 200}))(t)
+	got := must(connectAgent(t, serveCommand(t, suite.server.URI)).blastRadius(t, arguments{"ref": "policy-coverage-query-service", "limit": 200}))(t)
 	if got.Total != 30 || len(got.Affected) != 30 || !got.Complete {
 		t.Errorf("want a complete answer with 30 dependents, got %+v", got)
 	}

@@ -15,7 +15,7 @@ import (
 // ServeStdio serves one client until its input ends or the context is done.
 func ServeStdio(ctx context.Context, service *tools.Service, version string, in io.ReadCloser, out io.WriteCloser) error {
 	err := newServer(service, version).Run(ctx, &sdk.IOTransport{Reader: in, Writer: out})
-	if ctx.Err() != nil || errors.Is(err, io.EOF) {
+	if errors.Is(err, ctx.Err()) || errors.Is(err, io.EOF) {
 		return nil
 	}
 	return err
@@ -44,7 +44,7 @@ func handlerOf(service *tools.Service, name string) sdk.ToolHandler {
 		}
 		answer, err := service.Call(ctx, name, arguments)
 		if err != nil {
-			return failure(err.Error()), nil //nolint:nilerr // The result carries the failure.
+			return failure(err.Error()), nil
 		}
 		// Some clients show the model only the text, and some only the structure.
 		return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: string(answer)}}, StructuredContent: answer}, nil

@@ -51,7 +51,7 @@ func run(arguments []string) int {
 	}
 	_, isUsage := errors.AsType[usageError](err)
 	_, isToolUsage := errors.AsType[tools.UsageError](err)
-	_, isUnknownHelpTopic := err.(cli.ExitCoder)
+	_, isUnknownHelpTopic := errors.AsType[cli.ExitCoder](err)
 	if isUsage || isToolUsage || isUnknownHelpTopic {
 		return wrongUsage
 	}

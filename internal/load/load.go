@@ -70,7 +70,7 @@ func (f Files) Read(ctx context.Context) (*Reading, error) {
 	if at := indexOf(restored, source.Name); at >= 0 {
 		reading.Inputs[at] = overlaid(restored[at], local)
 	} else {
-		reading.Inputs = append(restored, local)
+		reading.Inputs = append(reading.Inputs, local)
 	}
 	return reading, errors.Join(restoreErr, err)
 }

@@ -103,12 +103,12 @@ func foldInto[K comparable, T any](t *testing.T, all map[K]*T, diffs []resolve.D
 	}
 }
 
-func where[K comparable, T any](all map[K]*T, matches func(*T) bool) ([]*T, error) {
-	return slices.DeleteFunc(slices.Collect(maps.Values(all)), func(item *T) bool { return !matches(item) }), nil
+func where[K comparable, T any](all map[K]*T, matches func(*T) bool) []*T {
+	return slices.DeleteFunc(slices.Collect(maps.Values(all)), func(item *T) bool { return !matches(item) })
 }
 
 func (f *folded) Records(_ context.Context, keys []string) ([]*resolve.Record, error) {
-	return where(f.records, func(r *resolve.Record) bool { return slices.Contains(keys, r.Key()) })
+	return where(f.records, func(r *resolve.Record) bool { return slices.Contains(keys, r.Key()) }), nil
 }
 
 func (f *folded) KeysUsing(_ context.Context, names []resolve.NameID) (keys []string, _ error) {
@@ -127,24 +127,24 @@ func (f *folded) Defined(_ context.Context, refs []graph.Ref) ([]graph.Ref, erro
 }
 
 func (f *folded) Nodes(_ context.Context, refs []graph.Ref) ([]*resolve.Node, error) {
-	return where(f.nodes, func(n *resolve.Node) bool { return slices.Contains(refs, n.Ref) })
+	return where(f.nodes, func(n *resolve.Node) bool { return slices.Contains(refs, n.Ref) }), nil
 }
 
 func (f *folded) NodesCalled(_ context.Context, lowerCase []string) ([]*resolve.Node, error) {
 	wanted := func(name string) bool { return slices.Contains(lowerCase, strings.ToLower(name)) }
 	return where(f.nodes, func(n *resolve.Node) bool {
 		return wanted(n.Ref.Name()) || slices.ContainsFunc(n.Entity().Aliases, wanted)
-	})
+	}), nil
 }
 
 func (f *folded) Names(_ context.Context, lowerCase []string) ([]*resolve.Name, error) {
-	return where(f.names, func(n *resolve.Name) bool { return slices.Contains(lowerCase, n.Folded()) })
+	return where(f.names, func(n *resolve.Name) bool { return slices.Contains(lowerCase, n.Folded()) }), nil
 }
 
 func (f *folded) Edges(_ context.Context, keys []resolve.EdgeKey) ([]*resolve.Edge, error) {
-	return where(f.edges, func(e *resolve.Edge) bool { return slices.Contains(keys, e.EdgeKey) })
+	return where(f.edges, func(e *resolve.Edge) bool { return slices.Contains(keys, e.EdgeKey) }), nil
 }
 
 func (f *folded) EdgesAt(_ context.Context, refs []graph.Ref) ([]*resolve.Edge, error) {
-	return where(f.edges, func(e *resolve.Edge) bool { return slices.Contains(refs, e.From) || slices.Contains(refs, e.To) })
+	return where(f.edges, func(e *resolve.Edge) bool { return slices.Contains(refs, e.From) || slices.Contains(refs, e.To) }), nil
 }

@@ -6,14 +6,18 @@ import (
 	"github.com/catalog-context-graph/ccg/graph"
 )
 
-// Empty is the graph of no claims.
-type Empty struct{}
+// Empty returns the graph of no claims.
+func Empty() Stored {
+	return empty{}
+}
 
-func (Empty) Records(context.Context, []string) ([]*Record, error)      { return nil, nil }
-func (Empty) KeysUsing(context.Context, []NameID) ([]string, error)     { return nil, nil }
-func (Empty) Defined(context.Context, []graph.Ref) ([]graph.Ref, error) { return nil, nil }
-func (Empty) Nodes(context.Context, []graph.Ref) ([]*Node, error)       { return nil, nil }
-func (Empty) NodesCalled(context.Context, []string) ([]*Node, error)    { return nil, nil }
-func (Empty) Names(context.Context, []string) ([]*Name, error)          { return nil, nil }
-func (Empty) Edges(context.Context, []EdgeKey) ([]*Edge, error)         { return nil, nil }
-func (Empty) EdgesAt(context.Context, []graph.Ref) ([]*Edge, error)     { return nil, nil }
+type empty struct{}
+
+func (empty) Records(context.Context, []string) ([]*Record, error)      { return nil, nil }
+func (empty) KeysUsing(context.Context, []NameID) ([]string, error)     { return nil, nil }
+func (empty) Defined(context.Context, []graph.Ref) ([]graph.Ref, error) { return nil, nil }
+func (empty) Nodes(context.Context, []graph.Ref) ([]*Node, error)       { return nil, nil }
+func (empty) NodesCalled(context.Context, []string) ([]*Node, error)    { return nil, nil }
+func (empty) Names(context.Context, []string) ([]*Name, error)          { return nil, nil }
+func (empty) Edges(context.Context, []EdgeKey) ([]*Edge, error)         { return nil, nil }
+func (empty) EdgesAt(context.Context, []graph.Ref) ([]*Edge, error)     { return nil, nil }

@@ -39,7 +39,7 @@ func (w *work) matchNames(ctx context.Context, changed *subjects) error {
 // disturbedNames returns the lower-case names whose stored match may be wrong now.
 func (w *work) disturbedNames() map[string]bool {
 	disturbed := map[string]bool{}
-	if _, blank := w.stored.(Empty); blank {
+	if _, blank := w.stored.(empty); blank {
 		return disturbed
 	}
 	for _, diff := range w.nodes {

@@ -59,7 +59,7 @@ func Whole(inputs []Input) *Graph {
 		}
 	}
 	// Only reading the stored graph can fail.
-	w, _ := settle(context.Background(), Empty{}, changes)
+	w, _ := settle(context.Background(), empty{}, changes)
 
 	whole := &Graph{Nodes: make([]*Node, 0, len(w.nodes)), Counts: graph.Counts{Entities: map[string]int{}, Relations: map[graph.Relation]int{}}}
 	for _, diff := range w.nodes {

@@ -161,12 +161,11 @@ func (a answer) says(part string) answer {
 	return a
 }
 
-func (a answer) neverSays(part string) answer {
+func (a answer) neverSays(part string) {
 	a.t.Helper()
 	if gaps := fmt.Sprint(a.fields["gaps"]); strings.Contains(gaps, part) {
 		a.t.Errorf("a gap says %q: %s", part, gaps)
 	}
-	return a
 }
 
 func (a answer) lists(name string, refs ...string) answer {

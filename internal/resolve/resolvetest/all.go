@@ -16,6 +16,6 @@ func All(inputs []resolve.Input) *resolve.Delta {
 		}
 	}
 	// Only reading the stored graph can fail.
-	delta, _ := resolve.Apply(context.Background(), resolve.Empty{}, changes)
+	delta, _ := resolve.Apply(context.Background(), resolve.Empty(), changes)
 	return delta
 }
