@@ -64,8 +64,14 @@ func (e *evaluation) converse(ctx context.Context, client *endpoint.Client, t *t
 	request.Tools = declarations()
 	calls, bytes := 0, 0
 	for round := 0; ; round++ {
-		if round == toolRounds {
+		switch round {
+		case 0:
+			// A model knows nothing of the company, so without a call it could only guess.
+			request.ToolChoice = "required"
+		case toolRounds:
 			request.ToolChoice = "none"
+		default:
+			request.ToolChoice = "auto"
 		}
 		reply, err := client.Chat(ctx, request)
 		if err != nil || len(reply.Message.ToolCalls) == 0 || round == toolRounds {

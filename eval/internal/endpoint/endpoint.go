@@ -19,8 +19,9 @@ const (
 	// requestTimeout covers a request's retries too, and suits a model on a laptop.
 	requestTimeout = 10 * time.Minute
 	// patience is how many requests may fail in a row before no more are sent.
-	patience  = 3
-	batchSize = 32
+	patience    = 3
+	batchSize   = 32
+	shortestKey = 12
 )
 
 // Client calls one model. Nothing that it returns holds the key.
@@ -84,7 +85,10 @@ func (c *Client) Chat(ctx context.Context, request openai.ChatCompletionRequest)
 	if strings.TrimSpace(choice.Message.Content) == "" && len(choice.Message.ToolCalls) == 0 {
 		return choice, fmt.Errorf("the model's message is empty; its finish_reason is %.40q", c.withoutKey(string(choice.FinishReason)))
 	}
-	choice.Message.Content = c.withoutKey(choice.Message.Content)
+	// Local servers are given dummy keys such as "x", which must not spoil an answer.
+	if len(c.key) >= shortestKey {
+		choice.Message.Content = c.withoutKey(choice.Message.Content)
+	}
 	return choice, nil
 }
 
