@@ -108,27 +108,8 @@ func (e *evaluation) callForModel(ctx context.Context, call openai.FunctionCall)
 
 func declarations() (all []openai.Tool) {
 	for _, tool := range tools.All() {
-		properties, required := map[string]any{}, []string{}
-		for _, param := range tool.Params {
-			property := map[string]any{"type": param.Type, "description": param.Help}
-			values := property
-			if param.Type == tools.Array {
-				values = map[string]any{"type": tools.String}
-				property["items"] = values
-			}
-			if len(param.Enum) > 0 {
-				values["enum"] = param.Enum
-			}
-			if param.Type == tools.Integer {
-				property["default"], property["maximum"] = param.Default, param.Max
-			}
-			if properties[param.Name] = property; param.Required {
-				required = append(required, param.Name)
-			}
-		}
 		all = append(all, openai.Tool{Type: openai.ToolTypeFunction, Function: &openai.FunctionDefinition{
-			Name: tool.Name, Description: tool.Description,
-			Parameters: map[string]any{"type": "object", "properties": properties, "required": required},
+			Name: tool.Name, Description: tool.Description, Parameters: tool.InputSchema(),
 		}})
 	}
 	return all

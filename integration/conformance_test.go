@@ -102,7 +102,7 @@ func statusConforms(t *testing.T, reader graph.Reader) {
 	equal(t, "writing", status.Writing, 0)
 	equal(t, "counts", status.Counts, graph.Counts{
 		Entities:  map[string]int{"component": 4, "api": 1, "group": 1, "domain": 1, "system": 1, "widget": 1, "incident": 1},
-		Undefined: 1,
+		Undefined: 1, Conflicts: 1,
 		Relations: map[graph.Relation]int{"dependsOn": 4, "consumesApi": 1, "providesApi": 1, "calls": 4, "ownedBy": 1, "partOf": 3, "affects": 1},
 	})
 	sources := slices.Clone(status.Sources)

@@ -28,7 +28,7 @@ func newServer(service *tools.Service, version string) *sdk.Server {
 	})
 	for _, tool := range tools.All() {
 		server.AddTool(&sdk.Tool{
-			Name: tool.Name, Description: tool.Description, InputSchema: schemaOf(tool),
+			Name: tool.Name, Description: tool.Description, InputSchema: tool.InputSchema(),
 			Annotations: &sdk.ToolAnnotations{ReadOnlyHint: true, IdempotentHint: true, DestructiveHint: new(false), OpenWorldHint: new(false)},
 		}, handlerOf(service, tool.Name))
 	}

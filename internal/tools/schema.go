@@ -1,6 +1,4 @@
-package mcp
-
-import "github.com/catalog-context-graph/ccg/internal/tools"
+package tools
 
 // A schema uses only what every client accepts: one type for each property,
 // and no anyOf, $ref or boolean schema.
@@ -11,24 +9,25 @@ type schema struct {
 }
 
 type property struct {
-	Type        tools.Type `json:"type"`
-	Description string     `json:"description,omitempty"`
-	Enum        []string   `json:"enum,omitempty"`
-	Items       *property  `json:"items,omitempty"`
-	Default     int        `json:"default,omitempty"`
-	Minimum     *int       `json:"minimum,omitempty"`
-	Maximum     int        `json:"maximum,omitempty"`
+	Type        Type      `json:"type"`
+	Description string    `json:"description,omitempty"`
+	Enum        []string  `json:"enum,omitempty"`
+	Items       *property `json:"items,omitempty"`
+	Default     int       `json:"default,omitempty"`
+	Minimum     *int      `json:"minimum,omitempty"`
+	Maximum     int       `json:"maximum,omitempty"`
 }
 
-func schemaOf(tool tools.Tool) schema {
+// InputSchema returns the JSON Schema of the arguments, for encoding.
+func (t Tool) InputSchema() any {
 	object := schema{Type: "object", Properties: map[string]property{}}
-	for _, param := range tool.Params {
+	for _, param := range t.Params {
 		described := property{Type: param.Type, Description: param.Help}
 		switch param.Type {
-		case tools.Integer:
+		case Integer:
 			described.Default, described.Minimum, described.Maximum = param.Default, &param.Min, param.Max
-		case tools.Array:
-			described.Items = &property{Type: tools.String, Enum: param.Enum}
+		case Array:
+			described.Items = &property{Type: String, Enum: param.Enum}
 		default:
 			described.Enum = param.Enum
 		}
