@@ -9,7 +9,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strconv"
 	"sync"
 	"time"
 
@@ -34,7 +33,7 @@ type site struct {
 }
 
 func (b *bench) newSite(size, hub int) *site {
-	return &site{bench: b, size: size, dir: filepath.Join(b.dir, strconv.Itoa(size)), company: sync.OnceValue(func() *company.Company {
+	return &site{bench: b, size: size, dir: filepath.Join(b.dir, fmt.Sprint(size, "-", hub)), company: sync.OnceValue(func() *company.Company {
 		return company.Generate(company.Options{Entities: size, Seed: 1, Hub: hub})
 	})}
 }
