@@ -14,11 +14,7 @@ import (
 	"github.com/catalog-context-graph/ccg/graph"
 )
 
-const (
-	replacement = string(utf8.RuneError)
-	// smallFile is the size up to which a stream's buffers cost more than the file.
-	smallFile = 4 << 10
-)
+const replacement = string(utf8.RuneError)
 
 // Text is an open file that reads as UTF-8, whatever its byte-order mark.
 type Text struct {
@@ -42,21 +38,12 @@ func (s *Set) Open(path string, limit int64) (*Text, error) {
 	case info.Size() > limit:
 		return nil, tooLarge(limit)
 	}
-	text := &Text{Size: info.Size(), limit: limit}
-	decoder := unicode.BOMOverride(transform.Nop)
-	if info.Mode().IsRegular() && info.Size() <= smallFile {
-		var content []byte
-		if content, err = os.ReadFile(path); err == nil {
-			content, _, err = transform.Bytes(decoder, content)
-		}
-		text.decoded = bytes.NewReader(content)
-	} else if text.file, err = os.Open(path); err == nil {
-		text.decoded = transform.NewReader(text.file, decoder)
-	}
+	file, err := os.Open(path)
 	if err != nil {
 		return nil, withoutPath(err)
 	}
-	return text, nil
+	decoded := transform.NewReader(file, unicode.BOMOverride(transform.Nop))
+	return &Text{Size: info.Size(), file: file, decoded: decoded, limit: limit}, nil
 }
 
 // Read fails once the text passes the limit, as a pipe's may.
@@ -70,9 +57,7 @@ func (t *Text) Read(buffer []byte) (int, error) {
 
 // Close closes the file. Nothing was written, so nothing can go wrong.
 func (t *Text) Close() {
-	if t.file != nil {
-		_ = t.file.Close()
-	}
+	_ = t.file.Close()
 }
 
 // ReadAll returns the text of a file of at most limit bytes.
