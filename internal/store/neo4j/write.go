@@ -30,6 +30,8 @@ func (w *writer) send(name string, rows int, given parameters) (row []any) {
 
 func writeDelta(run cypher.Run, delta *resolve.Delta) error {
 	w := &writer{run: run}
+	// Nodes are locked in one order, and neighbours in the index are written together.
+	slices.SortFunc(delta.Nodes, func(a, b resolve.Diff[resolve.Node]) int { return cmp.Compare(a.Either().Ref, b.Either().Ref) })
 	w.createNodes(delta.Nodes)
 	w.updateNodes(delta.Nodes)
 	w.writeEdges(delta.Edges)
@@ -50,7 +52,6 @@ func (w *writer) createNodes(diffs []resolve.Diff[resolve.Node]) {
 			nodes = append(nodes, diff.After)
 		}
 	}
-	slices.SortFunc(nodes, func(a, b *resolve.Node) int { return cmp.Compare(a.Ref, b.Ref) })
 	released := map[string]bool{}
 	if row := w.send("released", len(nodes), nil); row != nil {
 		for _, ref := range texts[string](row[0]) {
