@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -91,6 +92,41 @@ func TestConcurrentPushersAndAReader(t *testing.T) {
 		t.Errorf("the reader met only %d revisions, which proves nothing", len(revisions))
 	}
 	wantGraph(t, store, final...)
+}
+
+func TestReadersWhileASourceComesAndGoes(t *testing.T) {
+	pusher := fresh(t)
+	push(t, pusher, source("infra", define("resource:hub")))
+	var readers sync.WaitGroup
+	var finished atomic.Bool
+	defer readers.Wait()
+	defer finished.Store(true)
+	untilFinished := func(work func() error) {
+		readers.Go(func() {
+			for !finished.Load() {
+				if err := work(); err != nil {
+					t.Error(err)
+					return
+				}
+			}
+		})
+	}
+	for range 2 {
+		reader := open(t, connection(), allowlist.Server)
+		untilFinished(func() error {
+			_, err := reader.Status(t.Context())
+			return err
+		})
+	}
+	rehearser := open(t, connection(), allowlist.Push)
+	untilFinished(func() error {
+		_, err := rehearser.Push(t.Context(), []resolve.Input{generation("shop", 0)}, neo4j.PushOptions{DryRun: true})
+		return err
+	})
+	for round := range fewOrFull(8, 100) {
+		push(t, pusher, generation("shop", round))
+		pushWith(t, pusher, neo4j.PushOptions{Remove: true}, source("shop"))
+	}
 }
 
 // unwatched hides every write from the tools, which turns their protection off.

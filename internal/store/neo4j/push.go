@@ -129,7 +129,17 @@ func (p *push) plan(ctx context.Context, before *state) (all []step, err error) 
 	return all, errors.Join(refusals...)
 }
 
-func (p *push) dryRun(ctx context.Context) (*PushResult, error) {
+// dryRun holds no lease, so it can meet half of another push's commit, and then starts again.
+func (p *push) dryRun(ctx context.Context) (result *PushResult, err error) {
+	err = retrying(ctx, writePatience, func() error {
+		p.tally = newTally()
+		result, err = p.rehearse(ctx)
+		return err
+	})
+	return result, err
+}
+
+func (p *push) rehearse(ctx context.Context) (*PushResult, error) {
 	before, err := p.readState(ctx)
 	if err != nil {
 		return nil, err

@@ -24,6 +24,9 @@ const formatVersion = 1
 // accepts connections and says nothing is reported soon.
 const contactTimeout = 8 * time.Second
 
+// readPatience is how long a read is retried after temporary failures.
+const readPatience = time.Second
+
 // ErrEmpty means that nothing was ever pushed to the database.
 var ErrEmpty = errors.New("the Neo4j database is empty: it holds no ccg graph; load one with ccg neo4j-push, or check NEO4J_DATABASE")
 
@@ -54,7 +57,7 @@ type parameters = map[string]any
 // read runs a statement, and again if a pooled connection turns out to be dead
 // or the cluster is changing.
 func (s *Store) read(ctx context.Context, name string, given parameters) (row []any, err error) {
-	err = retrying(ctx, time.Second, func() error {
+	err = retrying(ctx, readPatience, func() error {
 		row, err = s.db.Read(ctx, cypher.Named(name), given)
 		return err
 	})
@@ -106,11 +109,20 @@ func checkFormat(stored any) error {
 }
 
 // Status implements graph.Reader.
-func (s *Store) Status(ctx context.Context) (graph.Status, error) {
+func (s *Store) Status(ctx context.Context) (status graph.Status, err error) {
 	ctx, cancel := context.WithTimeout(ctx, contactTimeout)
 	defer cancel()
-	known := cmp.Or(s.known.Load(), &graph.Status{})
-	row, err := s.read(ctx, "status", parameters{"known": known.Stamp})
+	// No stamp guards this read, so it can meet half a commit and must try again.
+	err = retrying(ctx, readPatience, func() error {
+		status, err = s.readStatus(ctx)
+		return err
+	})
+	return status, err
+}
+
+func (s *Store) readStatus(ctx context.Context) (graph.Status, error) {
+	status := *cmp.Or(s.known.Load(), &graph.Status{})
+	row, err := s.db.Read(ctx, cypher.Named("status"), parameters{"known": status.Stamp})
 	if err != nil {
 		return graph.Status{}, err
 	}
@@ -118,24 +130,31 @@ func (s *Store) Status(ctx context.Context) (graph.Status, error) {
 	if err := checkFormat(format); err != nil {
 		return graph.Status{}, err
 	}
-	if ledgerData == nil {
-		return *known, nil
+	if stamp != status.Stamp {
+		if status, err = decodeStatus(ledgerData, list(sources)); err != nil {
+			return graph.Status{}, err
+		}
+		status.Stamp, _ = stamp.(int64)
+		// Under a marked stamp the ledger and the sources are still changing.
+		if known := status; writingMillis == nil {
+			s.known.Store(&known)
+		}
 	}
-
-	var summary ledger
-	if err := decode(ledgerData, &summary); err != nil {
-		return graph.Status{}, err
-	}
-	status := graph.Status{Store: "neo4j", Revision: summary.Digest.String(), HistoryFrom: summary.HistoryFrom, Counts: summary.Counts}
-	status.Stamp, _ = stamp.(int64)
-	if status.Sources, err = decodeEach[graph.Source](sources); err != nil {
-		return graph.Status{}, err
-	}
-	slices.SortFunc(status.Sources, func(a, b graph.Source) int { return cmp.Compare(a.Name, b.Name) })
 	if writingMillis != nil {
 		status.Writing = time.Duration(max(number(writingMillis), 1)) * time.Millisecond
-	} else {
-		s.known.Store(&status)
 	}
 	return status, nil
+}
+
+func decodeStatus(ledgerData any, sources []any) (status graph.Status, err error) {
+	var summary ledger
+	if err := decode(ledgerData, &summary); err != nil {
+		return status, err
+	}
+	status = graph.Status{Store: "neo4j", Revision: summary.Digest.String(), HistoryFrom: summary.HistoryFrom, Counts: summary.Counts}
+	// A source has no data while a commit creates or deletes it. That commit
+	// changes the stamp, so no answer rests on this list.
+	status.Sources, err = decodeEach[graph.Source](slices.DeleteFunc(sources, func(data any) bool { return data == nil }))
+	slices.SortFunc(status.Sources, func(a, b graph.Source) int { return cmp.Compare(a.Name, b.Name) })
+	return status, err
 }
