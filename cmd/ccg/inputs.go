@@ -92,7 +92,6 @@ func inputsOf(c *cli.Context) (load.Files, error) {
 
 // readFiles reports the findings of a reading that failed, as they say why.
 func readFiles(c *cli.Context, files load.Files) (*load.Reading, error) {
-	paceCollector()
 	reading, err := files.Read(c.Context)
 	if err != nil {
 		warnOfReading(reading)
@@ -136,6 +135,7 @@ func withStore(c *cli.Context, work func(store) error) error {
 		defer func() { _ = database.Close() }()
 		return work(database)
 	}
+	paceCollector()
 	reading, err := readFiles(c, files)
 	if err != nil {
 		return err

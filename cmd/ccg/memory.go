@@ -11,20 +11,38 @@ import (
 // Parsing makes about eight times as much garbage as it keeps, and the default
 // collects too often while little is kept, and too late after that. This lets
 // garbage fill a small container and no more, until what is kept outgrows it.
-func paceCollector() {
+// The returned function brings the default back, which answers calls faster.
+func paceCollector() (stop func()) {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
-		return
+		return func() {}
 	}
-	const container, saving = 230 << 20, 120 << 20
-	debug.SetGCPercent(400)
+	percent, limit := debug.SetGCPercent(400), debug.SetMemoryLimit(memoryLimit(0))
+	stopping := make(chan struct{})
 	go func() {
 		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-		for limit := int64(0); ; time.Sleep(50 * time.Millisecond) {
+		for tick, paced := time.Tick(50*time.Millisecond), memoryLimit(0); ; {
+			select {
+			case <-stopping:
+				return
+			case <-tick:
+			}
 			metrics.Read(live)
-			if next := max(container, 2*int64(live[0].Value.Uint64())-saving); next != limit {
-				limit = next
-				debug.SetMemoryLimit(limit)
+			if next := memoryLimit(int64(live[0].Value.Uint64())); next != paced {
+				paced = next
+				debug.SetMemoryLimit(paced)
 			}
 		}
 	}()
+	return func() {
+		stopping <- struct{}{}
+		debug.SetGCPercent(percent)
+		debug.SetMemoryLimit(limit)
+	}
+}
+
+// memoryLimit leaves room for garbage. The runtime's own needs and half-empty
+// spans count against the limit too, and take about a quarter of what is live.
+func memoryLimit(live int64) int64 {
+	const container, saving = 230 << 20, 112 << 20
+	return max(container, 2*live+live/4-saving)
 }

@@ -85,6 +85,7 @@ func inputsToPush(c *cli.Context) ([]resolve.Input, error) {
 	case files.Empty():
 		return nil, usagef("give inputs: --catalog PATH, --service-graph PATH, --incidents PATH or --graph FILE")
 	}
+	paceCollector()
 	reading, err := readFiles(c, files)
 	if err == nil {
 		warnOfReading(reading)

@@ -41,11 +41,13 @@ func serve(c *cli.Context) error {
 	if files.Empty() {
 		return serveNeo4j(c, service)
 	}
+	stopPacing := paceCollector()
 	reading, err := readFiles(c, files)
 	if err != nil {
 		return err
 	}
 	watcher := load.NewWatcher(files, reading)
+	stopPacing()
 	service.Reader = func() graph.Reader { return watcher.Store() }
 	warnOfFindingsIn(c.Context, watcher.Store())
 	return serveBeside(c.Context, service, func(ctx context.Context) {
