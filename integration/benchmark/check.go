@@ -1,8 +1,10 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -48,6 +50,9 @@ func (q question) arguments() parameters {
 	return parameters{"ref": q.ref}
 }
 
+// errOverlapped is an answer that says itself that it may mix revisions.
+var errOverlapped = errors.New("pushes overlapped every attempt at an answer")
+
 // check compares an answer of blast_radius with the truth.
 func (q question) check(printed []byte) error {
 	var got struct {
@@ -61,6 +66,9 @@ func (q question) check(printed []byte) error {
 	}
 	if err := json.Unmarshal(printed, &got); err != nil {
 		return err
+	}
+	if !got.Complete && bytes.Contains(printed, []byte("Pushes kept changing the graph")) {
+		return errOverlapped
 	}
 	total := min(len(q.depths), tools.DefaultBudget)
 	counts := make([]int, graph.MaxDepth+1)

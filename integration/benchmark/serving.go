@@ -108,41 +108,62 @@ func (b *bench) manyClients(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if _, _, err := s.underLoad(ctx, 4, 20*time.Second, questions); err != nil {
+	if _, err := s.underLoad(ctx, 4, 20*time.Second, questions); err != nil {
 		return err
 	}
-	few, _, err := s.underLoad(ctx, 4, time.Minute, questions)
+	few, err := s.underLoad(ctx, 4, time.Minute, questions)
 	if err != nil {
 		return err
 	}
-	many, failures, err := s.underLoad(ctx, 32, time.Minute, questions)
-	if err == nil {
-		b.row(fmt.Sprintf("32 clients for a minute at %s, with a push each second", s), fmt.Sprintf("%d answers a second, %d failed", many/60, failures),
-			fmt.Sprintf("4 clients: %d", few/60), fmt.Sprintf("%.2f", float64(many)/float64(few)), "≥ 1, none failed", many >= few && failures == 0)
+	many, err := s.underLoad(ctx, 32, time.Minute, questions)
+	if err != nil {
+		return err
 	}
-	return err
+	ratio := float64(many.right.Load()) / float64(few.right.Load())
+	b.row(fmt.Sprintf("32 clients for a minute at %s, with a push each second", s), many.inAMinute(), "4 clients: "+few.inAMinute(),
+		fmt.Sprintf("%.2f", ratio), "≥ 1, no error", ratio >= 1 && many.failed.Load() == 0)
+	return nil
 }
 
-// underLoad counts right answers, and those that were errors, wrong or needlessly incomplete.
-func (s *site) underLoad(ctx context.Context, clients int, period time.Duration, questions []question) (right, failed int64, err error) {
+// outcomes counts answers. Those that failed were errors, or wrong.
+type outcomes struct {
+	right, overlapped, failed atomic.Int64
+}
+
+func (o *outcomes) count(err error) {
+	switch {
+	case err == nil:
+		o.right.Add(1)
+	case errors.Is(err, errOverlapped):
+		o.overlapped.Add(1)
+	case o.failed.Add(1) == 1:
+		log.Print(err)
+	}
+}
+
+func (o *outcomes) inAMinute() string {
+	return fmt.Sprintf("%d answers a second; %d errors, %d incomplete", o.right.Load()/60, o.failed.Load(), o.overlapped.Load())
+}
+
+func (s *site) underLoad(ctx context.Context, clients int, period time.Duration, questions []question) (*outcomes, error) {
 	var asking []trial
 	for range clients {
 		a, err := s.serveNeo4j(ctx)
 		if err != nil {
-			return 0, 0, err
+			return nil, err
 		}
 		defer a.Close()
 		asking = append(asking, blastRadius(ctx, a.ask, questions...))
 	}
 	var group errgroup.Group
-	var asked, failures atomic.Int64
+	var asked atomic.Int64
+	var answers outcomes
 	end := time.Now().Add(period)
 	for _, ask := range asking {
 		group.Go(func() error {
 			for time.Now().Before(end) && ctx.Err() == nil {
-				if _, err := ask(int(asked.Add(1))); err != nil && failures.Add(1) == 1 {
-					log.Print(err)
-				}
+				_, err := ask(int(asked.Add(1)))
+				answers.count(err)
 			}
 			return ctx.Err()
 		})
@@ -157,6 +178,5 @@ func (s *site) underLoad(ctx context.Context, clients int, period time.Duration,
 		}
 		return nil
 	})
-	err = group.Wait()
-	return asked.Load() - failures.Load(), failures.Load(), err
+	return &answers, group.Wait()
 }
