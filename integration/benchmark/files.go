@@ -43,9 +43,9 @@ func (b *bench) readFiles(ctx context.Context) error {
 	}
 	b.memory("Peak memory to read it and answer", peak, 250)
 
-	large, err := race(0, 3, b.large.stats(ctx))
+	all, err = race(0, 3, b.large.stats(ctx), s.stats(ctx))
 	if err == nil {
-		b.atMost(fmt.Sprintf("`stats` on a catalog of %s", b.large), large[0].median(), "on "+s.String(), all[0].median(), 12)
+		b.atMost(fmt.Sprintf("`stats` on a catalog of %s", b.large), all[0].median(), "on "+s.String(), all[1].median(), 12)
 	}
 	return err
 }
