@@ -50,7 +50,7 @@ func (q question) arguments() parameters {
 	return parameters{"ref": q.ref}
 }
 
-// errOverlapped is an answer that says itself that it may mix revisions.
+// errOverlapped is an otherwise right answer that says that it may mix revisions.
 var errOverlapped = errors.New("pushes overlapped every attempt at an answer")
 
 // check compares an answer of blast_radius with the truth.
@@ -67,9 +67,7 @@ func (q question) check(printed []byte) error {
 	if err := json.Unmarshal(printed, &got); err != nil {
 		return err
 	}
-	if !got.Complete && bytes.Contains(printed, []byte("Pushes kept changing the graph")) {
-		return errOverlapped
-	}
+	overlapped := bytes.Contains(printed, []byte("Pushes kept changing the graph"))
 	total := min(len(q.depths), tools.DefaultBudget)
 	counts := make([]int, graph.MaxDepth+1)
 	for _, depth := range q.depths {
@@ -80,12 +78,15 @@ func (q question) check(printed []byte) error {
 		byDepth = append(byDepth, min(left, counts[depth]))
 	}
 	right := got.Total == total && slices.Equal(got.ByDepth, byDepth) && (total == 0 || len(got.Affected) > 0) &&
-		got.Complete == (total == len(q.depths) && !q.deeper)
+		got.Complete == (total == len(q.depths) && !q.deeper && !overlapped)
 	for _, row := range got.Affected {
 		right = right && q.depths[row.Ref] == row.Depth
 	}
 	if !right {
 		return fmt.Errorf("%s reaches %d, by depth %v, but the answer is %s", q.ref, len(q.depths), byDepth, printed)
+	}
+	if overlapped {
+		return errOverlapped
 	}
 	return nil
 }

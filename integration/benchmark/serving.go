@@ -121,7 +121,7 @@ func (b *bench) manyClients(ctx context.Context) error {
 	}
 	ratio := float64(many.right.Load()) / float64(few.right.Load())
 	b.row(fmt.Sprintf("32 clients for a minute at %s, with a push each second", s), many.inAMinute(), "4 clients: "+few.inAMinute(),
-		fmt.Sprintf("%.2f", ratio), "≥ 1, no error", ratio >= 1 && many.failed.Load() == 0)
+		fmt.Sprintf("%.2f", ratio), "≥ 1, all complete and right", ratio >= 1 && many.failed.Load() == 0 && many.overlapped.Load() == 0)
 	return nil
 }
 
