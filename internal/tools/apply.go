@@ -27,16 +27,6 @@ var apply = Tool{
 		},
 		confirmationParam, limitParam, offsetParam,
 	},
-	Manual: `Offered only with ~--allow-writes~; [Writing](writing.md) has the rules. Give ~catalog~, ~incident~ or both.
-
-| Field | Meaning |
-|---|---|
-| ~source~ | The source's full name |
-| ~written~ | False in a preview, whose ~revision~ is the one that it was made on |
-| ~confirmation~, ~expires~ | A preview's code, and when it stops working |
-| ~entities~, ~relations~ | How many the graph has ~added~, ~changed~ and ~removed~, or would have |
-| ~removals~, ~removals_total~ | Each entity, field and relation that goes |
-| ~findings~, ~findings_total~ | What was doubtful in the text, and the conflicts and unknown names that it brings |`,
 	offered:      hasWriter,
 	besidesGraph: true,
 	run:          runApply,

@@ -13,26 +13,8 @@ var assessImpact = Tool{
 	Name: "assess_impact",
 	Description: "Before changing a message, an API, an operation or a field: its consumers, other messages with that field, " +
 		"and whom to notify.",
-	Toolset: contractsToolset,
-	Params:  []Param{contractParam, operationParam, fieldParam, limitParam, offsetParam},
-	Manual: `| Field | Meaning |
-|---|---|
-| ~consumers~ | Those whom the change can break: an event's receivers, or the senders of a command or a query. Rows are as in ~describe_event~. With ~field~: those who declare it, its parent or its child, or declare no fields |
-| ~paths~ | With ~field~: the paths that it was taken for. If there is none, every consumer is counted, and a gap says so |
-| ~unaffected~ | With ~field~: the consumers who declare only other fields |
-| ~related~ | The other messages that have the ~field~, or without one any of its whole paths, with their ~consumers~. Rows are as in ~search_fields~ |
-| ~downstream~ | Without ~field~: the other messages that its receivers send, each with those ~producers~ and its own ~consumers~. These are not in ~notify~ |
-| ~notify~, ~teams~ | Each service in ~consumers~ and then in ~related~, once, with its ~owner~ and the ~reason~; and those owners |
-| ~provenance~, ~confidence~, ~needs_review~ | The catalog's own account of the contract, each with a ~_reason~. ~confidence~ is null unless the catalog states it |
-| ~runtime~ | As in ~describe_event~. ~unconfirmed_consumers~ stay in ~consumers~ and ~notify~: absence is no proof |
-
-Each list but ~paths~ has a ~_total~. For [an API](../start/apis.md) there are ~notify~, ~teams~, ~paths~ and:
-
-| Field | Meaning |
-|---|---|
-| ~operations~ | Those that ~operation~ names and that have the ~field~. If there is none, all are counted, and a gap says so |
-| ~consumers~ | Each with its ~use~: ~seen~ using one of those, with the ~requests~; ~unsure~, as it calls a provider and the operation is not known; or ~only_declared~. ~undeclared~ marks a caller that the catalog does not name |
-| ~seen_total~ | How many were seen. Not being seen is no proof |`,
+	Toolset:   contractsToolset,
+	Params:    []Param{contractParam, operationParam, fieldParam, limitParam, offsetParam},
 	readsAPIs: true,
 	run:       onContract(runAssessImpact, assessAPIImpact),
 }

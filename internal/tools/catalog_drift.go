@@ -18,16 +18,7 @@ var catalogDrift = Tool{
 		"dependencies never seen, unknown services.",
 	Toolset: catalogToolset,
 	Params:  []Param{optionalRefParam("Only what starts or ends here"), limitParam, offsetParam},
-	Manual: `| Field | Meaning |
-|---|---|
-| ~telemetry~ | False when no service graph is loaded. The lists are then empty because drift cannot be told |
-| ~undeclared_calls~ | ~"a -> b"~ where a calls b, but neither depends on b nor needs an API that b provides |
-| ~fixes~ | The same calls, most ~requests~ first. ~file~ and ~line~ are where the caller is defined, and ~yaml~ is what to merge into that document; else ~why~ says what is in the way. At most 10,000 are ranked |
-| ~unobserved_dependencies~ | ~"a -> b"~ where a ~dependsOn~ the component b and is traced, but never calls it, and b is no library. Where a is not traced, that is a gap |
-| ~unknown_services~ | Names in the telemetry that match no entity, or more than one |
-
-Each list of strings has a ~_total~. A system or a domain stands for its parts, and a group for what it owns.`,
-	run: runCatalogDrift,
+	run:     runCatalogDrift,
 }
 
 func runCatalogDrift(c *call) error {

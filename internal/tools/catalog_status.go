@@ -13,21 +13,10 @@ import (
 )
 
 var catalogStatus = Tool{
-	Name:        "catalog_status",
-	Description: "How far to trust the graph: its sources and their age, size, coverage, best fixes and input faults.",
-	Toolset:     catalogToolset,
-	Params:      []Param{limitParam, shallowOffsetParam},
-	Manual: `| Field | Meaning |
-|---|---|
-| ~store~ | ~memory~ or ~neo4j~ |
-| ~counts~ | What ~ccg stats~ prints |
-| ~coverage~ | How many ~services~ there are (components but libraries), and how many have an ~owner~, a ~tier~, a ~pager~, a ~runbook~ and ~telemetry~ themselves. Then the number of ~loose_ends~, and the five ~fixes~ that would settle the most, each with its ~name~, ~fix~ and how many it ~settles~ |
-| ~coverage.at_least~ | The figures that are lower bounds: an owner, a pager or a runbook that more services may have through a team, a system or a document ([~find_by~](#find_by) with ~missing~ is exact), and the loose ends if over 2,000 entities have some |
-| ~review~ | If the graph has messages: how many ~messages~ are defined, how many are ~drafts~, and how many the catalog marks as ~needs_review~ |
-| ~working_tree~ | For files, as they are now: in a git checkout, the ~commit~ and whether they are ~dirty~; and whether any has ~changed_since_read~, which lasts until a reload succeeds |
-| ~sources~, ~sources_total~ | Unfinished ones first, then those with lost input, the stale, those with ignored input, and the rest, each by ~name~: the ~time~ and ~age~ of the last push or read, ~stale~, the git ~commit~ and whether the checkout was ~dirty~, how much it claims, and its findings by effect. ~unfinished~ marks a push that runs or died, and ~restored~ one from an export |
-| ~sources_by_state~ | If there are more than ten sources: how many are ~unfinished~, ~lost_input~, ~stale~, ~ignored_input~ and ~fine~, each counted under the first that fits |
-| ~findings~, ~findings_total~ | Faults of the inputs with ~rule~, ~effect~, ~source~, ~file~, ~line~ and ~message~: first those met in reading, worst first, then conflicts, unmatched names and dangling references |`,
+	Name:         "catalog_status",
+	Description:  "How far to trust the graph: its sources and their age, size, coverage, best fixes and input faults.",
+	Toolset:      catalogToolset,
+	Params:       []Param{limitParam, shallowOffsetParam},
 	run:          runCatalogStatus,
 	showsSources: true,
 }

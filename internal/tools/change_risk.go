@@ -10,21 +10,7 @@ var changeRisk = Tool{
 	Description: "A heuristic score, 0 to 100, of how risky it is to change this entity, with each factor explained.",
 	Toolset:     impactToolset,
 	Params:      []Param{refParam("ref"), environmentParam, limitParam, offsetParam},
-	Manual: `An open heuristic, not a prediction: its weights are not fitted to any outcomes. The ~points~ of the ~factors~ add up to
-the ~score~, and each says ~why~. The ~level~ is ~low~ below 30, ~medium~ below 60, and else ~high~. A system or a
-domain stands for its parts, and a group for what it and its sub-teams own. A group's ~production~ and
-~missing_runbook~ are those of its riskiest service.
-
-| Factor | Points |
-|---|---|
-| ~reach~ | 5 for one affected entity, and 5 more each time that doubles, up to 25 |
-| ~tiers_reached~ | By the most critical tier of the entity and of what it affects: 20 for tier 0 or 1, 10 for tier 2, else 0 |
-| ~production~ | 10 in production or active, 5 when the lifecycle is unknown |
-| ~state~ | 10 for a resource that holds state, going by its type; 5 for an entity that directly needs or contains one |
-| ~undeclared_calls~ | 5 for each one to or from it, up to 10. Its other end may be outside the catalog |
-| ~recent_incidents~ | 5 for each that affected it in the last 90 days, up to 15 |
-| ~missing_owner~, ~missing_runbook~ | 6 and 4. A message needs no runbook |`,
-	run: runChangeRisk,
+	run:         runChangeRisk,
 }
 
 func runChangeRisk(c *call) error {

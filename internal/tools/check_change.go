@@ -26,18 +26,6 @@ var checkChange = Tool{
 		{Name: "definition", Type: String, Proposal: true, Help: "Or the whole new OpenAPI, Protobuf or GraphQL text", unlogged: true},
 		fileParam, limitParam, offsetParam,
 	},
-	Manual: `| Field | Meaning |
-|---|---|
-| ~compatible~ | ~yes~, ~no~ or ~unknown~, by [strict logic](compatibility.md). With ~unknown~, a gap says why |
-| ~breaking~, ~suspicious~, ~additive~, ~info~, ~findings_total~ | Counts of findings |
-| ~findings~ | Worst first: ~class~, ~rule~, ~path~ (empty for the whole message), ~from~ for a rename, ~line~ in Protobuf, ~message~, and the ~consumers~ reached. ~payload~, where one can be built, is valid for the sender and not for the receiver. ~may_change_meaning~ marks a field whose description changed |
-| ~notify~, ~teams~, and their ~_total~ | Those reached by a breaking or suspicious finding, as in ~assess_impact~ |
-
-If the schema has ~x-autocatalog.delivery~, its promises are compared with the catalog's.
-
-Give ~schema~ or ~definition~. For [an API](../start/apis.md) it replaces the main file, or the one that ~file~ names. A finding
-then has ~operations~, ~file~ and ~line~, which with ~in_old~ are the current definition's. If any of its ~consumers~ was
-~seen~ using those operations, ~only_declared~ lists the ones that were not.`,
 	readsAPIs: true,
 	run:       onContract(runCheckChange, checkAPIChange),
 }

@@ -23,16 +23,6 @@ var define = Tool{
 		{Name: "term", Spellings: []string{"query"}, Type: String, Required: true, Help: "A word or phrase"},
 		limitParam, offsetParam,
 	},
-	Manual: `The term is [matched](knowledge.md#how-words-match) whole, with names, aliases and titles.
-
-| Field | Meaning |
-|---|---|
-| ~found~ | Whether a glossary or a domain entity has the term |
-| ~glossary~ | Its entries by ~domain~, with ~summary~, any longer ~text~, ~aliases~ and what they are ~about~ |
-| ~entities~ | The domain entities of that name, or of a matching entry's name, with their ~identifier~ |
-| ~properties~ | Those of each ~entity~: ~name~, ~type~, ~required~, ~enum~, ~references~ and ~description~ |
-| ~messages~ | The messages with a field at ~path~ that is the identifier, in camel or snake case. Where none is declared, or it is a plain ~id~, the name with ~Id~ is tried |
-| ~others~ | Whatever else has that name, such as a service or a flow |`,
 	run: runDefine,
 }
 

@@ -16,7 +16,6 @@ var deleteSource = Tool{
 		{Name: "source", Type: String, Required: true, Help: "As given to apply, or as it answered"},
 		confirmationParam, limitParam, offsetParam,
 	},
-	Manual:       `Offered only with ~--allow-writes~. It answers as [~apply~](#apply) does, and always takes two calls.`,
 	offered:      hasWriter,
 	besidesGraph: true,
 	run:          func(c *call) error { return c.write(Write{Source: c.text("source"), Delete: true}) },

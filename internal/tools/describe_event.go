@@ -17,17 +17,6 @@ var describeEvent = Tool{
 		messageParam, {Name: "part", Type: Integer, Help: "Give only the text, from part 1", Max: partParam.Max},
 		limitParam, offsetParam,
 	},
-	Manual: `The message's properties, such as ~version~, ~versions~, ~domain~, ~lifecycle~, ~channels~, ~delivery~ and ~headers~, each left out when it is empty, and:
-
-| Field | Meaning |
-|---|---|
-| ~owner~, ~owner_from~, ~owners~ | As in ~owners~; and every owner that the catalog names |
-| ~producers~, ~consumers~ | Who sends it and who receives it, by ~tier~ and ~ref~, with ~owner~, ~evidence~, the versions that it ~pins~ and the ~fields~ that it declares |
-| ~fields~ | Each ~path~ with its ~types~, whether it is ~required~, and the ~seen_types~ of runtime evidence. One that was only seen has ~"in_schema": false~ |
-| ~runtime~ | Whether evidence is ~available~; the ~count~ summed over all snapshots, ~first_seen~, ~last_seen~ and when the last was ~taken~; ~channels~; up to three ~trace_ids~; ~unconfirmed_consumers~, which are declared and absent from the evidence; and ~undeclared_consumers~ |
-| ~schema~, ~examples~, ~text~ | Given whole while they cost no row of a list. Otherwise a gap names the call that gives them. ~part~ asks for the text alone, in parts as with ~get_schema~ |
-
-~producers~, ~consumers~, ~fields~ and ~examples~ have a ~_total~.`,
 	run: runDescribeEvent,
 }
 

@@ -14,21 +14,7 @@ var entity = Tool{
 	Description: "One entity in full: properties, where it is defined, and its direct relations both ways.",
 	Toolset:     catalogToolset,
 	Params:      []Param{refParam("ref"), environmentParam, limitParam, offsetParam},
-	Manual: `The entity's properties, each left out when it is empty, and:
-
-| Field | Meaning |
-|---|---|
-| ~defined~ | False for an entity that is only referred to, or seen running |
-| ~origin~ | The ~source~, ~file~ and ~line~ of the definition |
-| ~joined~ | Definitions in other formats, such as an EventCatalog service, which filled in what this one lacks |
-| ~text~, ~identifier~, ~properties~, ~supersedes~, ~superseded_by~, ~boxes~, ~arrows~, ~notes~ | The body and the structure of [a term, a decision or the like](knowledge.md). A decision's status is its ~lifecycle~ |
-| ~operations~, ~operations_total~ | Those of [an API](../start/apis.md): ~name~, other ~ids~, ~summary~ and ~deprecated~ |
-| ~soft~ | What it can do without |
-| ~shadowed~ | Other sources' definitions, which lost to this one |
-| ~workloads~ | What runs as the entity in Kubernetes. One with an ~owner~ gives the entity its team |
-| ~outgoing~, ~incoming~, and their ~_total~ | The edges that leave and enter it, by ~relation~ and the other end's ~ref~, with ~evidence~, observed ~requests~ and ~failures~, the ~window_seconds~ that they cover, and the first ~origin~. ~origins_omitted~ counts further places that assert the edge; ~ccg export~ has them all |
-| ~unknown_callers~, ~unknown_callees~ | Names in its telemetry that match no single entity |`,
-	run: runEntity,
+	run:         runEntity,
 }
 
 type edgeRow struct {

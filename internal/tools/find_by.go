@@ -47,25 +47,6 @@ var findBy = Tool{
 		},
 		kindParam, limitParam, offsetParam,
 	},
-	Manual: `~matches~ lists the entities by reference, and ~total~ counts them. Case is ignored. For ~owner~, ~system~ and ~domain~ the
-value is a name or a reference, and the answer's ~value~ is the reference that it was taken for. ~owner~ and ~system~ match
-what an entity itself declares; ~domain~ matches its systems and subdomains and all of their parts, and the messages of its namespace.
-~field~ matches the messages that have a path, or its last parts.
-
-~where~, ~missing~ and ~group_by~ ask about the [whole fleet](../start/fleet.md), with or without ~attribute~. Their
-counts are exact over all matches.
-
-| Argument | Meaning |
-|---|---|
-| ~where~ | Conditions such as ~tier=1~ or ~label=zone=eu~, on the same attributes. All must hold |
-| ~missing~ | What the entity is without; all must be absent. ~telemetry~ is absent if no service graph names it |
-| ~group_by~ | Adds ~groups~, largest first, and ~groups_total~. Each has its ~value~ (null for none), its ~count~, its first ~refs~ and ~refs_omitted~. ~domain~ is the nearest one |
-
-In these three, owner, pager and runbook mean what [~owners~](#owners) gives: a row's ~owner_from~ names the system
-whose owner stands in. Sub-teams are counted apart.
-
-Autocatalog's attributes work too. ~status~, ~tags~ and ~id~ mean ~lifecycle~, ~tag~ and ~name~. ~producers~ and ~consumers~
-match the messages that a service sends or receives. ~version~, ~classification~ and ~needsReview~ match among the first 5,000 messages.`,
 	run: runFindBy,
 }
 

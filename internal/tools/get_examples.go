@@ -19,9 +19,6 @@ var getExamples = Tool{
 	Params: []Param{
 		messageParam, {Name: "name", Type: String, Help: "Only this example"}, partParam, limitParam, offsetParam,
 	},
-	Manual: `~examples~ has each example's ~name~, ~summary~ and ~payload~, as JSON where it is JSON and else as text, and ~total~ counts them.
-A payload is never cut. One that takes more than half an answer has only its ~bytes~, until it is asked for by ~name~. Above
-59,000 bytes it then comes as ~payload_text~, in parts as with ~get_schema~. Case and a file's extension do not matter in ~name~.`,
 	run: runGetExamples,
 }
 

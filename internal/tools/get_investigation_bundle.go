@@ -19,20 +19,6 @@ var getInvestigationBundle = Tool{
 	Params: []Param{
 		messageParam, fieldParam, {Name: "schema", Type: Object, Help: proposalHelp, unlogged: true}, limitParam, offsetParam,
 	},
-	Manual: `It asks no telemetry backend.
-
-| Field | Meaning |
-|---|---|
-| ~format~ | ~ccg-investigation/v1~ |
-| ~identity~ | The message's ~ref~, ~name~, ~version~, ~domain~, ~lifecycle~ and ~origin~ |
-| ~environment~, ~release~ | Always ~unknown~: no input says where, or from which build, a message was sent |
-| ~freshness~ | The ~source~ of the definition, with its ~commit~ and whether it was ~dirty~ or is ~stale~; and the ~last_seen~ and ~taken~ of the evidence |
-| ~ownership~ | ~owner~, ~owner_from~ and ~owners~, as in ~describe_event~ |
-| ~impact~ | The references of its ~producers~, and of the ~consumers~ and ~related~ messages that ~assess_impact~ describes |
-| ~compatibility~, ~findings~ | As in ~check_change~. Without ~schema~, ~checked~ is false and ~compatible~ is ~unknown~ |
-| ~notify~, ~teams~, ~provenance~, ~confidence~, ~needs_review~, ~runtime~ | As in ~assess_impact~. ~notify~ also has those whom a finding may break |
-| ~trace_ids~ | Up to three, from the latest evidence |
-| ~next_calls~ | Each a ~tool~, its ~arguments~ and ~why~; ~backend_health~ and ~backend_capabilities~, then ~summarize_trace~ and ~correlate~ for each trace, then ~search_traces~. The names are those of autotel-mcp, and ~why~ lets an agent choose another server's |`,
 	run:          runGetInvestigationBundle,
 	showsSources: true,
 }

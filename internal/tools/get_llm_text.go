@@ -18,15 +18,7 @@ var getLLMText = Tool{
 	Description: "Markdown for one entity, with its relations and document, or for the whole catalog in parts.",
 	Toolset:     catalogToolset,
 	Params:      []Param{optionalRefParam("Only this entity"), partParam},
-	Manual: `| Field | Meaning |
-|---|---|
-| ~markdown~ | An entity's properties, owners, relations with their evidence, operations, fields, knowledge, schema, examples and document. All that comes from the catalog is in code spans and blocks |
-| ~part~, ~parts_total~, ~next_part~ | With ~ref~: parts of 59,000 bytes, to be joined. Without: each part has 40 entities, by kind and reference |
-| ~total~ | Without ~ref~: the entities in all parts |
-
-In a part of the catalog, an entity has at most 200 relations each way, and the longest entities are cut until the part
-fits. The text and ~gaps~ say where. A part costs up to one ~find_by~ for each kind.`,
-	run: runGetLLMText,
+	run:         runGetLLMText,
 }
 
 // entitiesInPart is fixed, so that a part is found without rendering those before it.

@@ -13,21 +13,8 @@ var getSchema = Tool{
 	Description: "A message's payload schema, or an API's definition or one operation.",
 	Toolset:     contractsToolset,
 	Params:      []Param{contractParam, operationParam, fileParam, partParam, limitParam, offsetParam},
-	Manual: `| Field | Meaning |
-|---|---|
-| ~version~, ~format~, ~origin~ | The message's version; ~json-schema~, ~avro~, ~protobuf~ or another format; and where the schema was read |
-| ~schema~ | The schema as JSON, with local files taken in; or as text, for Protobuf and what cannot be read; or null |
-| ~schema_text~, ~part~, ~parts_total~, ~next_part~ | In place of ~schema~ above 59,000 bytes: one part of its text |
-
-For [an API](../start/apis.md), ~schema~ is the text of its main file, of another ~file~, or of one ~operation~ with the types
-that it needs. At the level ~metadata~ the text is withheld, and ~operations~ stands in for it.
-
-| Field | Meaning |
-|---|---|
-| ~files~ | The files of a definition that has several |
-| ~request~, ~response~, and their ~_total~ | With ~operation~: its fields, each with ~path~, ~types~ and ~required~ |`,
-	readsAPIs: true,
-	run:       onContract(runGetSchema, getDefinition),
+	readsAPIs:   true,
+	run:         onContract(runGetSchema, getDefinition),
 }
 
 func runGetSchema(c *call, m analysis.Message) error {

@@ -23,9 +23,6 @@ var listAuditEvents = Tool{
 		}},
 		limitParam, offsetParam,
 	},
-	Manual: `~events~ lists what this process has seen since it started, and ~total~ counts it. Each has the ~time~, ~caller~,
-~caller_name~, ~role~, ~client~, ~agent~, ~address~, ~tool~, ~arguments~, ~outcome~, a refusal's ~reason~, a ~detail~ and
-~duration_ms~. A document, a confirmation code or an argument that the tool does not take is logged by its length alone.`,
 	offered:      isAudited,
 	besidesGraph: true,
 	run:          runListAuditEvents,

@@ -15,10 +15,7 @@ var listEvents = Tool{
 	Description: "List the events, commands and queries, of one domain or of all.",
 	Toolset:     contractsToolset,
 	Params:      []Param{{Name: "domain", Type: String, Help: "A domain's name"}, limitParam, offsetParam},
-	Manual: `~events~ lists the messages of all three kinds by reference, and ~total~ counts them. A row has the ~name~, ~version~,
-~domain~, ~lifecycle~, ~owner~ and ~summary~ that are known, and ~producers_total~ and ~consumers_total~. A domain holds the
-messages of its namespace, and those that are part of it, or of its systems and subdomains.`,
-	run: runListEvents,
+	run:         runListEvents,
 }
 
 type messageRow struct {

@@ -10,23 +10,10 @@ import (
 )
 
 var owners = Tool{
-	Name:        "owners",
-	Description: "Who owns this entity and how to reach them: escalation chain, members, PagerDuty service, runbook.",
-	Toolset:     catalogToolset,
-	Params:      []Param{refParam("ref"), limitParam, offsetParam},
-	Manual: `| Field | Meaning |
-|---|---|
-| ~owner~ | The owner, or null. A group or a user answers for itself |
-| ~owner_from~ | Present when the entity has no owner: the nearest system or domain above it that has one. For a message, first the service that sends the event or receives the command or query, if all of those have one owner |
-| ~escalation~ | The owner, then its parents, nearest first. A user's parents are its groups |
-| ~contacts~ | The ~email~, pager, ~chat~ and ~runbook~ of those in the escalation that have any |
-| ~members~ | The users in the owning group |
-| ~pagerduty~, ~pagerduty_from~ | The entity's PagerDuty service, else that of the entity named by ~pagerduty_from~ |
-| ~on_call~ | Who is [on call](outages.md#who-is-on-call) for that service, or else for that of ~escalate_to~ |
-| ~has_pager_key~, ~chat~ | True where that pager has an integration key, which is never kept; and the [chat channel](outages.md#whom-to-page) of the entity, else of its owner |
-| ~runbook~, ~runbooks~ | The entity's runbook annotation or link of type ~runbook~, else the reference of the first [runbook](knowledge.md) about it; and all of those, with ~title~ and ~file~. ~entity~ gives their text |
-| ~escalate_to~, ~escalate_to_members~ | Present when the entity has no owner, or one that is undefined or has no members and no pager: the first team that can be reached, and its members |
-| ~escalation_steps~ | The teams tried on the way: the owner, its parents, the owners of the system and the domain, and their parents. Each is there ~as~ the owner or parent ~of~ another, with ~reachable~, ~why~ and any ~pagerduty~ |`,
+	Name:          "owners",
+	Description:   "Who owns this entity and how to reach them: escalation chain, members, PagerDuty service, runbook.",
+	Toolset:       catalogToolset,
+	Params:        []Param{refParam("ref"), limitParam, offsetParam},
 	asksPagerDuty: true,
 	run:           runOwners,
 }

@@ -13,13 +13,6 @@ var path = Tool{
 	Params: []Param{
 		refParam("from", "src"), refParam("to", "dst"), depthParam, evidenceParam, environmentParam, limitParam, offsetParam,
 	},
-	Manual: `| Field | Meaning |
-|---|---|
-| ~found~, ~length~ | Whether ~from~ needs ~to~, and in how many hops. With ~"complete": false~, a longer path may exist |
-| ~hops~ | Each hop's ~from~ needs its ~to~, by ~relation~ and ~evidence~. In a ~providesApi~ hop, an API needs its provider. An event needs who ~sends~ it, and a command or a query who ~receives~ it |
-| ~reverse~, ~reverse_hops~ | Present when no path was found but ~to~ needs ~from~ |
-
-A system or a domain stands for any of its parts, and a group for anything that it or its sub-teams own.`,
 	run: runPath,
 }
 

@@ -18,10 +18,6 @@ var search = Tool{
 	Params: []Param{
 		{Name: "query", Type: String, Required: true, Help: "Plain words"}, kindParam, limitParam, shallowOffsetParam,
 	},
-	Manual: `~matches~ has the entities in which every word of the query starts a word, and ~total~ counts them. Case, accents and
-punctuation are ignored, and there is no query syntax. Exact names and aliases come first, then matches in names, kinds,
-types and tags, then matches in titles and descriptions, then the messages that a
-service of such a name sends or receives, with that service in ~via~. If nothing has every word, the answer lists what has some, and says so.`,
 	run: runSearch,
 }
 

@@ -23,15 +23,6 @@ var searchFields = Tool{
 			Help: "Only fields whose type or requiredness differs"},
 		limitParam, offsetParam,
 	},
-	Manual: `Case and ~[]~ are ignored, and ~sku~ finds ~items[].sku~. Paths come from an index of schemas and runtime evidence.
-
-| Field | Meaning |
-|---|---|
-| ~total~ | How many messages and APIs have the field, in conflict or not. The first 1,000 are read |
-| ~matches~ | One row for each message and ~path~, with the field as in ~describe_event~, and the ~consumers~ that use it. An API's row also has its ~operations~, and ~in~: ~request~ or ~response~ |
-| ~consumers~, ~consumers_total~ | Everyone whom the field reaches, once |
-| ~type_conflicts~ | Empty if all matches agree. Otherwise each set of ~types~ with its ~messages~, commonest first. Allowing null is a difference. The scalars of APIs count by their names in JSON |
-| ~fields~, ~fields_total~ | Without ~path~, with ~conflicts_only~, or if no path ends in it: each whole ~path~ that holds the text, commonest first, with its ~types~, ~messages~ and ~consumers~, how many messages it is ~required_in~, and its ~conflicts~: ~type~ or ~required~ |`,
 	readsAPIs: true,
 	run:       runSearchFields,
 }

@@ -34,19 +34,6 @@ var showMap = Tool{
 		},
 		environmentParam,
 	},
-	Manual: `A client with MCP Apps draws the answer; [Maps](maps.md) says what each kind of map holds. The answer is never cut: a map that
-would not fit is grouped, and ~gaps~ says how.
-
-| Field | Meaning |
-|---|---|
-| ~view~, ~focus~, ~level~ | What is drawn: ~catalog~, ~neighbourhood~, ~blast radius~, ~flow~, ~design~ or ~data-product~ |
-| ~total~, ~by_impact~ | Of a blast radius, as in ~blast_radius~ |
-| ~nodes~ | The boxes, each with a ~label~, a ~kind~ and a ~ref~, or an ~id~ where it is no single entity or repeats one. ~count~ is how many entities it groups, ~depth~ and ~impact~ its fewest hops from the failure and its worst grade, ~failed~ marks where that starts, ~missing~ marks what no catalog defines, and ~unbuilt~ counts such entities in a mixed box |
-| ~groups~ | The frames. A node or a frame names the one around it in ~group~ |
-| ~edges~ | Every edge among the nodes, ~from~ and ~to~ an ~id~ or else a ~ref~, with ~relation~ and ~evidence~. ~count~ is how many it stands for, ~via~ the message or API that it stands for, and ~proposed~ marks what only the design has. A flow's arrows have the relation ~next~ |
-| ~mermaid~ | The same as a Mermaid flowchart |
-| ~name~, ~notes~ | Those of a flow or a design |
-| ~front_matter~, ~file~ | With ~design~: the text of a design file, and where to save it |`,
 	run: runShowMap,
 }
 

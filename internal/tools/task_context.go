@@ -21,17 +21,6 @@ var taskContext = Tool{
 		{Name: "task", Type: String, Required: true, Help: "The task in plain words, up to a few sentences", long: true},
 		limitParam, offsetParam,
 	},
-	Manual: `The task, of at most 4,000 bytes, is [matched](knowledge.md#how-words-match) phrase by phrase.
-
-| Field | Meaning |
-|---|---|
-| ~matches~, ~total~ | What the ~words~ name, ~by~ its ~name~, ~alias~ or ~title~, longest phrase first. For words that name only terms, documents, teams or nothing, up to five entities with one as ~part~ of their name are added. The first 20 matches are followed |
-| ~decisions~, ~runbooks~, and any other ~documents~ | Those ~about~ the matches, then those about what is one hop out; within each, what is in force and newest comes first. A runbook that is an annotation is a row with ~runbook~, under its entity's ~ref~ |
-| ~owners~ | Who ~owns~ the matches and what matched words and documents are about, with any ~pagerduty~ service. Other neighbours' owners are in ~related~ |
-| ~related~, ~related_total~ | Every edge at a match, with ~from~, ~relation~, ~to~, ~evidence~, and the ~owner~ of the end that is no match. Dependencies and messages come first |
-| ~similar~ | Further entities with a word of the task in their names. They are not followed |
-
-~gaps~ names the matches that have no owner, no decision record or no runbook.`,
 	run: runTaskContext,
 }
 

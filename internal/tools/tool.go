@@ -12,7 +12,7 @@ import (
 )
 
 // Tool is the declaration from which a tool's MCP schema, command line and
-// page in the manual are made.
+// arguments in the manual are made. docs/reference/tools.md describes its answer.
 type Tool struct {
 	Name string
 	// Description is what an agent reads in every conversation, so it is short.
@@ -24,8 +24,6 @@ type Tool struct {
 	Writes, Destructive bool
 	// Draws marks a tool whose answers the map's page shows.
 	Draws bool
-	// Manual describes the answer, in Markdown with ~ for each backtick.
-	Manual string
 	// Params has the required ones first, in the command line's order.
 	Params []Param
 

@@ -31,28 +31,6 @@ var triage = Tool{
 		{Name: "limit", Type: Integer, Help: limitParam.Help, Default: briefRows, Min: 1, Max: maxRows},
 		offsetParam,
 	},
-	Manual: `A heuristic; [Outages](outages.md#triage) gives its rules. Give [~alerts~](outages.md#alerts) as they came, up to 50
-~refs~, or both. With neither, it asks the server of ~--alertmanager~. What matches no single entity is left out and named in
-~gaps~, and the call fails if that leaves nothing. The answer takes about 3 KB unless ~limit~ is above 10, though it keeps a row for each of up to five ~refs~.
-
-| Field | Meaning |
-|---|---|
-| ~start_with~ | The first suspect: its ~ref~, ~why~, the team to ~page~, ~pagerduty~, ~has_pager_key~, ~chat~, [~on_call~](outages.md#who-is-on-call), ~runbook~, and its own ~alerts~ and ~since~ when. Absent if nothing fires, and after the first page |
-| ~start_with.deployed~, ~last_deployed~ | The ~version~, ~time~ and ~status~ of a deploy shortly before the alerts, or else of its latest |
-| ~start_with.tied_with~, ~also_check~ | The suspects that nothing separates from it, and a silent dependency that would explain more |
-| ~alerts_read~ | How many of the given alerts are ~firing~, and how many of those are ~unplaced~. It also counts the ~resolved~, ~pending~, ~silenced~ and ~always_firing~, and those of an ~other_environment~ |
-| ~alerts_total~, ~groups_total~ | How many entities are alerting, and how many unrelated groups they form |
-| ~suspects~ | What is alerting, or is needed by that and was just deployed or has an open incident, likeliest cause first |
-| ~shared_dependencies~ | What else several alerts need, in the same order and with the same fields |
-| ~groups~ | Each ~group~'s number and ~alerts~ |
-| ~suspects[].explains~, ~unexplained~ | The alerts that its failure would reach, its own included, and all the others |
-| ~suspects[].chain~ | The way that its failure takes to the farthest of those alerts |
-| ~suspects[].why~, ~against~, ~tied~ | The reason for its rank, the healthy entities that speak against it, and whether it shares its rank |
-| ~suspects[].owner~, ~escalate_to~, ~pagerduty~, ~runbook~ | ~escalate_to~ is as in ~owners~. ~pagerduty~ is the entity's service, else that of the team to reach. ~runbook~ is the entity's, else its alert's |
-| ~suspects[].deployed~, ~on_call~ | As in ~start_with~. Only the first of each group or list, and those tied with the very first, have ~on_call~ |
-| ~suspects[].recent_changes~, ~recent_incidents~ | Its three latest of 7 days, and since 90 days before the last alert. Changes are as in ~what_changed~, without those of loading it |
-
-A list inside a row may be cut. A field such as ~explains_omitted~ then counts the rest.`,
 	asksPagerDuty: true, asksAlertmanager: true,
 	prepare: readAlerts,
 	run:     runTriage,

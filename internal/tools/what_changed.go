@@ -23,20 +23,6 @@ var whatChanged = Tool{
 		{Name: "since", Type: String, Required: true, Help: sinceHelp, check: checkSince},
 		optionalRefParam("Only this entity and what it needs"), environmentParam, limitParam, offsetParam,
 	},
-	Manual: `~changes~ lists what pushes changed, and ~total~ counts it. Each row has the ~time~, ~source~ and ~commit~ of its push, the
-entity's ~ref~, and one ~change~:
-
-| ~change~ | Further fields |
-|---|---|
-| ~deployed~ | ~version~, ~via~ and, where known, ~status~, ~environment~, ~artifact~ and ~before~ |
-| ~dependency_added~, ~dependency_removed~ | ~needs~, ~relation~ |
-| ~owner_changed~, ~tier_changed~ | ~before~, ~after~; each is absent for none |
-| ~entity_added~, ~entity_removed~ | |
-
-A deploy has its own ~time~, unless it is marked ~noticed~: then that is when a push or reload found a changed image.
-
-A date or a time without a zone is in UTC. With ~ref~, the rows are those of that entity and of all that it needs now. On
-files, the history covers the reloads since the server started. The log is bounded: ~gaps~ says when it does not cover the period.`,
 	run: runWhatChanged,
 }
 
