@@ -76,6 +76,7 @@ const (
 	AnyDatabase Sort = "database"
 	AnyCache    Sort = "cache"
 	AnyBroker   Sort = "broker"
+	AnyBucket   Sort = "bucket"
 	AnyService  Sort = "service"
 	// AnyUntraced is a service that the telemetry has under no known name.
 	AnyUntraced Sort = "untraced service"
@@ -116,6 +117,9 @@ func SortOf(texts ...string) Sort {
 func (s *Step) CouldBe(sort Sort) bool {
 	if !s.Ref.Is(KindComponent, KindResource) {
 		return false
+	}
+	if sort == AnyBucket {
+		return s.Ref.Is(KindResource) && (SortOfType(s.Type) == AnyBucket || vagueStores[strings.ToLower(s.Type)])
 	}
 	if own := SortOf(s.Ref.Name(), s.Type); own != "" {
 		if sort.IsHost() {

@@ -55,6 +55,9 @@ type Doubt struct {
 	Origin Origin `json:"origin"`
 	// Unless, if not empty, is an entity whose definition in any source ends the doubt.
 	Unless Ref `json:"unless,omitempty"`
+	// Twin says that the entity may be the same thing as a resource of the Sort that a hint names. The doubt counts
+	// only if there is such a resource, and no MatchIfResource name has found one.
+	Twin bool `json:"twin,omitempty"`
 }
 
 // OpenAttribute finds, in a FindQuery, the entities that are the From of a loose end that is open to a Sort.

@@ -6,13 +6,13 @@ import (
 	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
-// otherSorts only tell resources of one name apart. No loose end is open to them.
+// otherSorts are known only from a type, and never from a name.
 var otherSorts = []struct {
 	sort  Sort
 	words map[string]bool
 }{
 	{"identity", sets.OfWords("iam role policy identity")},
-	{"storage", sets.OfWords("bucket s3 gcs blob")},
+	{AnyBucket, sets.OfWords("bucket s3 gcs blob")},
 	{"function", sets.OfWords("lambda function cloudfunctions cloudfunctions2")},
 	{"network", sets.OfWords("vpc subnet subnetwork firewall security network")},
 	{"monitoring", sets.OfWords("alarm alert dashboard log")},

@@ -167,9 +167,15 @@ func (s Services) adjustDefinition(definition *graph.Definition) {
 		if ref == "" {
 			return spelt.match(s.External)
 		}
-		definition.References = append(definition.References, graph.Reference{
-			Relation: graph.DependsOn, Target: ref, Inverse: doubt.Incoming, Line: int32(doubt.Origin.Line),
-		})
+		settled := graph.Reference{Relation: graph.DependsOn, Target: ref, Inverse: doubt.Incoming}
+		settled.Line = int32(doubt.Origin.Line)
+		if doubt.Twin && ref.Is(graph.KindResource) {
+			// Only this kind of reference gives the catalog's resource the addresses too.
+			byName := settled
+			byName.Target, byName.Name, byName.Match = "", string(ref), graph.MatchIfResource|graph.MatchRef
+			definition.References = append(definition.References, byName)
+		}
+		definition.References = append(definition.References, settled)
 		return true
 	})
 }

@@ -67,7 +67,9 @@ func (i *Input) countDoubted() {
 	doubts := map[graph.Origin]int{}
 	for _, record := range i.Records {
 		for _, doubt := range record.doubts() {
-			doubts[graph.Origin{File: doubt.Origin.File, Line: doubt.Origin.Line}]++
+			if !doubt.Twin {
+				doubts[graph.Origin{File: doubt.Origin.File, Line: doubt.Origin.Line}]++
+			}
 		}
 	}
 	i.Source.Doubted = 0

@@ -85,17 +85,36 @@ func (w workloadName) mayMean(node *Node) bool {
 // hint is a name in a graph.Doubt. It means every entity with that name or, if there is none, with a like one.
 type hint struct {
 	folded string
+	// sort, unless empty, makes it mean every defined resource with such a name whose type is of no other sort.
+	sort graph.Sort
 }
 
 func nameOfHint(text string) NameID {
 	return NameID{Text: text, Hint: true, Match: graph.MatchOptional}
 }
 
+// nameInDoubt narrows a hint to resources where the doubt can mean nothing else.
+func nameInDoubt(doubt graph.Doubt, text string) NameID {
+	id := nameOfHint(text)
+	if doubt.Twin || doubt.Sort == graph.AnyBucket {
+		id.Sort = doubt.Sort
+	}
+	return id
+}
+
 func (h hint) handles() []string {
-	return withFirst(h.folded, handleOfLikeness(graph.LikenessOf(h.folded)))
+	others := []string{handleOfLikeness(graph.LikenessOf(h.folded))}
+	if h.sort == graph.AnyBucket {
+		// The address finds the catalog's resource that stands for the bucket.
+		others = append(others, handleOfCloudName(h.folded), handleOfAddress(h.folded+".s3.amazonaws.com"))
+	}
+	return withFirst(h.folded, others...)
 }
 
 func (h hint) rank(node *Node) int {
+	if h.sort != "" {
+		return firstOfRanks(node.Ref.Is(graph.KindResource) && node.Claimed != nil && !h.sort.Excludes(node.Claimed.Type))
+	}
 	needable := node.Ref.Is(graph.KindComponent, graph.KindResource) || node.Ref.IsInterface()
 	named := node.Ref.Name() == h.folded || node.hasAlias(h.folded) ||
 		slices.ContainsFunc(node.Workloads, func(workload graph.Deployment) bool { return strings.EqualFold(workload.Name, h.folded) })

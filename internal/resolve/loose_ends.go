@@ -22,6 +22,7 @@ const (
 	unsentMessage    cause = "unsent"
 	ambiguousName    cause = "ambiguous"
 	undefinedService cause = "twin"
+	unlinkedResource cause = "unlinked"
 )
 
 // looseEnd is a graph.LooseEnd as a node's notes hold it.
@@ -109,9 +110,9 @@ func (w *work) noteDoubts(record *Record, sign int) {
 	if workload := record.Workload; workload != nil {
 		subject, environment = w.nameFor(nameOfWorkload(workload.ID), sign).Ref, workload.ID.Environment
 	}
-	candidatesOf := func(hints []string) (refs []graph.Ref) {
+	candidatesOf := func(doubt graph.Doubt, hints []string) (refs []graph.Ref) {
 		for _, text := range hints {
-			refs = append(refs, w.nameFor(nameOfHint(text), sign).Candidates...)
+			refs = append(refs, w.nameFor(nameInDoubt(doubt, text), sign).Candidates...)
 		}
 		return slices.DeleteFunc(refs, func(ref graph.Ref) bool { return ref == subject })
 	}
@@ -124,8 +125,13 @@ func (w *work) noteDoubts(record *Record, sign int) {
 		if record.Workload == nil {
 			end.Known = record.Definition.Evidence
 		}
-		if end.Candidates = candidatesOf(doubt.Hints); len(end.Candidates) == 0 {
-			end.Candidates, end.Open = candidatesOf(doubt.Guesses), doubt.Sort
+		end.Candidates = candidatesOf(doubt, doubt.Hints)
+		if doubt.Twin {
+			w.noteUnlinked(record, end, sign)
+			continue
+		}
+		if len(end.Candidates) == 0 {
+			end.Candidates, end.Open = candidatesOf(doubt, doubt.Guesses), doubt.Sort
 		}
 		if doubt.Incoming {
 			end.From, end.To, end.Open = "", subject, ""
@@ -134,6 +140,20 @@ func (w *work) noteDoubts(record *Record, sign int) {
 			w.noteLooseEnd(end, sign)
 		}
 	}
+}
+
+// noteUnlinked notes that a provisioned resource may be a catalog's. Then each may lack the other's edges.
+func (w *work) noteUnlinked(record *Record, end looseEnd, sign int) {
+	links := func(reference graph.Reference) bool {
+		return reference.Match&graph.MatchIfResource != 0 && w.nameFor(record.nameOfReference(reference), sign).Ref != ""
+	}
+	if len(end.Candidates) == 0 || slices.ContainsFunc(record.references(), links) {
+		return
+	}
+	end.Cause, end.Environment = unlinkedResource, record.Definition.Environment
+	w.noteLooseEnd(end, sign)
+	end.From, end.To = "", end.From
+	w.noteLooseEnd(end, sign)
 }
 
 // looseEndsIn words the loose ends of a tally.
@@ -148,7 +168,7 @@ func looseEndsIn(tally Tally) (ends []graph.LooseEnd) {
 
 func (e looseEnd) worded() graph.LooseEnd {
 	end := e.LooseEnd
-	end.Open, end.Evidence, end.Twin = e.Open, e.Known, e.Cause == undefinedService
+	end.Open, end.Evidence, end.Twin = e.Open, e.Known, e.Cause == undefinedService || e.Cause == unlinkedResource
 	entity := "REF"
 	if len(end.Candidates) == 1 && e.explains(end.Candidates[0]) {
 		entity = string(end.Candidates[0])
@@ -172,6 +192,8 @@ func (e looseEnd) worded() graph.LooseEnd {
 		end.Why, end.Fix = "nothing is known to send it, but a candidate has its channel or its name", orExternal
 	case ambiguousName:
 		end.Why, end.Fix = "the name matches several entities", alias
+	case unlinkedResource:
+		end.Why, end.Fix = "nothing links it to the catalog, and a candidate may be the same thing", orExternal
 	case undefinedService:
 		end.Why, end.Fix = "it is in no catalog, and may be a candidate under another name", alias+", or define "+string(cmp.Or(end.From, end.To))
 	}

@@ -20,7 +20,7 @@ type NameID struct {
 	// Hint is true for a name in a graph.Doubt.
 	Hint  bool        `json:"hint,omitempty"`
 	Match graph.Match `json:"match,omitempty"`
-	// Sort is the graph.Definition.Sort behind a name with MatchIfResource.
+	// Sort is the graph.Definition.Sort behind a name with MatchIfResource, or the sort of resource that a hint means.
 	Sort graph.Sort `json:"sort,omitempty"`
 	// Detail helps Text to its entity. It is the name of a PagerDuty service, or a message's route in JSON.
 	Detail string `json:"detail,omitempty"`

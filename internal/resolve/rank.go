@@ -33,7 +33,7 @@ func (id NameID) matcher() matcher {
 	case id.Hint && id.Match&graph.MatchRef != 0:
 		return definedRef(id.Text)
 	case id.Hint:
-		return hint{strings.ToLower(id.Text)}
+		return hint{strings.ToLower(id.Text), id.Sort}
 	case id.Match&graph.MatchEmail != 0:
 		return emailName{strings.ToLower(id.Text)}
 	case id.Match&(graph.MatchAddress|graph.MatchRef) == graph.MatchAddress:

@@ -109,7 +109,7 @@ func (r *Record) Names() iter.Seq2[NameID, graph.Origin] {
 				return
 			}
 			for _, text := range slices.Concat(doubt.Hints, doubt.Guesses) {
-				if !yield(nameOfHint(text), doubt.Origin) {
+				if !yield(nameInDoubt(doubt, text), doubt.Origin) {
 					return
 				}
 			}

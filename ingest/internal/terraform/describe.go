@@ -64,6 +64,7 @@ func (s *state) describe(options Options) (findings []graph.Finding) {
 				findings = append(findings, finding)
 			}
 		}
+		instance.definition.Doubts = twinDoubts(instance.definition)
 		if len(draft.labels) == 0 {
 			instance.definition.Entity.Labels = nil
 		}

@@ -148,6 +148,9 @@ func definition(random *rand.Rand) *graph.Definition {
 		made.References = append(made.References, graph.Reference{Relation: graph.OwnedBy, Name: "Team@example.com", Match: graph.MatchEmail})
 	}
 	made.Doubts = doubts(random)
+	if len(made.Doubts) > 0 && made.Doubts[0].Sort != "" {
+		made.Doubts[0].Twin = made.Doubts[0].Incoming
+	}
 	if ref.IsMessage() {
 		made.Entity.Message = &graph.Message{Fields: []graph.Field{{Path: pick(random, names) + "[].id"}}, NeedsReview: random.IntN(2) == 0}
 		made.Entity.Message.Channels, made.Entity.Message.Unsent = pick(random, channels), random.IntN(3) == 0
