@@ -102,7 +102,7 @@ func argumentName(flag string) string {
 		return "host"
 	case addressName.MatchString(name), unneededName.MatchString(name), linkName.MatchString(name):
 		return name
-	case strings.HasPrefix(flag, "--") && graph.SortOf(name) != "":
+	case strings.HasPrefix(flag, "--") && (graph.SortOf(name) != "" || bucketVariable.MatchString(name)):
 		return name
 	default:
 		return unnamedArgument

@@ -10,7 +10,7 @@ import (
 	"github.com/catalog-context-graph/ccg/graph"
 )
 
-// mount is a file of a ConfigMap in a volume, or without a key all its files.
+// mount is a file of a ConfigMap or a Secret in a volume, or without a key all its files.
 type mount struct {
 	configImport
 	key string
@@ -20,11 +20,13 @@ var (
 	// noSettings matches the names of ConfigMaps that hold certificates and the like.
 	noSettings = regexp.MustCompile(
 		`(?:^|[.-])(?:ca|cabundle|crt|certs?|certificates?|tls|trust\w*|dashboards?|scripts?)(?:$|[.-])`)
+	// onlyCredentials matches the names of Secrets that hold no address.
+	onlyCredentials = regexp.MustCompile(`(?:^|[.-])(?:tokens?|passwords?|keys?|keystore|ssh|ssl|mtls|jwt)(?:$|[.-])`)
 	// settingReference matches ${NAME}, ${env:NAME}, ${NAME:default} and ${NAME:-default}.
 	settingReference = regexp.MustCompile(`\$\{(?:env:)?([\w.-]+)(:-?([^{}]*))?\}`)
 )
 
-// podContainers returns a pod's containers, each with the ConfigMaps that it mounts.
+// podContainers returns a pod's containers, each with the ConfigMaps and Secrets that it mounts.
 func (r *fileReader) podContainers(podSpec fields) []container {
 	all := append(r.containers(podSpec, "containers"), r.containers(podSpec, "initContainers")...)
 	for volume := range podSpec.each("volumes") {
@@ -45,12 +47,16 @@ func (r *fileReader) podContainers(podSpec fields) []container {
 func (r *fileReader) mounts(volume fields, subPath string) (all []mount) {
 	for _, source := range append(slices.Collect(volume.in("projected").each("sources")), volume) {
 		ref := source.in("configMap")
-		if ref.text("name") == "" {
+		whole := configImport{configMap: ref.text("name"), optional: ref.text("optional") == "true"}
+		if whole.configMap == "" {
+			ref = source.in("secret")
+			provider := source.in("csi", "volumeAttributes").text("secretProviderClass")
+			whole.secret = cmp.Or(ref.text("secretName"), ref.text("name"), provider)
+		}
+		if whole.configMap+whole.secret == "" {
 			continue
 		}
-		whole := configImport{
-			configMap: ref.text("name"), optional: ref.text("optional") == "true", origin: r.origin(ref.line),
-		}
+		whole.origin = r.origin(ref.line)
 		items := slices.Collect(ref.each("items"))
 		if len(items) == 0 {
 			all = append(all, mount{whole, subPath})
@@ -68,7 +74,7 @@ func (r *fileReader) mounts(volume fields, subPath string) (all []mount) {
 func (e *environment) mountedSettings(c container) (all []variable) {
 	mounted := slices.Clone(c.files)
 	for _, m := range c.mounts {
-		entries := e.entriesOf(m.configImport)
+		entries := e.configMaps[e.near(e.workload, "ConfigMap", m.configMap)]
 		for _, key := range slices.Sorted(maps.Keys(entries)) {
 			if m.key == "" || m.key == key {
 				mounted = append(mounted, entries[key])
@@ -117,11 +123,37 @@ func (e *environment) filledIn(v variable, others []variable) variable {
 
 // examineMount notes a doubt where files of settings are not known.
 func (x *needFinder) examineMount(w *workload, m mount) {
+	if m.secret != "" {
+		x.examineMountedSecret(w, m)
+		return
+	}
 	if m.key != "" && !settingsFile.MatchString(m.key) || noSettings.MatchString(m.configMap) {
 		return
 	}
 	if !m.optional && x.lacks(w, m.configMap) {
 		x.doubtSettings(w, m.configImport, "it mounts a ConfigMap that is not in the input")
+	}
+}
+
+// examineMountedSecret goes by the Secret's keys or, where those are not known, by its name.
+func (x *needFinder) examineMountedSecret(w *workload, m mount) {
+	if x.needOperatorOf(w, m.secret, m.origin) {
+		return
+	}
+	keys := x.secretKeys[x.near(w, "Secret", m.secret)]
+	if m.key != "" {
+		keys = []string{m.key}
+	}
+	for _, key := range keys {
+		x.examineVariable(w, variable{name: key, value: unknown, secret: m.secret, origin: m.origin})
+	}
+	mayHoldAddress := keys == nil || slices.ContainsFunc(keys, settingsFile.MatchString)
+	if mayHoldAddress && !noSettings.MatchString(m.secret) && !onlyCredentials.MatchString(m.secret) {
+		doubt := x.doubtOf(w, m.configImport, "it mounts a Secret, which may hold an address")
+		if doubt.Name == "envFrom" {
+			doubt.Name = "volumes"
+		}
+		w.doubt(doubt)
 	}
 }
 

@@ -137,6 +137,9 @@ func (x *needFinder) examineVariable(w *workload, v variable) {
 	for _, topic := range x.topicsIn(w, v) {
 		w.needAddress(string(topic), graph.MatchRef, needBy(v))
 	}
+	if doubt, found := bucketDoubt(v); found && !v.incidental && !w.hasGenerated(v.configMap) {
+		w.doubt(doubt)
+	}
 	hosts := hostsIn(v.name, v.value)
 	for _, h := range hosts {
 		x.examineHost(w, v, h)

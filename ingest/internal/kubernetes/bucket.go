@@ -1,0 +1,41 @@
+package kubernetes
+
+import (
+	"cmp"
+	"regexp"
+	"strings"
+
+	"github.com/catalog-context-graph/ccg/graph"
+)
+
+var (
+	// bucketVariable takes the words that say what a bucket is for: UPLOADS in UPLOADS_S3_BUCKET_NAME.
+	bucketVariable = regexp.MustCompile(`(?i)^(.*?)(?:(?:aws|s3|gcs|storage)[_.-]?)*bucket(?:[_.-]?name)?$`)
+	// otherBucket matches the variables whose bucket is no store of objects.
+	otherBucket = regexp.MustCompile(`(?i)influx|couchbase|rate|token|histogram`)
+	// bucketValue takes a URL's scheme, if there is one, and a bucket's name. It admits no user and password.
+	bucketValue = regexp.MustCompile(`^((?:s3[an]?|gcs|gs)://|arn:aws:s3:::)?([a-z0-9][a-z0-9._-]{2,62})(?:/[^@]*)?$`)
+)
+
+// bucketDoubt returns the doubt of a variable that names a bucket, or hides its name.
+func bucketDoubt(v variable) (doubt graph.Doubt, found bool) {
+	// The patterns are slow, and few variables name a bucket.
+	if !strings.Contains(v.value, ":/") && !strings.HasPrefix(v.value, "arn:") &&
+		!strings.Contains(strings.ToLower(v.name), "bucket") {
+		return doubt, false
+	}
+	purpose, value := bucketVariable.FindStringSubmatch(v.name), bucketValue.FindStringSubmatch(v.value)
+	named := purpose != nil && !otherBucket.MatchString(v.name)
+	doubt = graph.Doubt{
+		Name: cmp.Or(keptName(v.name), "env"), Sort: graph.AnyBucket, Origin: v.origin,
+		Why: "it names a bucket, and a name alone makes no edge",
+	}
+	if named {
+		doubt.Hints = []string{stemOf(purpose[1])}
+	}
+	if value != nil && !isLocal(value[2]) && (named || value[1] != "" && !isCredentialFlag(v.name)) {
+		doubt.Hints = append(doubt.Hints, value[2])
+		return doubt, true
+	}
+	return doubt, named && strings.Contains(v.value, unknown)
+}
