@@ -49,3 +49,13 @@ func Without[T comparable](values, others []T) []T {
 	isOther := Of(others)
 	return slices.DeleteFunc(slices.Clone(values), func(value T) bool { return isOther[value] })
 }
+
+// Filter returns the values that pass a test, in their order.
+func Filter[T any](values []T, test func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(values), func(value T) bool { return !test(value) })
+}
+
+// All reports whether every value passes a test. It stops at the first that does not.
+func All[T any](values []T, test func(T) bool) bool {
+	return !slices.ContainsFunc(values, func(value T) bool { return !test(value) })
+}

@@ -10,6 +10,7 @@ import (
 
 func TestResultsLeaveTheirArgumentAsItIs(t *testing.T) {
 	given := []int{3, 0, 2, 3, -1}
+	isPositive := func(value int) bool { return value > 0 }
 	for name, each := range map[string]struct{ got, want any }{
 		"Of":             {sets.Of(given), map[int]bool{-1: true, 0: true, 2: true, 3: true}},
 		"OfWords":        {sets.OfWords(" a\n\tb a"), map[string]bool{"a": true, "b": true}},
@@ -19,6 +20,8 @@ func TestResultsLeaveTheirArgumentAsItIs(t *testing.T) {
 		"Keys":           {sets.Keys(map[int]bool{2: false, 1: true}, map[int]bool{2: true, 0: true}), []int{0, 1, 2}},
 		"Has":            {[]bool{sets.Has([]int{1, 3}, 3), sets.Has([]int{1, 3}, 2)}, []bool{true, false}},
 		"Without":        {sets.Without(given, []int{7, 2, 0}), []int{3, 3, -1}},
+		"Filter":         {sets.Filter(given, isPositive), []int{3, 2, 3}},
+		"All":            {[]bool{sets.All(given[:1], isPositive), sets.All(given, isPositive)}, []bool{true, false}},
 		"the argument":   {given, []int{3, 0, 2, 3, -1}},
 	} {
 		if diff := cmp.Diff(each.want, each.got); diff != "" {
