@@ -33,7 +33,7 @@ func TestChanged(t *testing.T) {
 		"files that were not read": {tree{"walked/notes.txt": "x", "named/other.yaml": "x"}, false},
 	} {
 		t.Run(name, func(t *testing.T) {
-			files.enter(t)
+			files.enterFresh(t)
 			result, err := ingest.Read(t.Context(), inputs)
 			equal(t, "failed", err != nil, true)
 			equal(t, "changed before the edit", result.Changed(), false)
@@ -49,7 +49,7 @@ func TestChangedSeesAConfigMapSwap(t *testing.T) {
 			tree{
 				"mount/..1/c.yaml": component("a", ""), "mount/..2/c.yaml": component("b", ""),
 				"mount/..data": "-> ..1", "mount/..next": "-> ..2", "mount/c.yaml": "-> ..data/c.yaml",
-			}.enter(t)
+			}.enterFresh(t)
 			old, err := os.Stat("mount/..1/c.yaml")
 			must(t, err)
 			must(t, os.Chtimes("mount/..2/c.yaml", old.ModTime(), old.ModTime()))

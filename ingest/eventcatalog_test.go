@@ -198,7 +198,7 @@ func TestFolderOfBadPagesIsAnError(t *testing.T) {
 
 func TestChangesInFoldersAreNoticed(t *testing.T) {
 	for _, path := range list("events/E/index.md", "events/E/schema.json", "events/E/examples/new.xml", "events/F/index.md") {
-		orderCatalog.enter(t)
+		orderCatalog.enterFresh(t)
 		result, err := ingest.Read(t.Context(), catalogs("."))
 		must(t, err)
 		equal(t, "changed before "+path, result.Changed(), false)

@@ -2,10 +2,12 @@ package ingest_test
 
 import (
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
@@ -18,8 +20,21 @@ import (
 // tree maps paths to contents. A content of "-> target" makes a link.
 type tree map[string]string
 
-// enter makes the tree in a new working directory.
+// enter makes the tree in a new working directory. It backdates it, as a reader waits for what was just written.
 func (files tree) enter(t *testing.T) {
+	t.Helper()
+	files.enterFresh(t)
+	earlier := time.Now().Add(-time.Minute)
+	must(t, filepath.WalkDir(".", func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.Type() == fs.ModeSymlink {
+			return err
+		}
+		return os.Chtimes(path, earlier, earlier)
+	}))
+}
+
+// enterFresh is for tests of changes, which must be noticed even right after a write.
+func (files tree) enterFresh(t *testing.T) {
 	t.Helper()
 	t.Chdir(t.TempDir())
 	files.write(t)

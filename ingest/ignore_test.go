@@ -29,7 +29,7 @@ func git(t *testing.T, commands ...string) {
 
 func enterCheckout(t *testing.T, files tree) {
 	t.Helper()
-	files.enter(t)
+	files.enterFresh(t)
 	git(t, "init -q", "add -A", "commit -q --allow-empty -m first")
 }
 

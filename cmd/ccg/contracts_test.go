@@ -11,6 +11,7 @@ import (
 )
 
 func TestAProposedSchemaKeepsItsDigitsOverMCP(t *testing.T) {
+	t.Parallel()
 	const schema = `{"properties": {"n": {"type": "integer", "maximum": %d}}}`
 	folder := filepath.Join(t.TempDir(), "events", "shop", "Counted")
 	noError(t, os.MkdirAll(folder, 0o755))
@@ -25,6 +26,7 @@ func TestAProposedSchemaKeepsItsDigitsOverMCP(t *testing.T) {
 }
 
 func TestStatusFollowsTheWorkingTree(t *testing.T) {
+	t.Parallel()
 	if _, err := exec.LookPath("git"); err != nil {
 		t.Skip(err)
 	}

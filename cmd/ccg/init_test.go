@@ -32,6 +32,7 @@ func lineAfter(t *testing.T, report, opening string) string {
 }
 
 func TestInitThenOneQuestionOnEachSample(t *testing.T) {
+	t.Parallel()
 	samples := os.Getenv("CCG_SAMPLES")
 	if samples == "" {
 		t.Skip("set CCG_SAMPLES to the folder of samples")
@@ -76,6 +77,7 @@ func TestInitThenOneQuestionOnEachSample(t *testing.T) {
 }
 
 func TestTheConfigurationThatInitPrintsServesFromAnyFolder(t *testing.T) {
+	t.Parallel()
 	_, report, err := initCopy(t, "../../examples/acme")
 	noError(t, err)
 	var client struct {

@@ -27,13 +27,13 @@ const (
 )
 
 func main() {
-	log.SetOutput(stderr)
-	log.SetFlags(0)
-	log.SetPrefix("ccg: ")
 	os.Exit(run(os.Args))
 }
 
 func run(arguments []string) int {
+	log.SetOutput(stderr)
+	log.SetFlags(0)
+	log.SetPrefix("ccg: ")
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	// A second signal ends the process at once.

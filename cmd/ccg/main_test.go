@@ -2,7 +2,6 @@ package main
 
 import (
 	"encoding/json"
-	"errors"
 	"flag"
 	"fmt"
 	"os"
@@ -19,24 +18,30 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the expected output in testdata")
 
-// binary is ccg as users build it.
+// binary is ccg as users build it or, with -short, this test program under that name, which saves linking another.
 var binary string
 
 func TestMain(m *testing.M) {
+	if filepath.Base(os.Args[0]) == "ccg" {
+		main()
+	}
+	flag.Parse()
 	folder, err := os.MkdirTemp("", "ccg-test-")
 	if err != nil {
 		panic(err)
 	}
 	defer func() { _ = os.RemoveAll(folder) }()
-	if output, err := exec.Command("go", "build", "-ldflags=-s -w", "-o", folder, ".").CombinedOutput(); err != nil {
-		panic(fmt.Sprintf("building ccg: %v\n%s", err, output))
-	}
 	binary = filepath.Join(folder, "ccg")
+	if self, err := os.Executable(); !testing.Short() || err != nil || os.Link(self, binary) != nil {
+		if output, err := exec.Command("go", "build", "-ldflags=-s -w", "-o", binary, ".").CombinedOutput(); err != nil {
+			panic(fmt.Sprintf("building ccg: %v\n%s", err, output))
+		}
+	}
 	m.Run()
 }
 
 func TestScripts(t *testing.T) {
-	testscript.Run(t, testscript.Params{
+	params := testscript.Params{
 		Dir: "testdata/script", UpdateScripts: *update,
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("PATH", filepath.Dir(binary)+string(os.PathListSeparator)+env.Getenv("PATH"))
@@ -49,23 +54,30 @@ func TestScripts(t *testing.T) {
 					return err
 				}
 			}
-			return nil
+			return noteVariables(env)
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits": exits, "has": has, "publish": publish, "expand": expand, "replace": replace, "accept": accept,
-			"terminal": onTerminal,
+			"ccg": ccg, "terminal": onTerminal,
 		},
-	})
+	}
+	if testing.Short() {
+		testscript.RunT(inTurn{t}, params)
+	} else {
+		testscript.Run(t, params)
+	}
 }
 
-// exits runs a program and checks its status, as in "exits 2 ccg stats".
-func exits(script *testscript.TestScript, _ bool, words []string) {
-	status := 0
-	err := script.Exec(words[1], words[2:]...)
-	if exit, exited := errors.AsType[*exec.ExitError](err); exited {
-		status, err = exit.ExitCode(), nil
+// ccg is "exec ccg" without standard input, and faster with -short.
+func ccg(script *testscript.TestScript, mustFail bool, words []string) {
+	if status := runCCG(script, words); (status != succeeded) != mustFail {
+		script.Fatalf("the exit status is %d", status)
 	}
-	if script.Check(err); strconv.Itoa(status) != words[0] {
+}
+
+// exits runs ccg and checks its status, as in "exits 2 ccg stats".
+func exits(script *testscript.TestScript, _ bool, words []string) {
+	if status := runCCG(script, words[2:]); strconv.Itoa(status) != words[0] {
 		script.Fatalf("the exit status is %d, not %s", status, words[0])
 	}
 }

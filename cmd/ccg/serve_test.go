@@ -98,6 +98,7 @@ func TestServeReloadsAndKeepsTheLastGoodGraph(t *testing.T) {
 }
 
 func TestServeWritesOnlyProtocolAndEndsCleanly(t *testing.T) {
+	t.Parallel()
 	file := filepath.Join(t.TempDir(), "c.yaml")
 	save(t, file, component("web", "owner: nobody"))
 	for name, end := range map[string]func(*exec.Cmd, io.Closer) error{

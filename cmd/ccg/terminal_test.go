@@ -45,6 +45,7 @@ func onTerminal(script *testscript.TestScript, _ bool, words []string) {
 
 // The server answers only once the terminal has shown progress.
 func TestSlowWorkShowsProgressOnATerminalOnly(t *testing.T) {
+	t.Parallel()
 	shown := make(chan struct{})
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		select {

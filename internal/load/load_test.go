@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/synctest"
 
 	"github.com/catalog-context-graph/ccg/ingest"
 	"github.com/catalog-context-graph/ccg/internal/export"
@@ -111,26 +112,28 @@ func TestFilesOverlayAnExportAndItIsWatched(t *testing.T) {
 }
 
 func TestOnlyANewLossKeepsTheOldGraph(t *testing.T) {
-	t.Chdir(t.TempDir())
-	write(t, "known.yaml", groups("a")+broken)
-	write(t, "other.yaml", groups("b"))
-	watcher := NewWatcher(catalogs("."), read(t, catalogs(".")))
-	for i, step := range []struct {
-		file, text string
-		groups     int
-		kept       bool
-	}{
-		{"other.yaml", groups("b", "c"), 3, false},
-		{"other.yaml", groups("b") + broken, 3, true},
-		{"other.yaml", groups("b"), 2, false},
-		{"known.yaml", groups("a", "d"), 3, false},
-		{"known.yaml", groups("a") + broken, 3, true},
-	} {
-		write(t, step.file, step.text)
-		err := watcher.reload(t.Context())
-		status, _ := watcher.Store().Status(t.Context())
-		if (err != nil) != step.kept || (status.Outdated != "") != step.kept || status.Counts.Entities["group"] != step.groups {
-			t.Errorf("step %d: got %v and %+v", i, err, status)
+	synctest.Test(t, func(t *testing.T) {
+		t.Chdir(t.TempDir())
+		write(t, "known.yaml", groups("a")+broken)
+		write(t, "other.yaml", groups("b"))
+		watcher := NewWatcher(catalogs("."), read(t, catalogs(".")))
+		for i, step := range []struct {
+			file, text string
+			groups     int
+			kept       bool
+		}{
+			{"other.yaml", groups("b", "c"), 3, false},
+			{"other.yaml", groups("b") + broken, 3, true},
+			{"other.yaml", groups("b"), 2, false},
+			{"known.yaml", groups("a", "d"), 3, false},
+			{"known.yaml", groups("a") + broken, 3, true},
+		} {
+			write(t, step.file, step.text)
+			err := watcher.reload(t.Context())
+			status, _ := watcher.Store().Status(t.Context())
+			if (err != nil) != step.kept || (status.Outdated != "") != step.kept || status.Counts.Entities["group"] != step.groups {
+				t.Errorf("step %d: got %v and %+v", i, err, status)
+			}
 		}
-	}
+	})
 }

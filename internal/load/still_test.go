@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/catalog-context-graph/ccg/graph"
@@ -15,7 +16,8 @@ import (
 
 const teams = 8
 
-// watched is a running Watcher of a folder with a file for each team.
+// watched is a running Watcher of a folder with a file for each team. Its tests run on synctest's clock, so they do
+// not really wait.
 type watched struct {
 	*testing.T
 	*Watcher
@@ -23,7 +25,6 @@ type watched struct {
 }
 
 func teamsFolder(t *testing.T) watched {
-	t.Parallel()
 	w := watched{T: t, folder: t.TempDir()}
 	for i := range teams {
 		w.writeTeam(i)
@@ -92,37 +93,43 @@ func (w watched) awaitWhole(groups, updates int) {
 }
 
 func TestFilesThatChangeOneByOneArePublishedOnce(t *testing.T) {
-	w := teamsFolder(t).start()
-	for i := range teams {
-		w.writeTeam(teams + i)
-		time.Sleep(stillFor / 5)
-	}
-	w.awaitWhole(2*teams, 1)
+	synctest.Test(t, func(t *testing.T) {
+		w := teamsFolder(t).start()
+		for i := range teams {
+			w.writeTeam(teams + i)
+			time.Sleep(stillFor / 5)
+		}
+		w.awaitWhole(2*teams, 1)
+	})
 }
 
 func TestACheckoutThatPausesIsNotPublished(t *testing.T) {
-	w := teamsFolder(t).start()
-	unlock := w.lock()
-	w.remove(w.path(0))
-	w.await("outdated", func(s graph.Status) bool {
-		if s.Counts.Entities["group"] != teams {
-			t.Fatalf("half a checkout was published: %+v", s)
-		}
-		return strings.Contains(s.Outdated, "index.lock")
+	synctest.Test(t, func(t *testing.T) {
+		w := teamsFolder(t).start()
+		unlock := w.lock()
+		w.remove(w.path(0))
+		w.await("outdated", func(s graph.Status) bool {
+			if s.Counts.Entities["group"] != teams {
+				t.Fatalf("half a checkout was published: %+v", s)
+			}
+			return strings.Contains(s.Outdated, "index.lock")
+		})
+		w.writeTeam(0)
+		unlock()
+		w.awaitWhole(teams, 0)
 	})
-	w.writeTeam(0)
-	unlock()
-	w.awaitWhole(teams, 0)
 }
 
 func TestAStartInsideACheckoutIsIncompleteAndLeavesNoHistory(t *testing.T) {
-	w := teamsFolder(t)
-	unlock := w.lock()
-	w = w.start()
-	if status, _ := w.Store().Status(t.Context()); !strings.Contains(status.Outdated, "git is at work") {
-		t.Errorf("the first graph passes for whole: %+v", status)
-	}
-	w.writeTeam(teams)
-	unlock()
-	w.awaitWhole(teams+1, 0)
+	synctest.Test(t, func(t *testing.T) {
+		w := teamsFolder(t)
+		unlock := w.lock()
+		w = w.start()
+		if status, _ := w.Store().Status(t.Context()); !strings.Contains(status.Outdated, "git is at work") {
+			t.Errorf("the first graph passes for whole: %+v", status)
+		}
+		w.writeTeam(teams)
+		unlock()
+		w.awaitWhole(teams+1, 0)
+	})
 }
