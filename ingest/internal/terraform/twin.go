@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/internal/sets"
@@ -34,7 +35,9 @@ func twinDoubts(definition *graph.Definition) []graph.Doubt {
 		names = append(names, parts[1:]...)
 	}
 	doubt := graph.Doubt{Name: entity.Name, Twin: true, Incoming: true, Sort: definition.Sort, Origin: entity.Origin}
-	for _, name := range sets.NonZero(names) {
+	// A Name tag of several words is free text, which a hint would share.
+	names = slices.DeleteFunc(names, func(name string) bool { return len(strings.Fields(name)) != 1 })
+	for _, name := range sets.Sorted(names) {
 		doubt.Hints = append(doubt.Hints, name, name+"-"+what)
 	}
 	return []graph.Doubt{doubt}
