@@ -9,7 +9,7 @@ import (
 
 // The calls are written as the clients of the Python catalog-context-graph write them.
 func TestThePythonToolsCallsGiveTheFieldsThatTheManualNames(t *testing.T) {
-	manual, err := os.ReadFile("../../docs/reference/python-tool.md")
+	manual, err := os.ReadFile("../../docs/reference/commands.md")
 	noError(t, err)
 	session := connect(t, "", acme...)
 	for tool, arguments := range map[string]string{

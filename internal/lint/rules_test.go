@@ -202,16 +202,18 @@ func TestSourcesThatConflictOrAreUnfinished(t *testing.T) {
 }
 
 func TestManualListsEveryRule(t *testing.T) {
-	manual, err := os.ReadFile("../../docs/reference/findings.md")
+	manual, err := os.ReadFile("../../docs/reference/rules.md")
 	must(t, err)
-	for name, rule := range rules {
-		if row := fmt.Sprintf("| `%s` | %s | %s |", name, rule.severity, rule.description); !strings.Contains(string(manual), row) {
-			t.Errorf("docs/reference/findings.md lacks the row\n%s", row)
+	listed, want := map[string]string{}, map[string]string{}
+	for _, section := range regexp.MustCompile(`### (Error|Warning|Note)s\n([^#]+)`).FindAllStringSubmatch(string(manual), -1) {
+		for _, name := range regexp.MustCompile(`[a-z-]+`).FindAllString(section[2], -1) {
+			listed[name] += strings.ToLower(section[1])
 		}
 	}
-	if rows := regexp.MustCompile(`(?m)^\| \S+ \| (error|warning|note) \|`).FindAll(manual, -1); len(rows) != len(rules) {
-		t.Errorf("docs/reference/findings.md has %d rows for %d rules", len(rows), len(rules))
+	for name, rule := range rules {
+		want[name] = fmt.Sprint(rule.severity)
 	}
+	equal(t, listed, want)
 }
 
 func TestSamplesDangleAsInBackstage(t *testing.T) {

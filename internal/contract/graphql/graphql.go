@@ -16,7 +16,7 @@ import (
 	"github.com/catalog-context-graph/ccg/internal/words"
 )
 
-// The limits that docs/reference/api-rules.md states. The parser bounds the nesting.
+// The limits that docs/reference/rules.md states. The parser bounds the nesting.
 const (
 	maxTokens = 2_000_000
 	maxName   = 1024

@@ -15,7 +15,7 @@ import (
 	"github.com/catalog-context-graph/ccg/internal/words"
 )
 
-// The limits that docs/reference/api-rules.md states.
+// The limits that docs/reference/rules.md states.
 const (
 	maxLine    = 64 << 10
 	maxNesting = 100

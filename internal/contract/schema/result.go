@@ -56,7 +56,7 @@ const DescriptionChanged = "description-changed"
 // Finding is one change.
 type Finding struct {
 	Class Class
-	// Rule is one of the names in docs/start/contracts.md.
+	// Rule is one of the names in docs/reference/rules.md.
 	Rule string
 	// Path is written as in Field. It is empty for the whole payload, and ends in
 	// "[]" for an array's items and in "*" for a map's values.

@@ -15,7 +15,7 @@ func readSample(t *testing.T, name string, into any) {
 	t.Helper()
 	folder := os.Getenv("CCG_SAMPLES")
 	if folder == "" {
-		t.Skip("set CCG_SAMPLES to a folder that holds schema-changes; docs/start/contracts.md names the sources")
+		t.Skip("set CCG_SAMPLES to a folder that holds schema-changes; docs/reference/evaluation.md names the sources")
 	}
 	data, err := os.ReadFile(filepath.Join(folder, "schema-changes", name))
 	if err != nil {
@@ -84,7 +84,14 @@ func judgeApicurio(t *testing.T, file string, format Format) *tally {
 	return y
 }
 
-// docs/start/contracts.md proves each of the listed labels wrong.
+// Each of the listed labels is wrong:
+//   - "String: pattern" and "Conditional" differ only in whether [a-z]* or [A-Z]* applies. Neither is
+//     anchored, so both match every string.
+//   - In "Const", each schema asks for a string that equals an array, and so accepts nothing.
+//   - In "anyOf 1", strings pass the first branch and all else passes maxLength, so both accept everything.
+//   - In "oneOf 1", "example" passes one old branch and both new ones. The new schema only loses the
+//     strings of 6 to 10 characters.
+//   - In "oneOf 3", "examp" passes the old branch and both new ones.
 func TestApicurioPairs(t *testing.T) {
 	judgeApicurio(t, "apicurio/avro-compatibility-test-data.json", Avro).check(t)
 	judgeApicurio(t, "apicurio/compatibility-test-data.json", JSONSchema).check(t,
@@ -99,6 +106,8 @@ func TestApicurioPairs(t *testing.T) {
 }
 
 // Sentry lists changes, not verdicts. One that lets more through rules out yes for an event, and the reverse.
+// The derived labels of any_of/objects_2 and objects_3 are wrong: on both sides one branch accepts every
+// object, and one without a type accepts all else.
 func TestSentryPairs(t *testing.T) {
 	var pairs []struct {
 		ID       string

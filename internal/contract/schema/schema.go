@@ -28,7 +28,7 @@ const (
 	Avro       Format = "avro"
 )
 
-// The limits that docs/start/contracts.md states.
+// The limits that docs/reference/rules.md states.
 const (
 	maxBytes      = 4 << 20
 	maxNesting    = 256
