@@ -2,13 +2,6 @@ package graph
 
 import "path"
 
-// The attributes by which Reader.Find returns APIs with their Specification.Source, which no other
-// read carries. The value of the first is a reference, and of the second a word that the texts hold.
-const (
-	DefinitionAttribute     = "definition"
-	DefinitionWordAttribute = "definition word"
-)
-
 // APISource is an API's definition as it was written, without credentials. Only the claim keeps it.
 type APISource struct {
 	// Format is "openapi", "grpc" or "graphql".

@@ -29,19 +29,19 @@ type Definition struct {
 	Doubts     []Doubt     `json:"doubts,omitempty"`
 	// Environment, unless empty, is the only one in which others need the entity, as with a staging copy of a database.
 	Environment string `json:"environment,omitempty" share:"metadata"`
-	// Sort, unless empty, keeps its MatchIfResource names from resources whose type is of another sort.
+	// Sort, unless empty, stops its MatchIfResource names from matching a resource of another sort.
 	Sort Sort `json:"sort,omitempty" share:"metadata"`
 	// PagerNames holds the names of an incident's PagerDuty services by their IDs, for those that no entity has.
 	PagerNames map[string]string `json:"pager_names,omitempty"`
-	// Joins, unless zero, makes the definition no rival to others of its entity. Its
-	// references always count, and it fills in what those of a lower Joins leave empty.
+	// Joins, unless zero, merges the definition with others of its entity, with no conflict. Its
+	// references always count, and it fills the fields that definitions with a lower Joins leave empty.
 	Joins int `json:"joins,omitempty"`
 	// API is nil but for an API whose definition is kept.
 	API *APISource `json:"api,omitempty"`
 }
 
-// Clone returns a copy whose fields, references and doubts may be changed. Several readings
-// of a file share its definitions, so whatever changes one after its reader changes a clone.
+// Clone returns a copy whose fields, references and doubts may be changed. Successive reads of
+// a file share its definitions, so once a reader has returned one, only a clone may be changed.
 func (d *Definition) Clone() *Definition {
 	clone := *d
 	clone.References, clone.Doubts = slices.Clone(d.References), slices.Clone(d.Doubts)

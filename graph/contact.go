@@ -23,37 +23,40 @@ func (s *Step) HasPager() bool {
 	return s.PagerDuty != "" || s.HasPagerKey
 }
 
+// longestChannel is not part of channelName, where a counted repeat would compile to megabytes.
+const longestChannel = 81
+
 var (
 	chatWords   = sets.OfWords("slack chat discord mattermost msteams zulip")
-	chatHost    = regexp.MustCompile(`(^|\.)(slack\.com|teams\.microsoft\.com|discord\.com|discord\.gg|chat\.google\.com)$`)
+	chatHost    = regexp.MustCompile(`(^|\.)((slack|teams\.microsoft|discord|chat\.google)\.com|discord\.gg)$`)
 	channelName = regexp.MustCompile(`^#?[\pL\pN][\pL\pN._-]*$`)
 	// notAChannel finds the link to a person or a direct message, and the hook that posts to a channel.
 	notAChannel = regexp.MustCompile(
-		`(?i:hook|token|invite|/(team|users?|user_profile|dm|messages|l/chat)/|://user|[?&]users?=)|@|[/=][DUW][A-Z0-9]{8,}\b`)
+		`(?i:hook|token|invite|/(team|users?|user_profile|dm|messages|l/chat)/|://user|[?&]users?=)` +
+			`|@|[/=][DUW][A-Z0-9]{8,}\b`)
 )
 
-// Chat returns the name or link of the entity's chat channel, from its annotations or its links. It is never a person's.
+// Chat returns the name or link of the entity's chat channel, from its annotations or links. It is never a person's.
 func (e Entity) Chat() string {
 	if e.Ref.Is(KindUser) {
 		return ""
 	}
-	isAboutChat := func(text string) bool {
-		return slices.ContainsFunc(wordsOf(text), func(word string) bool { return chatWords[word] })
-	}
 	for _, key := range slices.Sorted(maps.Keys(e.Annotations)) {
-		words, value := wordsOf(key), strings.TrimSpace(string(e.Annotations[key]))
-		if !isAboutChat(key) {
+		if !hasWord(key, chatWords) {
 			continue
 		}
+		words, value := wordsOf(key), strings.TrimSpace(string(e.Annotations[key]))
 		saysChannel := slices.Contains(words, "channel") || slices.Contains(words, "conversation")
-		if channelName.MatchString(value) && utf8.RuneCountInString(value) <= longestChannel && (saysChannel || value[0] == '#') ||
+		isName := channelName.MatchString(value) && utf8.RuneCountInString(value) <= longestChannel
+		if isName && (saysChannel || value[0] == '#') ||
 			isChannelLink(value) && (saysChannel || chatWords[words[len(words)-1]]) {
 			return value
 		}
 	}
 	for _, link := range e.Links {
 		address, err := url.Parse(link.URL)
-		if err == nil && isChannelLink(link.URL) && (chatHost.MatchString(address.Hostname()) || isAboutChat(string(link.Title))) {
+		if err == nil && isChannelLink(link.URL) &&
+			(chatHost.MatchString(address.Hostname()) || hasWord(string(link.Title), chatWords)) {
 			return link.URL
 		}
 	}
@@ -67,6 +70,3 @@ func isChannelLink(text string) bool {
 		// The ID of a channel in Microsoft Teams has an @.
 		!notAChannel.MatchString(strings.Replace(text, "@thread.", "", 1))
 }
-
-// longestChannel is apart from the pattern, where it would take megabytes.
-const longestChannel = 81

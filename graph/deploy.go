@@ -2,9 +2,12 @@ package graph
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
 const (
@@ -12,8 +15,6 @@ const (
 	DeployDays = 30
 	// MostDeploys bounds one target's deploys to production, and again those to all other environments.
 	MostDeploys = 50
-	// DeployedAttribute is the attribute of a FindQuery for entities with deploys. See PeriodsSince.
-	DeployedAttribute = "deployed"
 )
 
 // Deploy is one attempt to put a version of an entity into an environment.
@@ -97,7 +98,7 @@ const (
 	TargetService     TargetKind = "service"
 )
 
-// Key is the same for a target in all readings.
+// Key identifies the target from one read of its input to the next.
 func (t DeployTarget) Key() string {
 	return strings.ToLower(strings.Join([]string{string(t.Kind), t.Name, t.Namespace, t.Service}, " "))
 }
@@ -113,8 +114,8 @@ func CompareDeploys(a, b Deploy) int {
 		cmp.Compare(b.ID, a.ID))
 }
 
-// MergeDeploys makes one deploy of all reports of it, and returns the newest that MostDeploys admits.
-// The latest report counts, and of equally late ones the first.
+// MergeDeploys merges the reports of each deploy, and returns the newest deploys, up to MostDeploys.
+// The latest report wins. In a tie, the first does.
 func MergeDeploys(reports []Deploy) (merged []Deploy, dropped int) {
 	positions := map[[2]string]int{}
 	for _, report := range reports {
@@ -169,4 +170,31 @@ func PeriodsSince(since, now time.Time) string {
 		periods = append(periods, at.Format(yearOnly))
 	}
 	return strings.Join(periods, " ")
+}
+
+// SplitImage returns the last part of an image's name, and its tag or else its digest.
+func SplitImage(image string) (name, version string) {
+	tagged, digest, _ := strings.Cut(image, "@")
+	name, tag, _ := strings.Cut(path.Base(tagged), ":")
+	return name, cmp.Or(tag, digest, "latest")
+}
+
+// WithImages returns the deploy with the version of the first image that is not among those before.
+// If no image is new, as after a restart, it takes them all.
+func (d Deploy) WithImages(images, before []string) Deploy {
+	changed := sets.Without(images, before)
+	if len(changed) == 0 {
+		changed, before = images, nil
+	}
+	if len(changed) == 0 {
+		return d
+	}
+	name, version := SplitImage(changed[0])
+	d.Version, d.Previous, d.Artifact = version, "", strings.Join(changed, ", ")
+	for _, image := range sets.Without(before, images) {
+		if oldName, oldVersion := SplitImage(image); oldName == name {
+			d.Previous = oldVersion
+		}
+	}
+	return d
 }

@@ -75,7 +75,7 @@ func (e Evidence) MarshalJSON() ([]byte, error) {
 	return slices.Clone(evidenceInJSON()[e&AnyEvidence]), nil
 }
 
-// evidenceInJSON spares the work for each of a catalog's entities and edges.
+// evidenceInJSON caches the encoding of every set, as each entity and edge of a catalog has one.
 var evidenceInJSON = sync.OnceValue(func() (all [][]byte) {
 	for set := range AnyEvidence + 1 {
 		encoded, _ := json.Marshal(set.Names()) // They are texts.

@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -71,7 +72,8 @@ type Entity struct {
 	Telemetry *Telemetry `json:"telemetry,omitempty"`
 }
 
-// Others is what inputs say of an entity besides its own definition.
+// Others is what inputs say of an entity besides its own definition. Entity's methods
+// of the same names return these fields, and are safe when Entity.Others is nil.
 type Others struct {
 	// Joined lists the definitions that filled in what the one at Origin lacks.
 	Joined []Origin `json:"joined,omitempty"`
@@ -130,7 +132,7 @@ func (e Entity) Workloads() []Deployment {
 	return e.others().Workloads
 }
 
-// LooseEnds returns the loose ends on the entity that a walk in a direction may miss something by.
+// LooseEnds returns the entity's loose ends that may hide something from a walk in a direction.
 func (e Entity) LooseEnds(direction Direction) []LooseEnd {
 	if direction == Dependents {
 		return e.others().LooseDependents
@@ -143,11 +145,11 @@ func (e Entity) ReachedAt() []string {
 	return e.others().ReachedAt
 }
 
-func (e Entity) others() Others {
-	if e.Others == nil {
-		return Others{}
-	}
-	return *e.Others
+// noOthers is only read.
+var noOthers Others
+
+func (e *Entity) others() *Others {
+	return cmp.Or(e.Others, &noOthers)
 }
 
 // Telemetry is what service graphs say of an entity beyond its calls edges:
@@ -176,4 +178,16 @@ func (o Origin) String() string {
 		return o.File
 	}
 	return o.File + ":" + strconv.Itoa(o.Line)
+}
+
+// ParseTier reads a tier such as "1" or "tier-1", and returns nil for any other text.
+func ParseTier(text string) *int {
+	if rest, found := strings.CutPrefix(strings.ToLower(text), "tier"); found {
+		text = strings.TrimLeft(rest, "-_: ")
+	}
+	tier, err := strconv.ParseUint(strings.TrimSuffix(text, ".0"), 10, 8)
+	if err != nil {
+		return nil
+	}
+	return new(int(tier))
 }

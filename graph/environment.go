@@ -53,7 +53,8 @@ type Environments []string
 
 // Admit reports whether an edge with the given Edge.Environments is selected.
 func (e Environments) Admit(ofEdge []string) bool {
-	return e == nil || len(ofEdge) == 0 || slices.ContainsFunc(ofEdge, func(name string) bool { return slices.Contains(e, name) })
+	isSelected := func(name string) bool { return slices.Contains(e, name) }
+	return e == nil || len(ofEdge) == 0 || slices.ContainsFunc(ofEdge, isSelected)
 }
 
 // Has reports whether what was found in an environment, or in none, is selected.
@@ -61,16 +62,16 @@ func (e Environments) Has(name string) bool {
 	return name == "" || e.Admit([]string{name})
 }
 
-// OwnEnvironment gives the environments and namespaces that fit a pattern, as in path.Match, to an environment.
+// OwnEnvironment maps the environments and namespaces that match a pattern, as in path.Match, to an environment.
 type OwnEnvironment struct {
 	Pattern, Environment string
 }
 
-// OwnEnvironments holds a company's own names. The first that fits counts.
+// OwnEnvironments holds a company's own names. The first match wins.
 type OwnEnvironments []OwnEnvironment
 
-// Of returns the environment that they give to a name as an input wrote it or, if it
-// wrote none, to one of some namespaces. It is empty when none fits.
+// Of maps the environment that an input wrote or, if it wrote none, one of the namespaces.
+// It returns "" when no pattern matches.
 func (o OwnEnvironments) Of(written string, namespaces ...string) string {
 	if len(o) > 0 && written != "" {
 		namespaces = []string{written, EnvironmentNamed(written)}

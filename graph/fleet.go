@@ -20,13 +20,6 @@ func Facts() []Fact {
 	return []Fact{OwnerFact, TierFact, SystemFact, PagerFact, RunbookFact, TelemetryFact}
 }
 
-const (
-	// LacksAttribute finds the entities that do not have a Fact themselves.
-	LacksAttribute = "lacks"
-	// LooseAttribute finds, with the value "true", the entities at the known side of a loose end.
-	LooseAttribute = "loose"
-)
-
 // Lacks reports whether the entity does not have a fact itself. Its system, team or documents may have it.
 func (e *Entity) Lacks(fact Fact) bool {
 	switch fact {
@@ -75,11 +68,4 @@ type FleetCounts struct {
 	SharedPagers int `json:"shared_pagers,omitempty"`
 	// Tiered counts the entities of any kind that have a tier.
 	Tiered int `json:"tiered,omitempty"`
-}
-
-// Condition holds for an entity that has one of the values of an attribute, as FindQuery compares them.
-type Condition struct {
-	Attribute string
-	// Values has at least one.
-	Values []string
 }

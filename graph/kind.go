@@ -160,7 +160,7 @@ func (r Ref) IsKnowledge() bool {
 	return r.Is(knowledgeKinds...)
 }
 
-// IsInterface reports whether the entity is an API or a message, which stands for those who serve it.
+// IsInterface reports whether the entity is an API or a message. It runs nothing, and fails with its providers.
 func (r Ref) IsInterface() bool {
 	return r.Is(KindAPI) || r.IsMessage()
 }

@@ -5,11 +5,11 @@ import (
 	"fmt"
 )
 
-// MostCandidates bounds the candidates that a loose end names. It lies on all of them.
+// MostCandidates bounds LooseEnd.Candidates. The candidates beyond it still carry the loose end.
 const MostCandidates = 5
 
-// LooseEnd is a dependency of which only one side is known. It lies on the entity at
-// that side, and on each of its candidates.
+// LooseEnd is a dependency of which only one side is known. The entity at that side
+// carries it, and so does each candidate for the other side.
 type LooseEnd struct {
 	// From needs the unknown thing, or the unknown thing needs To. The other is empty.
 	From Ref `json:"from,omitempty"`
@@ -32,7 +32,7 @@ type LooseEnd struct {
 	Twin bool `json:"-"`
 }
 
-// String words the loose end for people.
+// String describes the loose end for people.
 func (e LooseEnd) String() string {
 	return fmt.Sprintf("Loose end at %s: %s: %s. Fix: %s", cmp.Or(e.From, e.To), e.Name, e.Why, e.Fix)
 }
@@ -53,15 +53,12 @@ type Doubt struct {
 	// Sort, unless empty, is what else it may be when no hint finds an entity.
 	Sort   Sort   `json:"sort,omitempty" share:"metadata"`
 	Origin Origin `json:"origin"`
-	// Unless, if not empty, is an entity whose definition in any source ends the doubt.
+	// Unless, if not empty, names an entity. The resolver drops the doubt if any source defines it.
 	Unless Ref `json:"unless,omitempty"`
 	// Twin says that the entity may be the same thing as a resource of the Sort that a hint names. The doubt counts
 	// only if there is such a resource, and no MatchIfResource name has found one.
 	Twin bool `json:"twin,omitempty"`
 }
-
-// OpenAttribute finds, in a FindQuery, the entities that are the From of a loose end that is open to a Sort.
-const OpenAttribute = "open"
 
 // DatabasePrefix makes a name in a setting mean only the database of that name in telemetry, and no service.
 const DatabasePrefix = "database:"

@@ -35,7 +35,7 @@ func BusiestOperations(requests map[string]float64, total *float64) *OperationCo
 		counts.Requests[name] = requests[name]
 		rest -= requests[name]
 	}
-	// Less is what adding fractions in another order leaves.
+	// A smaller rest is a rounding error.
 	if rest > 1e-3 {
 		counts.Others = rest
 	}

@@ -9,8 +9,8 @@ import (
 	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
-// Reach is a sorted set of names. It holds only their checksums, as they may come from any text of a
-// broken file, so it can take a name for one of its own, but never the reverse.
+// Reach is a sorted set of names. It stores only checksums, as the names may be any text of a
+// broken file. So Has may give a false positive, but never a false negative.
 type Reach []uint32
 
 // With returns the set with further names.

@@ -56,12 +56,28 @@ type FindQuery struct {
 	// type, lifecycle, tag, pagerduty, label (whose value is "key=value") and field
 	// (a message's field path, or its last parts, with or without "[]"). For phrase and
 	// title, the value is keys that ccg folds from words, of which any may match.
-	// See also DefinitionAttribute.
+	// It may also be one of the constants below.
 	Attribute, Value string
 	// Kind narrows the result unless it is empty.
 	Kind string
 	Page
 }
+
+// Further values of FindQuery.Attribute.
+const (
+	// DefinitionAttribute takes a reference, and DefinitionWordAttribute a word of a definition's text.
+	// They return APIs with their Specification.Source, which no other read carries.
+	DefinitionAttribute     = "definition"
+	DefinitionWordAttribute = "definition word"
+	// DeployedAttribute takes PeriodsSince, and finds the entities with a deploy in those periods.
+	DeployedAttribute = "deployed"
+	// LacksAttribute takes a Fact, and finds the entities that do not have it themselves.
+	LacksAttribute = "lacks"
+	// LooseAttribute takes "true", and finds the entities at the known side of a loose end.
+	LooseAttribute = "loose"
+	// OpenAttribute takes a Sort, and finds the From of each loose end whose Open is that.
+	OpenAttribute = "open"
+)
 
 // SearchQuery asks for entities that have, for each term, a word that starts
 // with it. Terms are lower-case letters and digits.

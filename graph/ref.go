@@ -41,7 +41,8 @@ func SplitRef(text string) (kind, namespace, name string, err error) {
 	}
 	parts := refGrammar.FindStringSubmatch(text)
 	if parts == nil {
-		return "", "", "", fmt.Errorf("%q is not a reference: write [kind:][namespace/]name with letters, digits and -_. and percent-encode anything else, such as %%20 for a space", text)
+		return "", "", "", fmt.Errorf("%q is not a reference: write [kind:][namespace/]name "+
+			"with letters, digits and -_. and percent-encode anything else, such as %%20 for a space", text)
 	}
 	return decodePart(parts[1]), decodePart(parts[2]), decodePart(parts[3]), nil
 }

@@ -17,7 +17,7 @@ const (
 	MemberOf    Relation = "memberOf"
 	Affects     Relation = "affects"
 	About       Relation = "about"
-	// RunsOn is no need, as a workload outlasts the loss of some of its nodes.
+	// RunsOn is not a dependency, as a workload outlasts the loss of some of its nodes.
 	RunsOn Relation = "runsOn"
 )
 

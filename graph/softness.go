@@ -7,13 +7,14 @@ import (
 	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
-// This file holds what makes a dependency less than hard without its dependent's mark.
+// This file says when a dependency is soft or asynchronous although its dependent does not say so.
 
 // collectors holds how the names of telemetry collectors end, once their decorations are off.
 var collectors = []string{
-	"otelcol", "otelcollector", "otel collector", "otel agent", "otel gateway", "opentelemetry collector", "otlp collector",
-	"adot collector", "telemetry collector", "trace collector", "jaeger", "jaeger agent", "jaeger collector", "zipkin",
-	"datadog agent", "dogstatsd", "statsd", "grafana agent", "grafana alloy", "xray daemon", "fluentd", "fluent bit",
+	"otelcol", "otelcollector", "otel collector", "otel agent", "otel gateway", "opentelemetry collector",
+	"otlp collector", "adot collector", "telemetry collector", "trace collector", "jaeger", "jaeger agent",
+	"jaeger collector", "zipkin", "datadog agent", "dogstatsd", "statsd", "grafana agent", "grafana alloy",
+	"xray daemon", "fluentd", "fluent bit",
 }
 
 // Each of the collectors has one of these.
@@ -23,7 +24,7 @@ var collectorDecorations = sets.OfWords("contrib agent gateway daemonset")
 
 // isCollector reports whether a name or a type is that of a well-known telemetry collector.
 func isCollector(name string) bool {
-	// Most names end here, as every step of a walk is asked.
+	// Every step of a walk is checked, so rule out most names cheaply.
 	lower := strings.ToLower(name)
 	if !slices.ContainsFunc(collectorStems, func(stem string) bool { return strings.Contains(lower, stem) }) {
 		return false
@@ -51,7 +52,8 @@ func (e *Entity) IsSoftForAll() bool {
 
 // CanDoWithout reports whether the entity's need of another is soft, for whichever reason.
 func (e *Entity) CanDoWithout(needed *Entity) bool {
-	return slices.Contains(e.Soft, needed.Ref) || slices.Contains(e.others().ExportsTo, needed.Ref) || needed.IsSoftForAll()
+	return slices.Contains(e.Soft, needed.Ref) || slices.Contains(e.others().ExportsTo, needed.Ref) ||
+		needed.IsSoftForAll()
 }
 
 var (
@@ -61,7 +63,7 @@ var (
 
 // IsChannel reports whether a resource of some type is a queue or a topic.
 func IsChannel(ref Ref, entityType string) bool {
-	return ref.Is(KindResource) && slices.ContainsFunc(wordsOf(entityType), func(word string) bool { return channelTypeWords[word] })
+	return ref.Is(KindResource) && hasWord(entityType, channelTypeWords)
 }
 
 // IsConsumer reports whether the entity's type or name ends in a word such as consumer or worker.
@@ -72,8 +74,8 @@ func (e *Entity) IsConsumer() bool {
 	})
 }
 
-// Consumes reports whether the entity's dependsOn is a consumer's on its queue. Where
-// nothing tells, it may be a producer's, which fails with the queue.
+// Consumes reports whether needed is a queue or a topic that the entity reads from. In doubt
+// it is false, as the entity may be a producer, which fails with the queue.
 func (e *Entity) Consumes(needed *Entity) bool {
 	return IsChannel(needed.Ref, needed.Type) && (e.IsConsumer() || slices.Contains(e.others().ReadsFrom, needed.Ref))
 }

@@ -32,6 +32,20 @@ type Status struct {
 	Sources []Source
 }
 
+// Commit lists what one write touched, so that a caller can tell which of its reads are stale.
+type Commit struct {
+	// From and To are the stamps before and after it.
+	From int64 `json:"-"`
+	To   int64 `json:"to"`
+	// Listed is false when it may have touched anything.
+	Listed bool `json:"listed,omitempty"`
+	// Linked holds the entities whose edges or whose Step changed, and Edited those that changed otherwise.
+	Linked []Ref `json:"linked,omitempty"`
+	Edited []Ref `json:"edited,omitempty"`
+	// Spreads is true when further entities may have changed, though not in their edges or their Step.
+	Spreads bool `json:"spreads,omitempty"`
+}
+
 // Counts sizes a graph.
 type Counts struct {
 	// Entities counts the defined entities by kind.
@@ -81,7 +95,7 @@ type Source struct {
 	Lost    int `json:"lost,omitempty"`
 	Ignored int `json:"ignored,omitempty"`
 	Noted   int `json:"noted,omitempty"`
-	// Doubted counts the Ignored that a loose end carries to the answers that they could change.
+	// Doubted counts those of the Ignored that became loose ends, and so show in the answers that they affect.
 	Doubted int `json:"doubted,omitempty"`
 	// Unfinished is true while a push in several transactions runs, or after it died.
 	Unfinished bool `json:"unfinished,omitempty"`

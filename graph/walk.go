@@ -33,12 +33,19 @@ type WalkQuery struct {
 	SoftForAll           []Ref
 	// Depth is the most hops, up to MaxDepth, and Budget the most steps.
 	Depth, Budget int
-	// Measured asks for Step.Traffic, on each level that begins within that many steps.
+	// Measured is a number of steps. Each level that begins within them gets Step.Traffic.
 	Measured int
 	// Until ends the walk after the first level that holds one of these.
 	Until []Ref
 	// Where is for Matches. It has up to 1,000 values in all.
 	Where []Condition
+}
+
+// Condition holds for an entity that has one of the values of an attribute, as FindQuery compares them.
+type Condition struct {
+	Attribute string
+	// Values has at least one.
+	Values []string
 }
 
 // Walk is the result of a walk.
@@ -54,8 +61,8 @@ type Walk struct {
 type Step struct {
 	Ref   Ref
 	Depth int
-	// Via is the least reference on the level before that leads here, by the
-	// edge that Relation and Evidence describe.
+	// Via is the entity one level before that leads here, by the edge that Relation
+	// and Evidence describe. Of several, it is the one that sorts first.
 	Via      Ref
 	Relation Relation
 	Evidence Evidence

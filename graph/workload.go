@@ -47,7 +47,7 @@ type WorkloadID struct {
 	Sort Sort `json:"sort,omitempty" share:"metadata"`
 	// Labels holds those of the workload and of its pods.
 	Labels map[string]string `json:"labels,omitempty" share:"metadata"`
-	// Shared is true when the input has a workload of this name in another namespace too, other than for another environment.
+	// Shared is true when another namespace has a workload of this name, which is not another environment's copy.
 	Shared bool `json:"shared,omitempty"`
 	// Environment is empty when unknown, and otherwise as EnvironmentNamed gives it.
 	Environment string `json:"environment,omitempty" share:"metadata"`
@@ -59,7 +59,7 @@ type WorkloadID struct {
 type Need struct {
 	// On is the workload that the address leads to, in the same input.
 	On WorkloadID `json:"on,omitzero"`
-	// Address is a host for all sources to answer to: in lower case, without a port or a credential.
+	// Address is a host that any source may claim: in lower case, without a port or a credential.
 	// A Kubernetes Service's is "name.namespace.svc", or "name" where no namespace is known.
 	Address string `json:"address,omitempty" share:"metadata"`
 	// Match is zero or MatchOptional, or has MatchRef when Address is a printed reference.

@@ -42,7 +42,8 @@ func (d *Drawing) isSoft(dependent, dependency graph.Ref) bool {
 		if marked.Kind() == "api" {
 			provider, api = dependency, marked
 		}
-		return marked == dependency || d.declares(provider, graph.ProvidesAPI, api) && !d.declares(dependent, graph.DependsOn, dependency)
+		return marked == dependency ||
+			d.declares(provider, graph.ProvidesAPI, api) && !d.declares(dependent, graph.DependsOn, dependency)
 	})
 }
 
@@ -73,10 +74,19 @@ func (d *Drawing) skips(query graph.WalkQuery, edge edgeKey) bool {
 		return call.Environment == "" || slices.Contains(query.Environments, call.Environment)
 	}
 	return len(calls) > 0 && query.Environments != nil && !slices.ContainsFunc(calls, isSelected) ||
-		query.SkipEvents && d.isQueued(edge) ||
-		isNeed && query.SkipSoft && d.isSoft(needy, needed) ||
-		query.SkipEvents && edge.Relation == graph.ConsumesAPI && edge.To.Kind() == "api" && d.definitions[edge.To].Entity.Type != "" ||
-		query.SkipEvents && edge.To.Kind() == "event" && (edge.Relation == graph.Sends || edge.Relation == graph.Receives || edge.Relation == graph.DependsOn)
+		query.SkipEvents && d.isAsynchronous(edge) ||
+		isNeed && query.SkipSoft && d.isSoft(needy, needed)
+}
+
+func (d *Drawing) isAsynchronous(edge edgeKey) bool {
+	switch edge.Relation {
+	case graph.ConsumesAPI:
+		return edge.To.Kind() == "api" && d.definitions[edge.To].Entity.Type != ""
+	case graph.Sends, graph.Receives, graph.DependsOn:
+		return edge.To.Kind() == "event"
+	default:
+		return d.isQueued(edge)
+	}
 }
 
 // closure improves each entity's step until none improves, and ignores all bounds.
@@ -93,7 +103,8 @@ func (d *Drawing) closure(query graph.WalkQuery) (levels [][]graph.Step) {
 		for edge, evidence := range d.edges {
 			via, ref, crosses := leads(edge, query.Direction)
 			if before, known := best[via]; known && crosses && evidence&query.Evidence != 0 && !d.skips(query, edge) {
-				step := graph.Step{Ref: ref, Depth: before.Depth + 1, Via: via, Relation: edge.Relation, Evidence: evidence, Queued: d.isQueued(edge)}
+				step := graph.Step{Ref: ref, Depth: before.Depth + 1, Via: via}
+				step.Relation, step.Evidence, step.Queued = edge.Relation, evidence, d.isQueued(edge)
 				if held, known := best[ref]; !known || rank(step) < rank(held) {
 					best[ref], improved = step, true
 				}
@@ -114,23 +125,25 @@ func (d *Drawing) closure(query graph.WalkQuery) (levels [][]graph.Step) {
 // Walk applies the bounds to the closure. A level that overruns the budget is
 // returned whole, since the store may keep any of it.
 func (d *Drawing) Walk(query graph.WalkQuery) (walk graph.Walk) {
+	isGoal := func(step graph.Step) bool { return slices.Contains(query.Until, step.Ref) }
 	for depth, level := range d.closure(query) {
 		if walk.OverDepth = depth == query.Depth; walk.OverDepth {
 			break
 		}
 		walk.Steps = append(walk.Steps, level...)
 		walk.OverBudget = len(walk.Steps) > query.Budget
-		if walk.OverBudget || slices.ContainsFunc(level, func(step graph.Step) bool { return slices.Contains(query.Until, step.Ref) }) {
+		if walk.OverBudget || slices.ContainsFunc(level, isGoal) {
 			break
 		}
 	}
 	return walk
 }
 
-// DependencyEvidence returns the evidence of the edge by which one entity depends on another, and zero if there is none.
-func (d *Drawing) DependencyEvidence(dependent graph.Ref, relation graph.Relation, dependency graph.Ref) graph.Evidence {
+// DependencyEvidence returns the evidence of the edge by which one entity needs another, or zero if there is none.
+func (d *Drawing) DependencyEvidence(dependent graph.Ref, relation graph.Relation, needed graph.Ref) graph.Evidence {
 	for edge, evidence := range d.edges {
-		if via, next, _ := leads(edge, graph.Dependencies); via == dependent && next == dependency && edge.Relation == relation {
+		via, next, _ := leads(edge, graph.Dependencies)
+		if via == dependent && next == needed && edge.Relation == relation {
 			return evidence
 		}
 	}

@@ -48,8 +48,8 @@ func (d *Drawing) join(from graph.Ref, relation graph.Relation, target graph.Ref
 	if inverse {
 		from, target = target, from
 	}
-	stating := d.definitions[from]
-	stating.References = append(stating.References, graph.Reference{Relation: relation, Target: target, Inverse: inverse})
+	stating, reference := d.definitions[from], graph.Reference{Relation: relation, Target: target, Inverse: inverse}
+	stating.References = append(stating.References, reference)
 	d.edges[key] |= stating.Evidence
 }
 
@@ -68,13 +68,15 @@ func RandomDrawing(random *rand.Rand) *Drawing {
 	d := newDrawing()
 	// Names of unequal length, where one starts another, catch a wrong order.
 	for _, i := range random.Perm(24 + random.IntN(20)) {
-		ref := graph.Ref(fmt.Sprintf("%s:n%d%s", pick(random, "component", "component", "component", "api", "widget", "event", "query"), i/3, []string{"", "-x", "%20"}[i%3]))
+		kind := pick(random, "component", "component", "component", "api", "widget", "event", "query")
+		ref := graph.Ref(fmt.Sprintf("%s:n%d%s", kind, i/3, []string{"", "-x", "%20"}[i%3]))
 		d.add(ref, pick(random, graph.Declared, graph.Declared, graph.InCode, graph.Reported, graph.Inferred))
 		d.definitions[ref].Entity.Type = pick(random, "", "AsyncAPI")
 	}
 	join := func(from, target graph.Ref) {
 		for range 1 + random.IntN(3) {
-			relation := pick(random, graph.DependsOn, graph.DependsOn, graph.ConsumesAPI, graph.ProvidesAPI, graph.Calls, graph.PartOf, graph.OwnedBy)
+			relation := pick(random, graph.DependsOn, graph.DependsOn, graph.ConsumesAPI, graph.ProvidesAPI,
+				graph.Calls, graph.PartOf, graph.OwnedBy)
 			if target.IsMessage() {
 				relation = pick(random, relation, graph.Sends, graph.Receives)
 			}
@@ -97,7 +99,8 @@ func RandomDrawing(random *rand.Rand) *Drawing {
 	}
 	join(chain[0], pick(random, rest...))
 	for i := range d.calls {
-		d.calls[i].Environment, d.calls[i].Queued = pick(random, "", graph.Production, "staging", "qa"), random.IntN(3) == 0
+		d.calls[i].Environment = pick(random, "", graph.Production, "staging", "qa")
+		d.calls[i].Queued = random.IntN(3) == 0
 	}
 	return d
 }

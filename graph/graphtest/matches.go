@@ -30,11 +30,7 @@ func matchesConform(t *testing.T, reader graph.Reader) {
 		{[]graph.Condition{is("tier", "0"), is("lacks", "tier")}, nil},
 		{[]graph.Condition{is("name", `* OR "`)}, nil},
 	} {
-		var got []graph.Ref
-		for _, step := range matching(10, test.where...).Steps {
-			got = append(got, step.Ref)
-		}
-		equal(t, fmt.Sprint(test.where), got, test.want)
+		equal(t, fmt.Sprint(test.where), refsOf(matching(10, test.where...).Steps), test.want)
 	}
 	all, cut := matching(11), matching(10)
 	equal(t, "no condition", []any{len(all.Steps), all.OverBudget, len(cut.Steps), cut.OverBudget},

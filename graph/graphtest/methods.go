@@ -16,9 +16,9 @@ import (
 // CheckShop tests each method of a reader that held the first state of Shop, and now holds the second.
 func CheckShop(t *testing.T, reader graph.Reader) {
 	for name, test := range map[string]func(*testing.T, graph.Reader){
-		"Status": statusConforms, "Entities": entitiesConform, "Find": findConforms, "Search": searchConforms, "Edges": edgesConform,
-		"Walk": walkConforms, "Drift": driftConforms, "Findings": findingsConform, "History": historyConforms,
-		"Matches": matchesConform,
+		"Status": statusConforms, "Entities": entitiesConform, "Find": findConforms, "Search": searchConforms,
+		"Edges": edgesConform, "Walk": walkConforms, "Drift": driftConforms, "Findings": findingsConform,
+		"History": historyConforms, "Matches": matchesConform,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, reader) })
 	}
@@ -53,17 +53,22 @@ func statusConforms(t *testing.T, reader graph.Reader) {
 	equal(t, "a second status", must(reader.Status(t.Context()))(t), status)
 	equal(t, "writing", status.Writing, 0)
 	equal(t, "counts", status.Counts, graph.Counts{
-		Entities:  map[string]int{"component": 4, "api": 1, "group": 1, "domain": 1, "system": 1, "widget": 1, "incident": 1},
+		Entities: map[string]int{
+			"component": 4, "api": 1, "group": 1, "domain": 1, "system": 1, "widget": 1, "incident": 1,
+		},
 		Undefined: 1, Conflicts: 1, Open: map[graph.Sort]int{graph.AnyUntraced: 1},
-		Fleet:     graph.FleetCounts{Services: 3, Owner: 1, Tier: 2, Pager: 1, Runbook: 1, Telemetry: 3, Tiered: 2},
-		Relations: map[graph.Relation]int{"dependsOn": 4, "consumesApi": 1, "providesApi": 1, "calls": 4, "ownedBy": 1, "partOf": 3, "affects": 1},
+		Fleet: graph.FleetCounts{Services: 3, Owner: 1, Tier: 2, Pager: 1, Runbook: 1, Telemetry: 3, Tiered: 2},
+		Relations: map[graph.Relation]int{
+			"dependsOn": 4, "consumesApi": 1, "providesApi": 1, "calls": 4, "ownedBy": 1, "partOf": 3, "affects": 1,
+		},
 	})
 	sources := slices.Clone(status.Sources)
 	for i := range sources {
 		sources[i].Time = time.Time{}
 	}
 	equal(t, "sources", sources, []graph.Source{
-		{Name: "catalog", Commit: "abc123", Entities: 10, Relations: 11, Ignored: 1, Noted: 1}, {Name: "other", Entities: 1}, {Name: "traces", Calls: 7},
+		{Name: "catalog", Commit: "abc123", Entities: 10, Relations: 11, Ignored: 1, Noted: 1},
+		{Name: "other", Entities: 1}, {Name: "traces", Calls: 7},
 	})
 }
 
@@ -73,13 +78,13 @@ func entitiesConform(t *testing.T, reader graph.Reader) {
 	full.Defined, full.Owner, full.System, full.Origin = true, "group:shop", "system:shop", origin
 	full.Telemetry = &graph.Telemetry{UnknownCallers: []string{"ghost"}}
 	full.Others = &graph.Others{LooseDependents: []graph.LooseEnd{{
-		To: "component:cart", Name: "ghost", Why: "the name in the telemetry matches no entity", Fix: "--alias ghost=REF, or --external ghost",
-		Evidence: graph.Observed,
+		To: "component:cart", Name: "ghost", Why: "the name in the telemetry matches no entity",
+		Fix: "--alias ghost=REF, or --external ghost", Evidence: graph.Observed,
 	}}}
 	want := map[graph.Ref]graph.Entity{
 		"component:cart":    full,
 		"resource:big%20db": {Ref: "resource:big%20db", Name: "Big DB"},
-		"incident:one":      {Ref: "incident:one", Name: "one", Defined: true, Date: time.Date(2026, 3, 4, 5, 6, 7, 8, time.UTC), Origin: origin},
+		"incident:one":      {Ref: "incident:one", Name: "one", Defined: true, Date: incidentDate, Origin: origin},
 		"component:lib": {
 			Ref: "component:lib", Name: "lib", Defined: true, Type: "library", Origin: origin,
 			Others: &graph.Others{Shadowed: []graph.Origin{{Source: "other", File: "catalog.yaml", Line: 1}}},
@@ -131,41 +136,43 @@ func findConforms(t *testing.T, reader graph.Reader) {
 }
 
 func searchConforms(t *testing.T, reader graph.Reader) {
-	for _, test := range []struct {
-		query graph.SearchQuery
-		want  graph.Rows[string]
-	}{
-		{graph.SearchQuery{Terms: []string{"pa"}, Limit: 9}, rows(2, "api:pay", "component:pay")},
-		{graph.SearchQuery{Terms: []string{"ay"}, Limit: 9}, rows[string](0)},
-		{graph.SearchQuery{Terms: []string{"comp"}, Limit: 3}, rows(4, "component:lib", "component:pay", "component:cart")},
-		{graph.SearchQuery{Terms: []string{"pay", "serv"}, Limit: 9}, rows(1, "component:pay")},
-		{graph.SearchQuery{Terms: []string{"shop"}, Kind: "system", Limit: 9}, rows(1, "system:shop")},
-		{graph.SearchQuery{Terms: []string{"shop"}, Limit: 9}, rows(2, "group:shop", "system:shop")},
-		{graph.SearchQuery{Terms: []string{"shop"}, InText: true, Limit: 9}, rows(3, "group:shop", "system:shop", "component:cart")},
-		{graph.SearchQuery{Terms: []string{"cafe", "注", "pci"}, InText: true, Limit: 9}, rows(1, "component:cart")},
-		{graph.SearchQuery{Terms: []string{"big", "db"}, Limit: 9}, rows(1, "resource:big%20db")},
-		{graph.SearchQuery{Terms: []string{"or"}, InText: true, Limit: 9}, rows(1, "component:cart")},
-		{graph.SearchQuery{Limit: 9}, rows[string](0)},
-	} {
-		equal(t, fmt.Sprint(test.query), printRefs(must(reader.Search(t.Context(), test.query))(t)), test.want)
+	finds := func(terms string, query graph.SearchQuery, total int, want ...string) {
+		t.Helper()
+		query.Terms = strings.Fields(terms)
+		equal(t, fmt.Sprint(query), printRefs(must(reader.Search(t.Context(), query))(t)), rows(total, want...))
 	}
+	inNames, inText := graph.SearchQuery{Limit: 9}, graph.SearchQuery{InText: true, Limit: 9}
+	finds("pa", inNames, 2, "api:pay", "component:pay")
+	finds("ay", inNames, 0)
+	finds("comp", graph.SearchQuery{Limit: 3}, 4, "component:lib", "component:pay", "component:cart")
+	finds("pay serv", inNames, 1, "component:pay")
+	finds("shop", graph.SearchQuery{Kind: "system", Limit: 9}, 1, "system:shop")
+	finds("shop", inNames, 2, "group:shop", "system:shop")
+	finds("shop", inText, 3, "group:shop", "system:shop", "component:cart")
+	finds("cafe 注 pci", inText, 1, "component:cart")
+	finds("big db", inNames, 1, "resource:big%20db")
+	finds("or", inText, 1, "component:cart")
+	finds("", inNames, 0)
 }
 
 func edgesConform(t *testing.T, reader graph.Reader) {
 	both := []graph.Ref{"component:pay", "component:cart", "component:cart", "component:absent"}
+	relations := []graph.Relation{graph.ProvidesAPI, graph.OwnedBy}
 	for _, test := range []struct {
 		query graph.EdgeQuery
 		want  graph.Rows[string]
 	}{
 		{graph.EdgeQuery{Refs: both, Incoming: true, Page: firstPage}, rows(5,
-			"incident:one affects component:cart [declared]", "component:cart calls component:pay [observed]", "component:eu/web calls component:cart [observed]",
-			"component:eu/web calls component:pay [observed]", "component:pay dependsOn component:cart [declared]")},
+			"incident:one affects component:cart [declared]", "component:cart calls component:pay [observed]",
+			"component:eu/web calls component:cart [observed]", "component:eu/web calls component:pay [observed]",
+			"component:pay dependsOn component:cart [declared]")},
 		{graph.EdgeQuery{Refs: both, Page: graph.Page{Offset: 1, Limit: 2}}, rows(9,
 			"component:cart consumesApi api:pay [declared]", "component:cart dependsOn component:lib [declared]")},
-		{graph.EdgeQuery{Refs: both, Relations: []graph.Relation{graph.ProvidesAPI, graph.OwnedBy}, Page: firstPage}, rows(2,
+		{graph.EdgeQuery{Refs: both, Relations: relations, Page: firstPage}, rows(2,
 			"component:cart ownedBy group:shop [declared]", "component:pay providesApi api:pay [declared]")},
 		{graph.EdgeQuery{Refs: []graph.Ref{"component:eu/web"}, Incoming: true, Page: firstPage}, rows(2,
-			"component:eu/web calls component:eu/web [observed]", "widget:report dependsOn component:eu/web [declared]")},
+			"component:eu/web calls component:eu/web [observed]",
+			"widget:report dependsOn component:eu/web [declared]")},
 		{graph.EdgeQuery{Refs: both, Page: graph.Page{Offset: 9, Limit: 2}}, rows[string](9)},
 		{graph.EdgeQuery{Page: firstPage}, rows[string](0)},
 	} {
@@ -181,52 +188,60 @@ func edgesConform(t *testing.T, reader graph.Reader) {
 	}
 	first := must(reader.Edges(t.Context(), graph.EdgeQuery{Refs: both, Page: graph.Page{Limit: 1}}))(t)
 	equal(t, "a whole edge", first.Rows, []graph.Edge{{
-		From: "component:cart", Relation: graph.Calls, To: "component:pay", Evidence: graph.Observed, Traffic: graph.Traffic{Requests: new(5.0)},
+		From: "component:cart", Relation: graph.Calls, To: "component:pay", Evidence: graph.Observed,
+		Traffic: graph.Traffic{Requests: new(5.0)},
 		Origins: []graph.Origin{{Source: "traces", File: "calls.json", Line: 1}},
 	}})
 }
 
 func walkConforms(t *testing.T, reader graph.Reader) {
 	walk := func(from graph.Ref, direction graph.Direction, evidence graph.Evidence, depth int) graph.Walk {
-		return must(reader.Walk(t.Context(), graph.WalkQuery{From: []graph.Ref{from}, Direction: direction, Evidence: evidence, Depth: depth, Budget: 99}))(t)
+		query := walkFrom(from, direction)
+		query.Evidence, query.Depth = evidence, depth
+		return must(reader.Walk(t.Context(), query))(t)
 	}
-	payStep := func(depth int, via graph.Ref, relation graph.Relation) graph.Step {
-		return graph.Step{
-			Ref: "component:pay", Depth: depth, Via: via, Relation: relation, Evidence: graph.Declared,
-			Defined: true, Type: "service", Traced: true, HasLooseNeeds: true, HasUnknownCallees: true, Tier: new(0), System: "system:shop",
-		}
+	// What a step says of its entity is the same in every walk.
+	known := map[graph.Ref]graph.Step{
+		"component:pay": {
+			Defined: true, Type: "service", Tier: new(0), System: "system:shop",
+			Traced: true, HasLooseNeeds: true, HasUnknownCallees: true,
+		},
+		"component:cart": {
+			Defined: true, Type: "service", Lifecycle: "production", Tier: new(1), Owner: "group:shop",
+			System: "system:shop", PagerDuty: "P CART", Traced: true, HasLooseDependents: true, HasUnknownCallers: true,
+		},
+		"component:eu/web": {Defined: true, Traced: true}, "component:lib": {Defined: true, Type: "library"},
+		"api:pay": {Defined: true}, "system:shop": {Defined: true},
 	}
-	cartStep := func(via graph.Ref, relation graph.Relation, evidence graph.Evidence) graph.Step {
-		return graph.Step{
-			Ref: "component:cart", Depth: 2, Via: via, Relation: relation, Evidence: evidence,
-			Defined: true, Type: "service", Lifecycle: "production", Traced: true, HasLooseDependents: true, HasUnknownCallers: true,
-			Tier: new(1), Owner: "group:shop", System: "system:shop", PagerDuty: "P CART",
-		}
+	step := func(depth int, ref, via graph.Ref, relation graph.Relation, evidence graph.Evidence) graph.Step {
+		s := known[ref]
+		s.Ref, s.Depth, s.Via, s.Relation, s.Evidence = ref, depth, via, relation, evidence
+		return s
 	}
-	equal(t, "dependents", walk("resource:big%20db", graph.Dependents, graph.AnyEvidence, 2), graph.Walk{OverDepth: true, Steps: []graph.Step{
-		payStep(1, "resource:big%20db", graph.DependsOn),
-		{Ref: "api:pay", Depth: 2, Via: "component:pay", Relation: graph.ProvidesAPI, Evidence: graph.Declared, Defined: true},
-		cartStep("component:pay", graph.Calls, graph.Observed),
-		{Ref: "component:eu/web", Depth: 2, Via: "component:pay", Relation: graph.Calls, Evidence: graph.Observed, Defined: true, Traced: true},
+	dependents := walk("resource:big%20db", graph.Dependents, graph.AnyEvidence, 2)
+	equal(t, "dependents", dependents, graph.Walk{OverDepth: true, Steps: []graph.Step{
+		step(1, "component:pay", "resource:big%20db", graph.DependsOn, graph.Declared),
+		step(2, "api:pay", "component:pay", graph.ProvidesAPI, graph.Declared),
+		step(2, "component:cart", "component:pay", graph.Calls, graph.Observed),
+		step(2, "component:eu/web", "component:pay", graph.Calls, graph.Observed),
 	}})
 	equal(t, "dependencies", walk("api:pay", graph.Dependencies, graph.Declared, 16), graph.Walk{Steps: []graph.Step{
-		payStep(1, "api:pay", graph.ProvidesAPI),
-		cartStep("component:pay", graph.DependsOn, graph.Declared),
-		{Ref: "resource:big%20db", Depth: 2, Via: "component:pay", Relation: graph.DependsOn, Evidence: graph.Declared},
-		{Ref: "component:lib", Depth: 3, Via: "component:cart", Relation: graph.DependsOn, Evidence: graph.Declared, Defined: true, Type: "library"},
+		step(1, "component:pay", "api:pay", graph.ProvidesAPI, graph.Declared),
+		step(2, "component:cart", "component:pay", graph.DependsOn, graph.Declared),
+		step(2, "resource:big%20db", "component:pay", graph.DependsOn, graph.Declared),
+		step(3, "component:lib", "component:cart", graph.DependsOn, graph.Declared),
 	}})
 	equal(t, "parts", walk("domain:sales", graph.Parts, graph.AnyEvidence, 16), graph.Walk{Steps: []graph.Step{
-		{Ref: "system:shop", Depth: 1, Via: "domain:sales", Relation: graph.PartOf, Evidence: graph.Declared, Defined: true},
-		cartStep("system:shop", graph.PartOf, graph.Declared),
-		payStep(2, "system:shop", graph.PartOf),
+		step(1, "system:shop", "domain:sales", graph.PartOf, graph.Declared),
+		step(2, "component:cart", "system:shop", graph.PartOf, graph.Declared),
+		step(2, "component:pay", "system:shop", graph.PartOf, graph.Declared),
 	}})
 	equal(t, "along ownership", walk("group:shop", graph.Dependents, graph.AnyEvidence, 16), graph.Walk{})
 	equal(t, "from nowhere", walk("component:absent", graph.Dependents, graph.AnyEvidence, 16), graph.Walk{})
 
 	late, cancel := context.WithDeadline(t.Context(), time.Now().Add(-time.Second))
 	defer cancel()
-	_, err := reader.Walk(late, graph.WalkQuery{From: []graph.Ref{"api:pay"}, Direction: graph.Dependents, Evidence: graph.AnyEvidence, Depth: 1, Budget: 1})
-	if !errors.Is(err, context.DeadlineExceeded) {
+	if _, err := reader.Walk(late, walkFrom("api:pay", graph.Dependents)); !errors.Is(err, context.DeadlineExceeded) {
 		t.Errorf("after the deadline: %v", err)
 	}
 }
@@ -235,16 +250,21 @@ func driftConforms(t *testing.T, reader graph.Reader) {
 	drift := func(scope []graph.Ref, page graph.Page) graph.Drift {
 		return must(reader.Drift(t.Context(), scope, page))(t)
 	}
-	webToCart, webToPay := graph.Pair{From: "component:eu/web", To: "component:cart"}, graph.Pair{From: "component:eu/web", To: "component:pay"}
+	webToCart := graph.Pair{From: "component:eu/web", To: "component:cart"}
+	webToPay := graph.Pair{From: "component:eu/web", To: "component:pay"}
 	payToCart := graph.Pair{From: "component:pay", To: "component:cart"}
 	equal(t, "all", drift(nil, firstPage), graph.Drift{
-		Undeclared: rows(2, webToCart, webToPay), Unobserved: rows(1, payToCart), Unchecked: 1, UnknownServices: rows(2, "bank", "ghost"),
+		Undeclared: rows(2, webToCart, webToPay), Unobserved: rows(1, payToCart), Unchecked: 1,
+		UnknownServices: rows(2, "bank", "ghost"),
 	})
 	equal(t, "a later page", drift(nil, graph.Page{Offset: 1, Limit: 1}), graph.Drift{
 		Undeclared: rows(2, webToPay), Unobserved: rows[graph.Pair](1), Unchecked: 1, UnknownServices: rows(2, "ghost"),
 	})
-	equal(t, "one end in scope", drift([]graph.Ref{"component:cart"}, firstPage), graph.Drift{Undeclared: rows(1, webToCart), Unobserved: rows(1, payToCart)})
-	equal(t, "both ends in scope", drift([]graph.Ref{"component:eu/web", "component:pay", "widget:report"}, firstPage), graph.Drift{
+	equal(t, "one end in scope", drift([]graph.Ref{"component:cart"}, firstPage), graph.Drift{
+		Undeclared: rows(1, webToCart), Unobserved: rows(1, payToCart),
+	})
+	bothEnds := []graph.Ref{"component:eu/web", "component:pay", "widget:report"}
+	equal(t, "both ends in scope", drift(bothEnds, firstPage), graph.Drift{
 		Undeclared: rows(2, webToCart, webToPay), Unobserved: rows(1, payToCart), Unchecked: 1,
 	})
 	equal(t, "an empty scope", drift([]graph.Ref{}, firstPage), graph.Drift{})
@@ -253,10 +273,12 @@ func driftConforms(t *testing.T, reader graph.Reader) {
 func findingsConform(t *testing.T, reader graph.Reader) {
 	all := []string{
 		"typo catalog b.yaml:2", "odd catalog a.yaml:1", "conflict catalog catalog.yaml:1",
-		"unknown-service traces calls.json:1", "unknown-service traces calls.json:1", "dangling-reference catalog catalog.yaml:7",
+		"unknown-service traces calls.json:1", "unknown-service traces calls.json:1",
+		"dangling-reference catalog catalog.yaml:7",
 	}
+	printed := func(f graph.Finding) string { return f.Rule + " " + f.Source + " " + f.Origin.String() }
 	for _, limit := range []int{0, 1, 4, 6, 7} {
-		found := printRows(must(reader.Findings(t.Context(), limit))(t), func(f graph.Finding) string { return f.Rule + " " + f.Source + " " + f.Origin.String() })
+		found := printRows(must(reader.Findings(t.Context(), limit))(t), printed)
 		equal(t, fmt.Sprint("the first ", limit), found, rows(6, all[:min(limit, 6)]...))
 	}
 }

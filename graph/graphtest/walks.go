@@ -9,6 +9,21 @@ import (
 	"github.com/catalog-context-graph/ccg/graph"
 )
 
+// walkFrom follows all evidence, as far as a walk goes.
+func walkFrom(start graph.Ref, direction graph.Direction) graph.WalkQuery {
+	return graph.WalkQuery{
+		From: []graph.Ref{start}, Direction: direction,
+		Evidence: graph.AnyEvidence, Depth: graph.MaxDepth, Budget: 1000,
+	}
+}
+
+func refsOf(steps []graph.Step) (refs []graph.Ref) {
+	for _, step := range steps {
+		refs = append(refs, step.Ref)
+	}
+	return refs
+}
+
 func wantNaiveWalk(t *testing.T, d *Drawing, reader graph.Reader, query graph.WalkQuery) {
 	t.Helper()
 	query.Measured = 4
@@ -18,14 +33,19 @@ func wantNaiveWalk(t *testing.T, d *Drawing, reader graph.Reader, query graph.Wa
 		if query.Direction == graph.Dependencies {
 			call.From, call.To = call.To, call.From
 		}
-		measured := slices.IndexFunc(got.Steps, func(first graph.Step) bool { return first.Depth == step.Depth }) < query.Measured
+		levelStart := slices.IndexFunc(got.Steps, func(first graph.Step) bool { return first.Depth == step.Depth })
+		measured := levelStart < query.Measured
 		crossed := query.Direction != graph.Parts && d.edges[call]&query.Evidence != 0 && !d.skips(query, call)
 		equal(t, fmt.Sprintf("%+v: traffic to %s", query, step.Ref), step.Traffic != nil, measured && crossed)
-		got.Steps[i] = graph.Step{Ref: step.Ref, Depth: step.Depth, Via: step.Via, Relation: step.Relation, Evidence: step.Evidence, Queued: step.Queued}
+		got.Steps[i] = graph.Step{
+			Ref: step.Ref, Depth: step.Depth, Via: step.Via,
+			Relation: step.Relation, Evidence: step.Evidence, Queued: step.Queued,
+		}
 	}
 	if want.OverBudget {
 		last := want.Steps[len(want.Steps)-1].Depth
-		want.Steps = slices.DeleteFunc(want.Steps, func(step graph.Step) bool { return step.Depth == last && !slices.Contains(got.Steps, step) })
+		wasCut := func(step graph.Step) bool { return step.Depth == last && !slices.Contains(got.Steps, step) }
+		want.Steps = slices.DeleteFunc(want.Steps, wasCut)
 		equal(t, "steps at the budget", len(got.Steps), query.Budget)
 	}
 	if !equal(t, fmt.Sprintf("%+v", query), got, want) || t.Failed() {
@@ -38,13 +58,11 @@ func checkRandomWalks(t *testing.T, open Open, seed uint64) {
 	d := RandomDrawing(random)
 	reader := open(t, []Input{d.Input()})
 	for i := range 9 {
-		query := graph.WalkQuery{
-			From:      []graph.Ref{pick(random, d.Refs[0], pick(random, d.Refs...))},
-			Direction: []graph.Direction{graph.Dependents, graph.Dependencies, graph.Dependents, graph.Parts}[i%4],
-			Evidence:  pick(random, graph.AnyEvidence, graph.AnyEvidence, graph.Evidence(1+random.IntN(31))),
-			Depth:     graph.MaxDepth, Budget: 1000, SkipSoft: random.IntN(3) == 0, SkipEvents: random.IntN(3) == 0,
-			Environments: pick(random, nil, graph.Environments{graph.Production}, graph.Environments{"qa", "staging"}),
-		}
+		directions := []graph.Direction{graph.Dependents, graph.Dependencies, graph.Dependents, graph.Parts}
+		query := walkFrom(pick(random, d.Refs[0], pick(random, d.Refs...)), directions[i%4])
+		query.Evidence = pick(random, graph.AnyEvidence, graph.AnyEvidence, graph.Evidence(1+random.IntN(31)))
+		query.SkipSoft, query.SkipEvents = random.IntN(3) == 0, random.IntN(3) == 0
+		query.Environments = pick(random, nil, []string{graph.Production}, []string{"qa", "staging"})
 		if i%3 == 1 {
 			query.From = append(query.From, pick(random, d.Refs...), pick(random, d.Refs...), "component:absent")
 		}
@@ -77,14 +95,17 @@ func checkWalksOfEveryLength(t *testing.T, open Open) {
 	d := Ladder(longest)
 	reader := open(t, []Input{d.Input()})
 	for hops := 1; hops <= longest; hops++ {
-		for direction, start := range map[graph.Direction]int{graph.Dependencies: hops, graph.Dependents: longest - hops, graph.Parts: longest - hops} {
-			query := graph.WalkQuery{From: []graph.Ref{Numbered("c", start)}, Direction: direction, Evidence: graph.AnyEvidence, Budget: 1000}
+		starts := map[graph.Direction]int{
+			graph.Dependencies: hops, graph.Dependents: longest - hops, graph.Parts: longest - hops,
+		}
+		for direction, start := range starts {
+			query := walkFrom(Numbered("c", start), direction)
 			for _, depth := range []int{hops - 1, hops, hops + 1, graph.MaxDepth} {
 				query.Depth = min(max(depth, 1), graph.MaxDepth)
 				wantNaiveWalk(t, d, reader, query)
 			}
 		}
-		query := graph.WalkQuery{From: []graph.Ref{Numbered("c", 0)}, Direction: graph.Dependents, Evidence: graph.AnyEvidence, Depth: graph.MaxDepth, Budget: 1000}
+		query := walkFrom(Numbered("c", 0), graph.Dependents)
 		query.Until = []graph.Ref{Numbered("c", hops)}
 		wantNaiveWalk(t, d, reader, query)
 		query.Until, query.Budget = nil, len(d.Walk(query).Steps)

@@ -61,7 +61,7 @@ func (t touched) changes(ref graph.Ref) bool {
 
 // moveTo forgets the reads that may differ in a later state. Each began and ended before that status was read.
 func (r *reads) moveTo(status graph.Status) {
-	commits, known := graph.CommitsBetween(status.Commits, r.at.Stamp, status.Stamp)
+	commits, known := commitsBetween(status.Commits, r.at.Stamp, status.Stamp)
 	switch {
 	case r.lists == nil || !known || r.at.Writing+status.Writing > 0 || len(commits) == 0 && !isUnchanged(r.at, status):
 		r.entities, r.lists = map[graph.Ref]*graph.Entity{}, map[string]keptList{}
@@ -71,6 +71,16 @@ func (r *reads) moveTo(status graph.Status) {
 		maps.DeleteFunc(r.lists, func(_ string, list keptList) bool { return list.isTouched(t) })
 	}
 	r.at = status
+}
+
+// commitsBetween returns the commits that led from one stamp to another, and false unless all are known and listed.
+func commitsBetween(latest []graph.Commit, from, to int64) (between []graph.Commit, known bool) {
+	for _, commit := range latest {
+		if from != to && commit.From == from && commit.Listed {
+			between, from = append(between, commit), commit.To
+		}
+	}
+	return between, from == to
 }
 
 // timeKept is how long the kept lists took to read.

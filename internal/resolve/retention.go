@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
 // This file carries deploys over from a source's earlier input, since most inputs hold only the latest.
@@ -136,7 +137,7 @@ func (r retention) carry(old, next *Record) []graph.Deploy {
 
 // withChangedImages returns a workload's deploys, of which one stands for any change of its images.
 func (r retention) withChangedImages(old, next *graph.Workload) []graph.Deploy {
-	changed := graph.NewImages(next.Images, old.Images)
+	changed := sets.Without(next.Images, old.Images)
 	if len(old.Images) == 0 || len(changed) == 0 {
 		return next.Deploys
 	}
