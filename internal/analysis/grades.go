@@ -49,7 +49,7 @@ func (q *Query) GradesOf(start Scope, direction graph.Direction, walk graph.Walk
 	// A longer chain can be harder than the shortest, so the depth asked for does not apply.
 	narrower := graph.WalkQuery{
 		From: start.Refs(), Direction: direction, Evidence: q.Evidence, SkipEvents: true, Depth: graph.MaxDepth,
-		Budget: q.Budget - len(start.Parts),
+		Budget: max(q.Budget-len(start.Parts), 0),
 	}
 	regrade := func(found func([]graph.Step) Grades) {
 		if err != nil || !slices.ContainsFunc(all, func(g Grade) bool { return g.Impact == ungraded }) {

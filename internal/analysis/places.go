@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 	"github.com/catalog-context-graph/ccg/internal/words"
 )
 
@@ -55,7 +56,7 @@ func (q *Query) hostedOn(places []graph.Ref) (map[Severity][]graph.Step, error) 
 
 // placementsOf keeps to the query's environments: a pod in staging does not keep production up.
 func (q *Query) placementsOf(entity graph.Entity) []graph.Placement {
-	return slices.DeleteFunc(entity.Placements(), func(p graph.Placement) bool { return !q.environments.Has(p.Environment) })
+	return sets.Filter(entity.Placements(), func(p graph.Placement) bool { return q.environments.Has(p.Environment) })
 }
 
 // impactOn grades an entity by its workloads, and returns a failed place that it runs on. It is down

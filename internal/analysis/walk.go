@@ -48,7 +48,7 @@ func (q *Query) PartsOf(whole graph.Ref) ([]graph.Step, error) {
 // WalkQuery has the query's depth and evidence. Parts count against the budget.
 func (q *Query) WalkQuery(start Scope, direction graph.Direction) graph.WalkQuery {
 	return graph.WalkQuery{
-		From: start.Refs(), Direction: direction, Evidence: q.Evidence, Depth: q.Depth, Budget: q.Budget - len(start.Parts),
+		From: start.Refs(), Direction: direction, Evidence: q.Evidence, Depth: q.Depth, Budget: max(q.Budget-len(start.Parts), 0),
 	}
 }
 

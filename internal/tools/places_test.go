@@ -1,6 +1,7 @@
 package tools_test
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
@@ -11,6 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/answer"
 	"github.com/catalog-context-graph/ccg/internal/store/memory"
 	"github.com/catalog-context-graph/ccg/internal/tools"
 )
@@ -124,4 +126,27 @@ func TestTriageBlamesAPlaceOnlyWhenAlertsShareIt(t *testing.T) {
 
 func TestAStaticPodIsNamedAfterItsNode(t *testing.T) {
 	ask(t, placed(claimsOf("etcd"), running("Pod", "etcd", "", 0, 1)), "owners ref=etcd-n1").has(`"ref": "component:etcd"`)
+}
+
+// remote is a store whose reads a call keeps, as it does those of Neo4j.
+type remote struct{ graph.Reader }
+
+func (r remote) Status(ctx context.Context) (graph.Status, error) {
+	status, err := r.Reader.Status(ctx)
+	status.Store = "neo4j"
+	return status, err
+}
+
+func TestPodsOfAnotherEnvironmentGiveOneAnswerInBothStores(t *testing.T) {
+	service := placed(claimsOf("a", "b"), running("Deployment", "a", "", 0), running("Deployment", "a-staging", "", 1),
+		running("Deployment", "b", "", 0))
+	want := ask(t, service, "triage refs=a,b")
+	ask(t, serviceOn(remote{service.Reader()}), "triage refs=a,b").
+		has(`"suspects": %s`, must(json.Marshal(want.fields["suspects"]))).lists("shared_dependencies", "node:n0")
+}
+
+func TestMoreFailuresThanTheBudgetMakeAnIncompleteAnswer(t *testing.T) {
+	service := serviceOf("a", "b", "c", "d", "web dependsOn=a")
+	service.Budget = 2
+	ask(t, service, "blast_radius ref=a also=b,c,d").has(`"complete": false`).says("budget of 2 entities")
 }
