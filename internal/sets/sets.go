@@ -59,3 +59,17 @@ func Filter[T any](values []T, test func(T) bool) []T {
 func All[T any](values []T, test func(T) bool) bool {
 	return !slices.ContainsFunc(values, func(value T) bool { return !test(value) })
 }
+
+// Map returns the result of convert for each value, in order. It is never nil.
+func Map[T, U any](values []T, convert func(T) U) []U {
+	converted := make([]U, len(values))
+	for i, value := range values {
+		converted[i] = convert(value)
+	}
+	return converted
+}
+
+// First returns at most the first count values.
+func First[T any](values []T, count int) []T {
+	return values[:min(len(values), count)]
+}

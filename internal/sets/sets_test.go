@@ -22,6 +22,8 @@ func TestResultsLeaveTheirArgumentAsItIs(t *testing.T) {
 		"Without":        {sets.Without(given, []int{7, 2, 0}), []int{3, 3, -1}},
 		"Filter":         {sets.Filter(given, isPositive), []int{3, 2, 3}},
 		"All":            {[]bool{sets.All(given[:1], isPositive), sets.All(given, isPositive)}, []bool{true, false}},
+		"Map":            {sets.Map(given, isPositive), []bool{true, false, true, true, false}},
+		"First":          {[][]int{sets.First(given, 2), sets.First(given[:1], 2)}, [][]int{{3, 0}, {3}}},
 		"the argument":   {given, []int{3, 0, 2, 3, -1}},
 	} {
 		if diff := cmp.Diff(each.want, each.got); diff != "" {
