@@ -7,6 +7,7 @@ import (
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/internal/analysis"
 	"github.com/catalog-context-graph/ccg/internal/contract/schema"
+	"github.com/catalog-context-graph/ccg/internal/resolve"
 	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
@@ -66,7 +67,7 @@ func (c comparison) outsideCallers(ref graph.Ref) (names []string) {
 		for _, end := range node.Entity().LooseEnds(graph.Dependents) {
 			counts[end.Name] = counts[end.Name] || selected.Has(end.Environment)
 		}
-		for name := range node.UnknownCallers {
+		for name := range node.Tallies[resolve.UnknownCallers] {
 			if counted, isLoose := counts[name]; counted || !isLoose {
 				names = append(names, name)
 			}

@@ -309,7 +309,7 @@ func countNode(counts *graph.Counts, node *Node, sign int) {
 	for _, deploy := range node.Deploys {
 		addTo(&counts.Deploys, deploy.Environment, sign)
 	}
-	for sort, count := range node.Open {
+	for sort, count := range node.Tallies[openSorts] {
 		addTo(&counts.Open, graph.Sort(sort), sign*count)
 	}
 	if node.Claimed == nil {

@@ -63,10 +63,10 @@ func (w *work) noteMatches(ctx context.Context, current stage) error {
 			return
 		}
 		node := w.nodes[name.Ref].After
-		if _, spelling := name.matcher().standIn(); current == workloadStage {
-			node.Deployed.add(spelling, sign)
+		if _, spelling := name.matcher().(adopter).standIn(); current == workloadStage {
+			node.count(deployed, spelling, sign)
 		} else {
-			node.Adopted.add(spelling, sign)
+			node.count(adopted, spelling, sign)
 		}
 	})
 	if current == workloadStage {
@@ -113,7 +113,7 @@ func (w *work) stateWorkload(record *Record, sign int) {
 	}
 	deployment.Image = strings.Join(workload.Images, ", ")
 	for _, address := range workload.Addresses {
-		node.Addresses.add(address, sign)
+		node.count(lentAddresses, address, sign)
 	}
 	w.statePlaces(record, node, sign)
 	if workload.Owner != "" && !name.Owned {
@@ -121,14 +121,7 @@ func (w *work) stateWorkload(record *Record, sign int) {
 		owner := w.nodes[workload.Owner].After
 		w.refer(workloadStatement(record, ownerOfWorkload, node, owner), owner, sign)
 	}
-	switch at, found := slices.BinarySearchFunc(node.Workloads, deployment, compareDeployments); {
-	case sign > 0:
-		node.Workloads = slices.Insert(node.Workloads, at, deployment)
-	case found && len(node.Workloads) == 1:
-		node.Workloads = nil
-	case found:
-		node.Workloads = slices.Delete(node.Workloads, at, at+1)
-	}
+	node.Workloads = withItem(node.Workloads, deployment, sign, compareDeployments)
 	for at, need := range workload.Needs {
 		if need.Address != "" {
 			continue
@@ -163,13 +156,15 @@ func (w *work) stateByName(ctx context.Context) error {
 	if err := w.readMatchedNodes(ctx, func(*Name) bool { return true }); err != nil {
 		return err
 	}
-	w.eachInForce(w.stateCalls)
-	w.eachInForce(w.stateAddresses)
-	w.eachInForce(w.noteDoubts)
-	w.eachInForce(w.noteDeploys)
-	w.eachInForce(w.stateExchanges)
-	w.eachInForce(w.stateNamedReferences)
-	w.eachInForce(w.noteSoftToo)
+	w.eachInForce(func(record *Record, sign int) {
+		w.stateCalls(record, sign)
+		w.stateAddresses(record, sign)
+		w.stateExchanges(record, sign)
+		w.stateNamedReferences(record, sign)
+		w.noteDoubts(record, sign)
+		w.noteDeploys(record, sign)
+		w.noteImpliedSoft(record, sign)
+	})
 	w.eachName(w.countTraced)
 	w.eachName(w.noteTwins)
 	return nil
@@ -184,7 +179,7 @@ func (w *work) stateNamedReferences(record *Record, sign int) {
 			subject := w.nodes[record.Definition.Entity.Ref].After
 			w.state(referenceStatement(record, at, subject, w.nodes[target].After), sign)
 			if reference.Relation == graph.OwnedBy && !reference.Inverse {
-				subject.NamedOwners.add(string(target), sign)
+				subject.count(namedOwners, string(target), sign)
 			}
 		}
 	}
@@ -198,6 +193,6 @@ func (w *work) countTraced(name *Name, sign int) {
 		w.nodes[ref].After.TracedAs += sign
 	}
 	for _, candidate := range name.Candidates {
-		w.nodes[candidate].After.Unattached.add(name.Text, sign)
+		w.nodes[candidate].After.count(unattached, name.Text, sign)
 	}
 }

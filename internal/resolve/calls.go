@@ -55,7 +55,7 @@ func (w *work) noteUnknownEnds(call graph.Call, client, server, host *Name, call
 	}
 	for _, from := range client.targets() {
 		if len(called) == 0 && call.ServerMatch&optionalChannel != optionalChannel {
-			w.nodes[from].After.UnknownCallees.add(call.Server, sign)
+			w.nodes[from].After.count(unknownCallees, call.Server, sign)
 		}
 		if len(called) == 0 || server.Ref == "" && len(server.Candidates) > 0 {
 			w.noteUnplaced(end(unknownService, from, ""), server, sign)
@@ -68,7 +68,7 @@ func (w *work) noteUnknownEnds(call graph.Call, client, server, host *Name, call
 		return
 	}
 	for _, to := range called {
-		w.nodes[to].After.UnknownCallers.add(call.Client, sign)
+		w.nodes[to].After.count(UnknownCallers, call.Client, sign)
 	}
 	if len(called) == 0 {
 		called = server.Candidates

@@ -2,7 +2,6 @@ package resolve
 
 import (
 	"cmp"
-	"encoding/json"
 	"path"
 	"regexp"
 	"slices"
@@ -117,17 +116,12 @@ type route struct {
 	Payload     []string `json:"payload,omitempty"`
 }
 
-func (r route) encoded() string {
-	text, _ := json.Marshal(r) // It holds only texts.
-	return string(text)
-}
-
 // nameOfSent returns the name by which a receiver finds what is sent to it, if it looks for that.
 func nameOfSent(exchange graph.Exchange) (id NameID, seeks bool) {
 	if !exchange.SeeksSender {
 		return id, false
 	}
-	detail := route{exchange.Use.Channels, true, exchange.Payload}.encoded()
+	detail := asKey(route{exchange.Use.Channels, true, exchange.Payload})
 	return NameID{Text: exchange.Message, Hint: true, Match: graph.MatchMessage | graph.MatchOptional, Detail: detail}, true
 }
 
@@ -138,8 +132,7 @@ type routedName struct {
 }
 
 func routedNameOf(id NameID) matcher {
-	name := routedName{messageName: messageNameOf(id)}
-	_ = json.Unmarshal([]byte(id.Detail), &name.route) // encoded wrote it.
+	name := routedName{messageNameOf(id), fromKey[route](id.Detail)}
 	if name.SeeksSender {
 		return sentName{name}
 	}

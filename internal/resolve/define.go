@@ -25,7 +25,8 @@ func (w *work) define(ctx context.Context, subjects *subjects) error {
 			continue
 		}
 		node, records := w.nodes[graph.Ref(subject.key)].After, subject.after
-		node.Claimed, node.Shadowed, node.Mentions, node.Provides, node.Consumes = nil, nil, nil, nil, nil
+		node.Claimed, node.Shadowed, node.Provides, node.Consumes = nil, nil, nil, nil
+		put(&node.Tallies, mentions, nil, true)
 		if len(records) == 0 {
 			abandoned[node.Ref] = true
 			continue
@@ -58,7 +59,7 @@ func (w *work) countMentions(ctx context.Context, abandoned map[graph.Ref]bool) 
 	for _, edge := range edges {
 		for _, assertion := range edge.Assertions {
 			if target, spelling := assertion.target(edge.EdgeKey); abandoned[target] && !assertion.ByName {
-				w.nodes[target].After.Mentions.add(spelling, +1)
+				w.nodes[target].After.count(mentions, spelling, +1)
 			}
 		}
 	}
@@ -119,8 +120,8 @@ func (w *work) refer(stated statement, target *Node, sign int) {
 		return
 	}
 	// A count is already missing if someone deleted its edge by hand.
-	if _, spelling := stated.assertion().target(stated.key()); sign > 0 || target.Mentions[spelling] > 0 {
-		target.Mentions.add(spelling, sign)
+	if _, spelling := stated.assertion().target(stated.key()); sign > 0 || target.Tallies[mentions][spelling] > 0 {
+		target.count(mentions, spelling, sign)
 	}
 }
 

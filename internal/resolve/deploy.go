@@ -2,13 +2,13 @@ package resolve
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 	"github.com/catalog-context-graph/ccg/internal/words"
 )
 
@@ -48,7 +48,7 @@ func annotatedTargets(entity *graph.Entity) (handles []string) {
 			}
 		}
 	}
-	return distinct(handles)
+	return sets.Sorted(handles)
 }
 
 func (n *Node) deployHandles() []string {
@@ -65,17 +65,15 @@ type targetName struct {
 }
 
 func nameOfTarget(target graph.DeployTarget) NameID {
-	encoded, _ := json.Marshal(target) // It holds only texts.
-	id := NameID{Text: target.Name, Target: string(encoded)}
+	id := NameID{Text: target.Name, Target: asKey(target)}
 	if target.External {
 		id.Match = graph.MatchOptional
 	}
 	return id
 }
 
-func targetNameOf(id NameID) (target targetName) {
-	_ = json.Unmarshal([]byte(id.Target), &target.DeployTarget) // nameOfTarget wrote it.
-	return target
+func targetNameOf(id NameID) targetName {
+	return targetName{fromKey[graph.DeployTarget](id.Target)}
 }
 
 func (t targetName) handles() []string {
@@ -96,10 +94,6 @@ func (t targetName) handles() []string {
 func (t targetName) rank(node *Node) int {
 	targets, _ := t.targets([]*Node{node})
 	return firstOfRanks(len(targets) > 0)
-}
-
-func (targetName) standIn() (graph.Ref, string) {
-	return "", ""
 }
 
 // targets returns the annotated entities and those of the workloads or, failing both, the one with a name of the
@@ -238,14 +232,7 @@ func (w *work) noteDeploys(record *Record, sign int) {
 		node := w.nodes[ref].After
 		for _, deploy := range record.deploys() {
 			deploy.Via, deploy.Origin.Source, deploy.Environment = via, record.Source, cmp.Or(deploy.Environment, environment)
-			switch at, found := slices.BinarySearchFunc(node.Deploys, deploy, compareNotedDeploys); {
-			case sign > 0:
-				node.Deploys = slices.Insert(node.Deploys, at, deploy)
-			case found && len(node.Deploys) == 1:
-				node.Deploys = nil
-			case found:
-				node.Deploys = slices.Delete(node.Deploys, at, at+1)
-			}
+			node.Deploys = withItem(node.Deploys, deploy, sign, compareNotedDeploys)
 		}
 	}
 }

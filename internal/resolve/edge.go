@@ -1,14 +1,13 @@
 package resolve
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"reflect"
 	"slices"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
 // EdgeKey identifies an edge.
@@ -75,10 +74,7 @@ func compareAsJSON[T graph.Use | graph.OperationCounts](a, b *T) int {
 	if a == b {
 		return 0
 	}
-	// Both types always encode as JSON.
-	first, _ := json.Marshal(a)
-	second, _ := json.Marshal(b)
-	return bytes.Compare(first, second)
+	return cmp.Compare(asKey(a), asKey(b))
 }
 
 func (a Assertion) flags() (bits int) {
@@ -157,7 +153,7 @@ func (e *Edge) Environments() (names []string) {
 		}
 		names = append(names, assertion.Environment)
 	}
-	return distinct(names)
+	return sets.Sorted(names)
 }
 
 // IsPreProduction reports whether the edge is only in environments that are known not to be production.

@@ -20,7 +20,7 @@ func namesOfExchange(exchange graph.Exchange) (service, message NameID) {
 		message.Match |= matchAnyStyle
 	}
 	if exchange.ByChannel && len(exchange.Use.Channels) > 0 {
-		message.Detail = route{Channels: exchange.Use.Channels}.encoded()
+		message.Detail = asKey(route{Channels: exchange.Use.Channels})
 	}
 	return service, message
 }
@@ -31,7 +31,7 @@ func (w *work) stateExchanges(record *Record, sign int) {
 		service, message := w.nameFor(serviceID, sign), w.nameFor(messageID, sign)
 		if service.Ambiguous || message.Ambiguous {
 			for _, ref := range slices.Concat(message.Candidates, message.targets()) {
-				w.nodes[ref].After.Unattached.add(exchange.Service+" "+string(exchange.Relation)+" "+exchange.Message, sign)
+				w.nodes[ref].After.count(unattached, exchange.Service+" "+string(exchange.Relation)+" "+exchange.Message, sign)
 			}
 		}
 		w.noteAmbiguousParties(exchange, service, message, sign)
@@ -45,7 +45,7 @@ func (w *work) stateExchanges(record *Record, sign int) {
 		}
 		if runtime := exchange.Use.Runtime; runtime != nil {
 			for _, field := range runtime.Fields {
-				node.SeenFields.add(field.Path, sign)
+				node.count(seenFields, field.Path, sign)
 			}
 		}
 	}
@@ -149,10 +149,6 @@ func (a apiParties) rank(node *Node) int {
 		return firstOfRanks(!provides && slices.Contains(node.Consumes, a.api))
 	}
 	return firstOfRanks(provides, node.Ref == a.api)
-}
-
-func (apiParties) standIn() (graph.Ref, string) {
-	return "", ""
 }
 
 func handleOfAPI(relation graph.Relation, api graph.Ref) string {

@@ -149,15 +149,15 @@ func (d Dangling) finding() graph.Finding {
 	ref := string(d.Node.Ref)
 	finding := graph.Finding{Rule: "dangling-reference", Effect: graph.Noted, Subject: ref, Message: ref + " is referred to but not defined"}
 	switch {
-	case len(d.Node.Mentions) == 0 && len(d.Node.Workloads) > 0:
+	case !d.Node.has(mentions) && len(d.Node.Workloads) > 0:
 		finding.Rule, finding.Origin, finding.Message = "unknown-workload", d.Node.Workloads[0].Origin, ref+" runs in Kubernetes but is in no catalog"
-	case len(d.Node.Mentions) == 0 && d.Edge != nil && d.Edge.To.IsMessage():
+	case !d.Node.has(mentions) && d.Edge != nil && d.Edge.To.IsMessage():
 		finding.Rule, finding.Origin = "undefined-party", d.Edge.Assertions[0].Origin
 		if d.Node.Ref.IsMessage() {
 			finding.Rule = "undefined-message"
 		}
 		finding.Message = fmt.Sprintf("%s is in no catalog (%s %s %s)", ref, d.Edge.From, d.Edge.Relation, d.Edge.To)
-	case len(d.Node.Mentions) == 0 && len(d.Node.Adopted) > 0:
+	case !d.Node.has(mentions) && d.Node.has(adopted):
 		finding.Rule, finding.Message = "adopted-service", ref+" appears in the telemetry but is in no catalog"
 		// An event catalog may have named it, which this edge does not tell.
 		if d.Edge != nil && d.Edge.Relation == graph.About {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
 // held is the Graph of one source as a Stored. It scans where a database has an index, as keeping
@@ -29,7 +30,7 @@ func (h *held) KeysUsing(_ context.Context, names []NameID) (keys []string, _ er
 	if len(names) == 0 {
 		return nil, nil
 	}
-	wanted := setOf(names)
+	wanted := sets.Of(names)
 	for key, record := range h.records {
 		for id := range record.Names() {
 			if wanted[id] {
@@ -58,7 +59,7 @@ func (h *held) Nodes(_ context.Context, refs []graph.Ref) (nodes []*Node, _ erro
 }
 
 func (h *held) NodesCalled(_ context.Context, handles []string) (nodes []*Node, _ error) {
-	wanted := setOf(handles)
+	wanted := sets.Of(handles)
 	for _, node := range h.Graph.Nodes {
 		if slices.ContainsFunc(node.Handles(), func(handle string) bool { return wanted[handle] }) {
 			nodes = append(nodes, node)
@@ -88,7 +89,7 @@ func (h *held) Edges(ctx context.Context, keys []EdgeKey) ([]*Edge, error) {
 		starts = append(starts, key.From)
 	}
 	edges, err := h.EdgesAt(ctx, starts)
-	wanted := setOf(keys)
+	wanted := sets.Of(keys)
 	return slices.DeleteFunc(edges, func(edge *Edge) bool { return !wanted[edge.EdgeKey] }), err
 }
 
@@ -105,12 +106,4 @@ func (h *held) EdgesAt(_ context.Context, refs []graph.Ref) (edges []*Edge, _ er
 		}
 	}
 	return edges, nil
-}
-
-func setOf[T comparable](items []T) map[T]bool {
-	set := make(map[T]bool, len(items))
-	for _, item := range items {
-		set[item] = true
-	}
-	return set
 }

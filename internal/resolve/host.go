@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
 // hostName matches a host by the addresses of all sources, and otherwise by its first label.
@@ -105,10 +106,6 @@ func (h hostName) rank(node *Node) int {
 		defined && named && unplaced, named && here, named && unplaced)
 }
 
-func (hostName) standIn() (graph.Ref, string) {
-	return "", ""
-}
-
 // answersTo reports whether the host is the node's for certain. Several nodes may answer to one host.
 func (n *Node) answersTo(host hostName) bool {
 	if strings.Contains(host.whole, ".") && n.hasAlias(host.whole) {
@@ -127,10 +124,10 @@ func (n *Node) addresses() []string {
 	if n.Claimed != nil && n.StoodFor == 0 {
 		own = n.Claimed.Addresses
 	}
-	if len(n.Addresses) == 0 {
+	if !n.has(lentAddresses) {
 		return own
 	}
-	return distinct(append(n.Addresses.names(), own...))
+	return sets.Sorted(append(n.counted(lentAddresses), own...))
 }
 
 func (n *Node) runsIn(namespace string) bool {
@@ -154,7 +151,7 @@ func (w *work) lendAddresses(record *Record, sign int) {
 		if twin := w.nameFor(record.nameOfReference(reference), sign).Ref; twin != "" && twin != entity.Ref {
 			w.nodes[entity.Ref].After.StoodFor += sign
 			for _, address := range entity.Addresses {
-				w.nodes[twin].After.Addresses.add(address, sign)
+				w.nodes[twin].After.count(lentAddresses, address, sign)
 			}
 		}
 	}

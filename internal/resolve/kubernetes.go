@@ -2,7 +2,6 @@ package resolve
 
 import (
 	"cmp"
-	"encoding/json"
 	"slices"
 	"strings"
 
@@ -85,12 +84,11 @@ type workloadName struct {
 }
 
 func nameOfWorkload(id graph.WorkloadID) NameID {
-	encoded, _ := json.Marshal(id) // It holds only texts.
-	return NameID{Text: cmp.Or(id.Namespace, defaultNamespace) + "/" + id.Name, Workload: string(encoded)}
+	return NameID{Text: cmp.Or(id.Namespace, defaultNamespace) + "/" + id.Name, Workload: asKey(id)}
 }
 
 func workloadNameOf(id NameID) (workload workloadName) {
-	_ = json.Unmarshal([]byte(id.Workload), &workload.WorkloadID) // nameOfWorkload wrote it.
+	workload.WorkloadID = fromKey[graph.WorkloadID](id.Workload)
 	workload.namespace = strings.ToLower(cmp.Or(workload.Namespace, defaultNamespace))
 	for _, name := range append([]string{workload.Name}, workload.OtherNames...) {
 		workload.names = append(workload.names, strings.ToLower(name))

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
 // This file finds the candidates of a name that matches nothing.
@@ -39,7 +40,7 @@ func (n *Node) likenessHandles() (handles []string) {
 
 // withFirst returns distinct handles, none of them empty.
 func withFirst(first string, others ...string) []string {
-	others = slices.DeleteFunc(distinct(others), func(handle string) bool { return handle == "" || handle == first })
+	others = slices.DeleteFunc(sets.Sorted(others), func(handle string) bool { return handle == "" || handle == first })
 	return append([]string{first}, others...)
 }
 
@@ -121,10 +122,6 @@ func (h hint) rank(node *Node) int {
 	return firstOfRanks(needable && named, needable)
 }
 
-func (hint) standIn() (graph.Ref, string) {
-	return "", ""
-}
-
 // definedRef matches one entity, and only while a source defines it.
 type definedRef graph.Ref
 
@@ -138,10 +135,6 @@ func (d definedRef) handles() []string {
 
 func (d definedRef) rank(node *Node) int {
 	return firstOfRanks(node.Ref == graph.Ref(d) && node.Claimed != nil)
-}
-
-func (definedRef) standIn() (graph.Ref, string) {
-	return "", ""
 }
 
 // emailName is an address that a user or a group has.
@@ -159,8 +152,4 @@ func (e emailName) handles() []string {
 
 func (emailName) rank(node *Node) int {
 	return firstOfRanks(node.Ref.Is(graph.KindGroup), node.Ref.Is(graph.KindUser))
-}
-
-func (emailName) standIn() (graph.Ref, string) {
-	return "", ""
 }

@@ -2,12 +2,12 @@ package resolve
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
 // cause says why a name could not be placed. Causes are stored, and their wording is not,
@@ -44,19 +44,19 @@ var evidenceOfCause = map[cause]graph.Evidence{unknownService: graph.Observed, u
 // noteLooseEnd puts a loose end on its known side and on its candidates, or takes it off them.
 func (w *work) noteLooseEnd(end looseEnd, sign int) {
 	known := cmp.Or(end.From, end.To)
-	candidates := slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(end.Candidates))), func(ref graph.Ref) bool { return ref == known })
+	candidates := slices.DeleteFunc(sets.Sorted(end.Candidates), func(ref graph.Ref) bool { return ref == known })
 	end.Candidates = candidates[:min(len(candidates), graph.MostCandidates)]
-	encoded, _ := json.Marshal(end) // It holds only texts and numbers.
+	key := asKey(end)
 	for _, ref := range append(slices.Clip(candidates), known) {
 		node := w.nodes[ref].After
 		if (ref == known) == (end.From != "") {
-			node.LooseNeeds.add(string(encoded), sign)
+			node.count(looseNeeds, key, sign)
 		} else {
-			node.LooseDependents.add(string(encoded), sign)
+			node.count(looseDependents, key, sign)
 		}
 	}
 	if end.Open != "" {
-		w.nodes[known].After.Open.add(string(end.Open), sign)
+		w.nodes[known].After.count(openSorts, string(end.Open), sign)
 	}
 }
 
@@ -156,12 +156,10 @@ func (w *work) noteUnlinked(record *Record, end looseEnd, sign int) {
 	w.noteLooseEnd(end, sign)
 }
 
-// looseEndsIn words the loose ends of a tally.
-func looseEndsIn(tally Tally) (ends []graph.LooseEnd) {
-	for _, encoded := range tally.names() {
-		var end looseEnd
-		_ = json.Unmarshal([]byte(encoded), &end) // noteLooseEnd wrote it.
-		ends = append(ends, end.worded())
+// looseEnds words the loose ends of a tally.
+func (n *Node) looseEnds(name TallyName) (ends []graph.LooseEnd) {
+	for _, key := range n.counted(name) {
+		ends = append(ends, fromKey[looseEnd](key).worded())
 	}
 	return ends
 }

@@ -37,9 +37,9 @@ func (n *Node) firstStage() stage {
 		return never
 	case n.Claimed != nil:
 		return workloadStage
-	case len(n.Mentions) > 0 || len(n.Deployed) > 0:
+	case n.has(mentions) || n.has(deployed):
 		return adoptionStage
-	case len(n.Adopted) > 0:
+	case n.has(adopted):
 		return lastStage
 	default:
 		return never

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
 // NameID is a name as an input wrote it, where a reference would be exact.
@@ -152,8 +153,8 @@ func (n *Name) match(rule matcher, nodes []*Node) {
 	case len(best) > 1:
 		n.Candidates, n.Ambiguous = best, true
 	}
-	if n.Ref == "" && (!n.Ambiguous || n.Workload != "") {
-		n.Ref, _ = rule.standIn()
+	if adopts, can := rule.(adopter); can && n.Ref == "" && (!n.Ambiguous || n.Workload != "") {
+		n.Ref, _ = adopts.standIn()
 		n.StandIn = n.Ref != ""
 	}
 	for _, node := range nodes {
@@ -200,7 +201,7 @@ func (n *Node) Handles() []string {
 			handles = append(handles, PagerDutyHandle+strings.ToLower(id))
 		}
 	}
-	return distinct(handles)
+	return sets.Sorted(handles)
 }
 
 // KeyedHandles returns the handles of the entity's APIs, of the Kubernetes labels that it selects, and of a message's words.
@@ -228,12 +229,7 @@ func (n *Node) KeyedHandles() []string {
 	for _, api := range n.Consumes {
 		handles = append(handles, handleOfAPI(graph.ConsumesAPI, api))
 	}
-	return distinct(handles)
-}
-
-func distinct(texts []string) []string {
-	slices.Sort(texts)
-	return slices.Compact(texts)
+	return sets.Sorted(handles)
 }
 
 // ranksTheSame reports whether every name ranks two states of a node alike.

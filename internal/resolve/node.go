@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
 // Node is an entity, with what Apply must remember to update it later.
@@ -23,102 +24,83 @@ type Node struct {
 
 // Notes is the part of a node that other records decide.
 type Notes struct {
-	Shadowed []graph.Origin `json:"shadowed,omitempty"`
-	// Mentions counts the references to an undefined entity by their spelling.
-	// The node lasts as long as one remains.
-	Mentions Tally `json:"mentions,omitempty"`
-	// Deployed and Adopted count, by spelling, the unmatched workloads and services for which the node
-	// was created. The node also lasts as long as one of these remains.
-	Deployed  Tally              `json:"deployed,omitempty"`
-	Adopted   Tally              `json:"adopted,omitempty"`
+	Shadowed  []graph.Origin     `json:"shadowed,omitempty"`
 	Workloads []graph.Deployment `json:"workloads,omitempty"`
 	// Deploys is sorted by compareNotedDeploys.
 	Deploys []graph.Deploy `json:"deploys,omitempty"`
-	// TracedAs counts the telemetry names that match the entity.
-	TracedAs       int   `json:"traced_as,omitempty"`
-	UnknownCallers Tally `json:"unknown_callers,omitempty"`
-	UnknownCallees Tally `json:"unknown_callees,omitempty"`
-	// Unattached holds the telemetry names of which the entity is a candidate.
-	Unattached Tally `json:"unattached,omitempty"`
 	// Provides and Consumes hold the APIs that the entity's definition names.
 	Provides []graph.Ref `json:"provides,omitempty"`
 	Consumes []graph.Ref `json:"consumes,omitempty"`
-	// SeenFields counts the paths that runtime evidence shows in a message.
-	SeenFields Tally `json:"seen_fields,omitempty"`
-	// SoftToo counts the providers of the entity's soft APIs, and the APIs of its soft providers.
-	SoftToo Tally `json:"soft_too,omitempty"`
-	// ExportsTo and ReadsFrom count the references of the entity's fields of those names.
-	ExportsTo Tally `json:"exports_to,omitempty"`
-	ReadsFrom Tally `json:"reads_from,omitempty"`
-	// Addresses counts the hosts of the entity's workloads, and of the resources that it stands for.
+	// TracedAs counts the telemetry names that match the entity.
+	TracedAs int `json:"traced_as,omitempty"`
 	// StoodFor counts the catalog's resources that stand for this one.
-	Addresses Tally `json:"addresses,omitempty"`
-	StoodFor  int   `json:"stood_for,omitempty"`
+	StoodFor int `json:"stood_for,omitempty"`
 	// Hosts counts the calls to a database or a topic that lies on the entity.
 	Hosts int `json:"hosts,omitempty"`
-	// Placements counts where the entity's workloads run, encoded.
-	Placements Tally `json:"placements,omitempty"`
-	// NamedOwners counts the owners that were matched by a name, such as an e-mail address.
-	NamedOwners Tally `json:"named_owners,omitempty"`
-	// LooseNeeds and LooseDependents count encoded loose ends, and Open their sorts.
-	LooseNeeds      Tally `json:"loose_needs,omitempty"`
-	LooseDependents Tally `json:"loose_dependents,omitempty"`
-	Open            Tally `json:"open,omitempty"`
+	// Tallies is nil for most nodes, which keeps a large catalog small.
+	Tallies map[TallyName]Tally `json:"tallies,omitempty"`
 }
 
 // Entity returns the node as readers see it.
 func (n *Node) Entity() graph.Entity {
-	var entity graph.Entity
-	if n.Claimed != nil {
-		entity = *n.Claimed
-	} else {
-		entity = graph.Entity{Ref: n.Ref, Name: n.Ref.Name()}
-		if spellings := slices.Concat(n.Mentions.names(), n.Deployed.names(), n.Adopted.names()); len(spellings) > 0 {
-			entity.Name = spellings[0]
-		}
+	entity := *n.described()
+	if n.Claimed == nil {
+		spellings := slices.Concat(n.counted(mentions), n.counted(deployed), n.counted(adopted))
+		entity.Name = append(spellings, n.Ref.Name())[0]
 	}
-	entity.Owner = n.Owner()
-	if len(n.Shadowed)+len(n.Unattached)+len(n.Workloads) > 0 {
-		entity.Others = &graph.Others{Joined: entity.Joined(), Shadowed: n.Shadowed, Unattached: n.Unattached.names(), Workloads: n.Workloads}
-	}
-	if addresses := n.addresses(); len(n.LooseNeeds)+len(n.LooseDependents)+len(addresses) > 0 {
-		entity.Others = new(*cmp.Or(entity.Others, &graph.Others{}))
-		entity.LooseNeeds, entity.LooseDependents, entity.Others.ReachedAt = looseEndsIn(n.LooseNeeds), looseEndsIn(n.LooseDependents), addresses
-	}
-	if len(n.Placements) > 0 {
-		entity.Others = new(*cmp.Or(entity.Others, &graph.Others{}))
-		entity.Others.Placements = placementsIn(n.Placements)
-	}
-	if len(n.Deploys) > 0 {
-		entity.Others = new(*cmp.Or(entity.Others, &graph.Others{}))
-		entity.Others.Deploys = n.distinctDeploys()
+	entity.Owner, entity.Others = n.Owner(), n.others()
+	if n.has(impliedSoft) {
+		entity.Soft = sets.Sorted(append(n.countedRefs(impliedSoft), entity.Soft...))
 	}
 	if n.TracedAs > 0 {
-		entity.Telemetry = &graph.Telemetry{UnknownCallers: n.UnknownCallers.names(), UnknownCallees: n.UnknownCallees.names()}
+		entity.Telemetry = &graph.Telemetry{
+			UnknownCallers: n.counted(UnknownCallers), UnknownCallees: n.counted(unknownCallees),
+		}
 	}
-	if len(n.SoftToo) > 0 {
-		entity.Soft, entity.Others = n.allSoft(), new(*cmp.Or(entity.Others, &graph.Others{}))
-		isWritten := func(ref graph.Ref) bool { return slices.Contains(n.Claimed.Soft, ref) }
-		entity.ImpliedSoft = slices.DeleteFunc(slices.Clone(entity.Soft), isWritten)
-	}
-	if len(n.ExportsTo)+len(n.ReadsFrom) > 0 {
-		entity.Others = new(*cmp.Or(entity.Others, &graph.Others{}))
-		entity.ExportsTo, entity.ReadsFrom = n.ExportsTo.refs(), n.ReadsFrom.refs()
-	}
-	if len(n.SeenFields) > 0 {
+	if n.has(seenFields) {
 		entity.Message = new(*cmp.Or(entity.Message, &graph.Message{}))
-		entity.Message.SeenFields = n.SeenFields.names()
+		entity.Message.SeenFields = n.counted(seenFields)
 	}
 	return entity
+}
+
+// others returns what inputs say of the entity besides its definition, and nil if that is nothing.
+func (n *Node) others() *graph.Others {
+	own, addresses := n.described(), n.addresses()
+	noted := []TallyName{unattached, looseNeeds, looseDependents, placements, impliedSoft, exportsTo, readsFrom}
+	if len(n.Shadowed)+len(n.Workloads)+len(n.Deploys)+len(addresses) == 0 && !slices.ContainsFunc(noted, n.has) {
+		return own.Others
+	}
+	others := &graph.Others{
+		Joined: own.Joined(), Shadowed: n.Shadowed, Unattached: n.counted(unattached),
+		Workloads: n.Workloads, Deploys: n.distinctDeploys(), ReachedAt: addresses,
+		LooseNeeds: n.looseEnds(looseNeeds), LooseDependents: n.looseEnds(looseDependents),
+		ExportsTo: n.countedRefs(exportsTo), ReadsFrom: n.countedRefs(readsFrom),
+	}
+	if n.has(impliedSoft) {
+		others.ImpliedSoft = sets.Without(n.countedRefs(impliedSoft), own.Soft)
+	}
+	for _, key := range n.counted(placements) {
+		others.Placements = append(others.Placements, fromKey[graph.Placement](key))
+	}
+	return others
+}
+
+// described returns the claimed entity, or else one that has only the reference.
+func (n *Node) described() *graph.Entity {
+	if n.Claimed != nil {
+		return n.Claimed
+	}
+	return &graph.Entity{Ref: n.Ref}
 }
 
 // Step returns the part of a walk's step that describes the node.
 func (n *Node) Step() graph.Step {
 	step := graph.Step{
 		Ref: n.Ref, Owner: n.Owner(), Traced: n.TracedAs+n.Hosts > 0, Deployed: len(n.Workloads) > 0,
-		HasUnknownCallers: len(n.UnknownCallers) > 0, HasUnknownCallees: len(n.UnknownCallees) > 0,
-		HasLooseNeeds: len(n.LooseNeeds) > 0, HasLooseDependents: len(n.LooseDependents) > 0,
-		SoftForAll: n.described().IsSoftForAll(), Exports: len(n.ExportsTo) > 0,
+		HasUnknownCallers: n.has(UnknownCallers), HasUnknownCallees: n.has(unknownCallees),
+		HasLooseNeeds: n.has(looseNeeds), HasLooseDependents: n.has(looseDependents),
+		SoftForAll: n.described().IsSoftForAll(), Exports: n.has(exportsTo),
 	}
 	if entity := n.Claimed; entity != nil {
 		step.Defined, step.Tier, step.System, step.PagerDuty = true, entity.Tier, entity.System, entity.PagerDuty
@@ -131,8 +113,8 @@ func (n *Node) Step() graph.Step {
 // Owner returns the first team of the entity's workloads, which have one only
 // where no pipeline names an owner, else the entity's own.
 func (n *Node) Owner() (owner graph.Ref) {
-	if len(n.NamedOwners) > 0 && n.Claimed != nil && n.Claimed.Owner == "" {
-		return graph.Ref(n.NamedOwners.names()[0])
+	if n.has(namedOwners) && n.Claimed != nil && n.Claimed.Owner == "" {
+		return graph.Ref(n.counted(namedOwners)[0])
 	}
 	for _, workload := range n.Workloads {
 		owner = cmp.Or(owner, workload.Owner)
@@ -151,6 +133,11 @@ func (n *Node) Definition() *graph.Entity {
 	return n.Claimed
 }
 
+// IsMentioned reports whether the entity is undefined, and a reference keeps it in the graph.
+func (n *Node) IsMentioned() bool {
+	return n.has(mentions)
+}
+
 // Callable reports whether depending on the node should show up as a call: it
 // is a component, and no library.
 func (n *Node) Callable() bool {
@@ -167,45 +154,10 @@ func compareNodes(a, b *Node) int {
 
 func (n *Node) clone() *Node {
 	clone := *n
-	clone.Mentions, clone.Deploys = maps.Clone(n.Mentions), slices.Clone(n.Deploys)
-	clone.Deployed, clone.Adopted, clone.Workloads = maps.Clone(n.Deployed), maps.Clone(n.Adopted), slices.Clone(n.Workloads)
-	clone.UnknownCallers = maps.Clone(n.UnknownCallers)
-	clone.UnknownCallees = maps.Clone(n.UnknownCallees)
-	clone.Unattached, clone.SeenFields, clone.SoftToo = maps.Clone(n.Unattached), maps.Clone(n.SeenFields), maps.Clone(n.SoftToo)
-	clone.Addresses, clone.NamedOwners, clone.Open = maps.Clone(n.Addresses), maps.Clone(n.NamedOwners), maps.Clone(n.Open)
-	clone.LooseNeeds, clone.LooseDependents = maps.Clone(n.LooseNeeds), maps.Clone(n.LooseDependents)
-	clone.Placements = maps.Clone(n.Placements)
-	clone.ExportsTo, clone.ReadsFrom = maps.Clone(n.ExportsTo), maps.Clone(n.ReadsFrom)
+	clone.Workloads, clone.Deploys = slices.Clone(n.Workloads), slices.Clone(n.Deploys)
+	clone.Tallies = maps.Clone(n.Tallies)
+	for name, tally := range n.Tallies {
+		clone.Tallies[name] = maps.Clone(tally)
+	}
 	return &clone
-}
-
-// Tally counts uses of names. It holds no zero, and is nil when empty.
-type Tally map[string]int
-
-func (t *Tally) add(name string, count int) {
-	addTo(t, name, count)
-}
-
-// addTo keeps counts without zeros, and nil when there are none.
-func addTo[Counts ~map[K]int, K comparable](counts *Counts, key K, count int) {
-	if *counts == nil {
-		*counts = Counts{}
-	}
-	if (*counts)[key] += count; (*counts)[key] == 0 {
-		delete(*counts, key)
-	}
-	if len(*counts) == 0 {
-		*counts = nil
-	}
-}
-
-func (t Tally) refs() (refs []graph.Ref) {
-	for _, name := range t.names() {
-		refs = append(refs, graph.Ref(name))
-	}
-	return refs
-}
-
-func (t Tally) names() []string {
-	return slices.Sorted(maps.Keys(t))
 }

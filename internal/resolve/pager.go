@@ -37,7 +37,3 @@ func (p pagerName) rank(node *Node) int {
 	return firstOfRanks(paged && !node.Ref.Is(graph.KindGroup, graph.KindUser), paged,
 		component && node.Ref.Namespace() == defaultNamespace, component, named && node.Ref.Is(graph.KindResource, graph.KindSystem))
 }
-
-func (pagerName) standIn() (graph.Ref, string) {
-	return "", ""
-}

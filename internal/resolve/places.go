@@ -1,8 +1,6 @@
 package resolve
 
 import (
-	"encoding/json"
-
 	"github.com/catalog-context-graph/ccg/graph"
 )
 
@@ -23,18 +21,8 @@ func (w *work) statePlaces(record *Record, node *Node, sign int) {
 		stated.relation = uint8(graph.RunsOn.Code())
 		w.refer(stated, place, sign)
 	}
-	encoded, _ := json.Marshal(graph.Placement{ // It holds only texts.
+	node.count(placements, asKey(graph.Placement{
 		Kind: workload.Kind, Name: workload.ID.Name, Environment: workload.ID.Environment,
 		Addresses: workload.Addresses, RunsOn: workload.RunsOn,
-	})
-	node.Placements.add(string(encoded), sign)
-}
-
-func placementsIn(tally Tally) (placements []graph.Placement) {
-	for _, encoded := range tally.names() {
-		var placement graph.Placement
-		_ = json.Unmarshal([]byte(encoded), &placement) // statePlaces wrote it.
-		placements = append(placements, placement)
-	}
-	return placements
+	}), sign)
 }

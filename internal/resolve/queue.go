@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
 // This file decides who holds an entity that several sources define in the same
@@ -110,7 +111,7 @@ func contentOf(record *Record) string {
 	definition := *record.Definition
 	entity := &definition.Entity
 	entity.Origin, entity.Others = graph.Origin{}, nil
-	entity.Tags, entity.Aliases = distinct(slices.Clone(entity.Tags)), distinct(slices.Clone(entity.Aliases))
+	entity.Tags, entity.Aliases = sets.Sorted(entity.Tags), sets.Sorted(entity.Aliases)
 	if entity.Message != nil && entity.Message.Schema != nil {
 		entity.Message = new(*entity.Message)
 		entity.Message.Schema = new(*entity.Message.Schema)
@@ -132,5 +133,5 @@ func contentOf(record *Record) string {
 		record.mustEncode(err)
 		encoded = append(encoded, string(data))
 	}
-	return strings.Join(distinct(encoded), "\n")
+	return strings.Join(sets.Sorted(encoded), "\n")
 }

@@ -15,8 +15,11 @@ type matcher interface {
 	handles() []string
 	// rank says how well a node matches, with less being better.
 	rank(node *Node) int
-	// standIn returns the undefined entity to create when the name matches nothing, if any,
-	// and the spelling of its name.
+}
+
+// adopter is a matcher that creates an undefined entity when its name matches nothing.
+type adopter interface {
+	// standIn returns that entity, if there is one, and the spelling of its name.
 	standIn() (graph.Ref, string)
 }
 
@@ -96,10 +99,6 @@ func (e entityName) rank(node *Node) int {
 	default:
 		return firstOfRanks(defined && node.Ref == graph.NewRef(graph.KindComponent, "", e.folded), node.hasAlias(e.folded), defined && named, named)
 	}
-}
-
-func (entityName) standIn() (graph.Ref, string) {
-	return "", ""
 }
 
 // serviceName is a name from telemetry.

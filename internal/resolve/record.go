@@ -20,6 +20,7 @@ import (
 	"sync"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
 // Record is the unit in which claims are stored and replaced: one source's
@@ -165,7 +166,7 @@ func (r *Record) Files() (files []string) {
 	for _, origin := range r.Names() {
 		files = append(files, origin.File)
 	}
-	return distinct(files)
+	return sets.Sorted(files)
 }
 
 // Edges counts the relations, calls and needs that the record states.

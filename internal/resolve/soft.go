@@ -27,14 +27,14 @@ func (r *Record) softNames() iter.Seq[NameID] {
 	}
 }
 
-func (w *work) noteSoftToo(record *Record, sign int) {
+func (w *work) noteImpliedSoft(record *Record, sign int) {
 	for id := range record.softNames() {
 		for _, ref := range w.nameFor(id, sign).targets() {
 			// A dependency that is declared beside the API is a need of its own.
 			if !slices.ContainsFunc(record.references(), func(reference graph.Reference) bool {
 				return reference.Target == ref && reference.Relation == graph.DependsOn && !reference.Inverse
 			}) {
-				w.nodes[record.Definition.Entity.Ref].After.SoftToo.add(string(ref), sign)
+				w.nodes[record.Definition.Entity.Ref].After.count(impliedSoft, string(ref), sign)
 			}
 		}
 	}
@@ -43,7 +43,7 @@ func (w *work) noteSoftToo(record *Record, sign int) {
 // notePurpose notes what a workload's need is for.
 func (n *Node) notePurpose(need graph.Need, needed graph.Ref, sign int) {
 	if need.Exports {
-		n.ExportsTo.add(string(needed), sign)
+		n.count(exportsTo, string(needed), sign)
 	}
 	if need.Consumes {
 		n.noteReading(needed, sign)
@@ -52,34 +52,17 @@ func (n *Node) notePurpose(need graph.Need, needed graph.Ref, sign int) {
 
 func (n *Node) noteReading(source graph.Ref, sign int) {
 	if source.Is(graph.KindResource) {
-		n.ReadsFrom.add(string(source), sign)
+		n.count(readsFrom, string(source), sign)
 	}
-}
-
-// described returns the claimed entity, or else one that has only the reference.
-func (n *Node) described() *graph.Entity {
-	if n.Claimed != nil {
-		return n.Claimed
-	}
-	return &graph.Entity{Ref: n.Ref}
 }
 
 // CanDoWithout is graph.Entity.CanDoWithout, without the cost of Entity.
 func (n *Node) CanDoWithout(needed *Node) bool {
-	return n.SoftToo[string(needed.Ref)]+n.ExportsTo[string(needed.Ref)] > 0 || n.described().CanDoWithout(needed.described())
+	return n.Tallies[impliedSoft][string(needed.Ref)]+n.Tallies[exportsTo][string(needed.Ref)] > 0 || n.described().CanDoWithout(needed.described())
 }
 
 // ConsumesFrom is graph.Entity.Consumes, without the cost of Entity.
 func (n *Node) ConsumesFrom(needed *Node) bool {
 	return needed.Claimed != nil && graph.IsChannel(needed.Ref, needed.Claimed.Type) &&
-		(n.ReadsFrom[string(needed.Ref)] > 0 || n.described().IsConsumer())
-}
-
-func (n *Node) allSoft() []graph.Ref {
-	soft := slices.Clone(n.Claimed.Soft)
-	for ref := range n.SoftToo {
-		soft = append(soft, graph.Ref(ref))
-	}
-	slices.Sort(soft)
-	return slices.Compact(soft)
+		(n.Tallies[readsFrom][string(needed.Ref)] > 0 || n.described().IsConsumer())
 }

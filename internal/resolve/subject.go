@@ -39,7 +39,3 @@ func (s subjectName) rank(node *Node) int {
 		exact && unwritten, unwritten, exact, true,
 	)
 }
-
-func (subjectName) standIn() (graph.Ref, string) {
-	return "", ""
-}

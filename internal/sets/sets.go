@@ -24,7 +24,9 @@ func OfWords(text string) map[string]bool {
 
 // Sorted returns each value once, in order. It is nil for no values.
 func Sorted[T cmp.Ordered](values []T) []T {
-	return slices.Compact(slices.Sorted(slices.Values(values)))
+	sorted := append([]T(nil), values...)
+	slices.Sort(sorted)
+	return slices.Compact(sorted)
 }
 
 // NonZero is Sorted without the zero value.

@@ -53,7 +53,7 @@ func checkNames(delta *resolve.Delta, held []*resolve.Record) error {
 	}
 	// An entity that only this source referred to goes when it no longer does.
 	for _, diff := range delta.Nodes {
-		if diff.After == nil && len(diff.Before.Mentions) > 0 {
+		if diff.After == nil && diff.Before.IsMentioned() {
 			own[diff.Before.Ref] = true
 		}
 	}
