@@ -1,6 +1,7 @@
 package push
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/catalog-context-graph/ccg/cypher"
@@ -30,6 +31,19 @@ func (w *written) driftNotes() map[graph.Ref]cypher.Parameters {
 		if notes, known := w.notesOn(edges); known {
 			all[ref] = notes
 		}
+	}
+	return all
+}
+
+// driftNotesOfWhole is driftNotes for a graph that is written at once.
+func driftNotesOfWhole(whole *resolve.Graph) map[graph.Ref]cypher.Parameters {
+	// A node's notes depend on what other nodes provide, so the first pass only learns that.
+	known, all := newWritten(), map[graph.Ref]cypher.Parameters{}
+	for part := range whole.Parts {
+		known.add(part)
+	}
+	for part := range whole.Parts {
+		maps.Copy(all, known.add(part).driftNotes())
 	}
 	return all
 }

@@ -65,21 +65,16 @@ func (p *push) load(ctx context.Context, held *lease, current *state, steps []st
 		claims := inBatches(resolve.RecordsOf(changes), p.BatchWeight, weigh, (*writer).writeClaims)
 		return held.commitEach(writing, writer{}, claims, func() {})
 	})
-	// Only reading the stored graph can fail.
-	whole, _ := resolve.Apply(ctx, resolve.Empty(), changes)
-	sortByRef(whole.Nodes)
-	summing.Go(func() {
-		current.apply(whole, p.digests)
-		p.tally.add(whole, current.Digest)
-		update, _ = history.UpdateOf(whole, history.WholeRoom())
-	})
+	delta, whole := resolve.Load(changes)
+	summing.Go(func() { update = p.sumUpLoad(current, delta, whole) })
 	weigh := func(diff resolve.Diff[resolve.Node]) int { return max(weights[string(diff.After.Ref)], nameWeight) }
 	nodes := slices.Concat(
-		inBatches(whole.Nodes, p.BatchWeight, weigh, (*writer).createNodes),
-		inBatches(whole.Names, p.BatchWeight, weighing[resolve.Diff[resolve.Name]](nameWeight), (*writer).writeNames))
+		inBatches(delta.Nodes, p.BatchWeight, weigh, (*writer).createNodes),
+		inBatches(delta.Names, p.BatchWeight, weighing[resolve.Diff[resolve.Name]](nameWeight), (*writer).writeNames))
 	// The edges are in the order of their starts, which keeps each transaction to few of Neo4j's pages.
-	edges := inBatches(whole.Edges, p.BatchWeight, weighing[resolve.Diff[resolve.Edge]](edgeWeight), (*writer).writeEdges)
-	blank, done := writer{ids: elementIDs{}, notes: newWritten().add(whole).driftNotes()}, 0
+	writeLinks := func(w *writer, links []resolve.Link) { w.writeEdges(whole.AddedEdges(links)) }
+	edges := inBatches(whole.Links, p.BatchWeight, weighing[resolve.Link](edgeWeight), writeLinks)
+	blank, done := writer{ids: elementIDs{}, notes: driftNotesOfWhole(whole)}, 0
 	committed := func() {
 		done++
 		p.report(len(steps)*done/(len(nodes)+len(edges)+1), len(steps))
@@ -111,6 +106,22 @@ func (p *push) load(ctx context.Context, held *lease, current *state, steps []st
 		committed()
 	}
 	return err
+}
+
+// sumUpLoad adds a whole graph to the state and the tally, and returns its entry in the history.
+func (p *push) sumUpLoad(current *state, withoutEdges *resolve.Delta, whole *resolve.Graph) graph.Update {
+	var changes history.Changes
+	add := func(delta *resolve.Delta) {
+		current.apply(delta, p.digests)
+		p.tally.add(delta, current.Digest)
+		changes.Add(delta)
+	}
+	add(withoutEdges)
+	for part := range whole.Parts {
+		add(&resolve.Delta{Edges: part.Edges})
+	}
+	update, _ := changes.Update(history.WholeRoom())
+	return update
 }
 
 // keepingReadersOut sets the ledger's migrating property, which lasts until the ledger is written again.

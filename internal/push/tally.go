@@ -59,7 +59,7 @@ type tally struct {
 	revision            resolve.Digest
 	entities, relations map[uint64]netChange
 	conflicts           map[graph.Ref]*resolve.Node
-	unmatched           map[string]*resolve.Name
+	unmatched           map[string]resolve.Unmatched
 	dangling            map[graph.Ref]resolve.Dangling
 	// absent holds the sources that were to be removed and did not exist.
 	absent []string
@@ -81,7 +81,8 @@ type fingerprint struct {
 func newTally() *tally {
 	return &tally{
 		seed: maphash.MakeSeed(), entities: map[uint64]netChange{}, relations: map[uint64]netChange{},
-		conflicts: map[graph.Ref]*resolve.Node{}, unmatched: map[string]*resolve.Name{}, dangling: map[graph.Ref]resolve.Dangling{},
+		conflicts: map[graph.Ref]*resolve.Node{}, unmatched: map[string]resolve.Unmatched{},
+		dangling: map[graph.Ref]resolve.Dangling{},
 	}
 }
 
@@ -110,7 +111,8 @@ func (t *tally) add(delta *resolve.Delta, revision resolve.Digest) {
 		}
 	}
 	for _, diff := range delta.Edges {
-		recordChange(t.relations, maphash.Comparable(t.seed, diff.Either().EdgeKey), t.hashEdge(diff.Before), t.hashEdge(diff.After))
+		key := maphash.Comparable(t.seed, diff.Either().EdgeKey)
+		recordChange(t.relations, key, t.hashEdge(diff.Before), t.hashEdge(diff.After))
 		if edge := diff.After; edge != nil && edge.Relation != graph.Calls {
 			for _, end := range []graph.Ref{edge.From, edge.To} {
 				if earlier, undefined := t.dangling[end]; undefined && earlier.Edge == nil {
@@ -122,7 +124,7 @@ func (t *tally) add(delta *resolve.Delta, revision resolve.Digest) {
 	for _, diff := range delta.Names {
 		delete(t.unmatched, diff.Either().Key())
 		if diff.After != nil && diff.After.Unmatched() {
-			t.unmatched[diff.After.Key()] = diff.After
+			t.unmatched[diff.After.Key()] = resolve.Unmatched{Name: diff.After}
 		}
 	}
 }
@@ -142,7 +144,8 @@ func (t *tally) hashEdge(edge *resolve.Edge) (s fingerprint) {
 	}
 	traffic, unknown := edge.Traffic(), new(-1.0)
 	s.content = maphash.Comparable(t.seed, [4]float64{
-		float64(edge.Evidence()), *cmp.Or(traffic.Requests, unknown), *cmp.Or(traffic.Failures, unknown), float64(traffic.WindowSeconds),
+		float64(edge.Evidence()), float64(traffic.WindowSeconds),
+		*cmp.Or(traffic.Requests, unknown), *cmp.Or(traffic.Failures, unknown),
 	})
 	if operations := edge.Operations(); operations != nil {
 		s.content += maphash.String(t.seed, shape.Encode(operations))
@@ -182,9 +185,7 @@ func (t *tally) result(inputs []hashedInput) *Result {
 	result.Entities, result.Relations = count(t.entities), count(t.relations)
 
 	faults := resolve.Faults{
-		Conflicts: firstByKey(t.conflicts, func(_ graph.Ref, node *resolve.Node) *resolve.Node { return node }),
-		Unmatched: firstByKey(t.unmatched, func(_ string, name *resolve.Name) resolve.Unmatched { return resolve.Unmatched{Name: name} }),
-		Dangling:  firstByKey(t.dangling, func(_ graph.Ref, dangling resolve.Dangling) resolve.Dangling { return dangling }),
+		Conflicts: firstByKey(t.conflicts), Unmatched: firstByKey(t.unmatched), Dangling: firstByKey(t.dangling),
 	}
 	for _, input := range inputs {
 		faults.FindUsers(input.Records)
@@ -205,10 +206,10 @@ func (t *tally) result(inputs []hashedInput) *Result {
 	return result
 }
 
-func firstByKey[K cmp.Ordered, V, Row any](all map[K]V, row func(K, V) Row) graph.Rows[Row] {
+func firstByKey[K cmp.Ordered, Row any](all map[K]Row) graph.Rows[Row] {
 	rows := graph.Rows[Row]{Total: len(all)}
 	for _, key := range slices.Sorted(maps.Keys(all))[:min(len(all), reportedFindings)] {
-		rows.Rows = append(rows.Rows, row(key, all[key]))
+		rows.Rows = append(rows.Rows, all[key])
 	}
 	return rows
 }
@@ -224,14 +225,16 @@ func CheckRivals(source string, contested map[graph.Ref]*resolve.Node) (lost int
 		at := slices.IndexFunc(node.Shadowed, func(origin graph.Origin) bool { return origin.Source == source })
 		if at >= 0 {
 			holder := node.Claimed.Origin
-			lines = append(lines, fmt.Sprintf("%s: %s is held by source %s (%s)", node.Shadowed[at], ref, holder.Source, holder))
+			const format = "%s: %s is held by source %s (%s)"
+			lines = append(lines, fmt.Sprintf(format, node.Shadowed[at], ref, holder.Source, holder))
 		}
 	}
 	lost = len(lines)
 	if lost == 0 {
 		return 0, nil
 	}
-	return lost, fmt.Errorf("conflict: source %s defines entities that another source defined first, and differently:\n%s\n"+
-		"These definitions are kept in reserve and have no effect; the rest of the push counts. Remove or rename them or, "+
-		"if they have moved here, give --take-over and then drop them from the other source", source, words.Lines(lines, maxConflictsListed))
+	const format = "conflict: source %s defines entities that another source defined first, and differently:\n%s\n" +
+		"These definitions are kept in reserve and have no effect; the rest of the push counts. Remove or rename " +
+		"them or, if they have moved here, give --take-over and then drop them from the other source"
+	return lost, fmt.Errorf(format, source, words.Lines(lines, maxConflictsListed))
 }

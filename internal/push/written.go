@@ -73,7 +73,8 @@ func overlaid[T any, K comparable, S comparable](
 func (w *written) Records(ctx context.Context, keys []string) ([]*resolve.Record, error) {
 	found, err := w.stored.Records(ctx, keys)
 	keyOf := func(record *resolve.Record) [2]string { return [2]string{record.Key(), record.Source} }
-	return overlaid(found, w.latest.Records, keyOf, keys, func(r *resolve.Record) []string { return []string{r.Key()} }), err
+	foundBy := func(record *resolve.Record) []string { return []string{record.Key()} }
+	return overlaid(found, w.latest.Records, keyOf, keys, foundBy), err
 }
 
 // KeysUsing may also return a key whose record has just dropped the name, which only costs reading it.

@@ -51,7 +51,8 @@ const optionalChannel = graph.MatchChannel | graph.MatchOptional
 
 func (w *work) noteUnknownEnds(call graph.Call, client, server, host *Name, called []graph.Ref, sign int) {
 	end := func(cause cause, from, to graph.Ref) looseEnd {
-		return looseEnd{Cause: cause, Open: sortOfServer(call), LooseEnd: graph.LooseEnd{From: from, To: to, Environment: call.Environment}}
+		ends := graph.LooseEnd{From: from, To: to, Environment: call.Environment}
+		return looseEnd{Cause: cause, Open: sortOfServer(call), LooseEnd: ends}
 	}
 	for _, from := range client.targets() {
 		if len(called) == 0 && call.ServerMatch&optionalChannel != optionalChannel {
@@ -61,7 +62,8 @@ func (w *work) noteUnknownEnds(call graph.Call, client, server, host *Name, call
 			w.noteUnplaced(end(unknownService, from, ""), server, sign)
 		}
 	}
-	if lying := cmp.Or(server.Ref, client.Ref); lying != "" && host.Text != "" && host.Ref == "" && call.HostMatch == 0 {
+	hostIsUnknown := host.Text != "" && host.Ref == "" && call.HostMatch == 0
+	if lying := cmp.Or(server.Ref, client.Ref); lying != "" && hostIsUnknown {
 		w.noteUnknownHost(end(unknownHost, lying, ""), call, server, host, sign)
 	}
 	if client.Ref != "" {
@@ -84,7 +86,8 @@ func (w *work) noteUnknownHost(end looseEnd, call graph.Call, server, host *Name
 	if call.ServerMatch&graph.MatchChannel == graph.MatchChannel {
 		end.Open = graph.AnyBrokerHost
 	}
-	if slices.ContainsFunc(host.Candidates, isNot(end.From)) || len(host.Candidates) == 0 && server.Ref.Is(graph.KindResource) {
+	hasOtherCandidate := slices.ContainsFunc(host.Candidates, isNot(end.From))
+	if hasOtherCandidate || len(host.Candidates) == 0 && server.Ref.Is(graph.KindResource) {
 		w.noteUnplaced(end, host, sign)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
 // This file tells the messages of AsyncAPI documents apart by their channels. Each document
@@ -37,7 +38,10 @@ func shareChannel(first, second []string) bool {
 	}
 	return slices.ContainsFunc(first, func(a string) bool {
 		a = plainChannel(a)
-		return slices.ContainsFunc(second, func(b string) bool { return covers(a, plainChannel(b)) || covers(plainChannel(b), a) })
+		return slices.ContainsFunc(second, func(b string) bool {
+			b = plainChannel(b)
+			return covers(a, b) || covers(b, a)
+		})
 	})
 }
 
@@ -71,7 +75,7 @@ func splitByChannel(ranked []*graph.Definition) (same, others []*graph.Definitio
 			return belongs
 		})
 	}
-	return slices.DeleteFunc(slices.Clone(ranked), func(definition *graph.Definition) bool { return slices.Contains(others, definition) }), others
+	return sets.Without(ranked, others), others
 }
 
 // renameNamesakes moves each message of a source whose name is taken on other channels into its channel's namespace.
@@ -83,9 +87,9 @@ func renameNamesakes(definitions []*graph.Definition) {
 		}
 	}
 	for ref, group := range groups {
-		slices.SortStableFunc(group, func(a, b *graph.Definition) int { return cmp.Compare(a.Joins, b.Joins) })
+		slices.SortStableFunc(group, compareJoins)
 		for _, rest := splitByChannel(group); len(rest) > 0; {
-			own := refOnChannel(ref.Kind(), channelsOf(&rest[0].Entity)[0], ref.Name())
+			own, _ := standInFor(ref.Kind(), namespaceOfChannel(channelsOf(&rest[0].Entity)[0]), ref.Name())
 			group, rest = splitByChannel(rest)
 			for _, definition := range group {
 				definition.Entity.Ref = cmp.Or(own, ref)
@@ -98,14 +102,6 @@ var notInNamespace = regexp.MustCompile(`[^a-z0-9]+`)
 
 func namespaceOfChannel(address string) string {
 	return cmp.Or(strings.Trim(notInNamespace.ReplaceAllString(plainChannel(address), "-"), "-"), "channel")
-}
-
-// refOnChannel is empty when the reference would be too long.
-func refOnChannel(kind, address, name string) graph.Ref {
-	if ref := graph.NewRef(kind, namespaceOfChannel(address), name); len(ref) <= graph.MaxRefLength {
-		return ref
-	}
-	return ""
 }
 
 // route is what a document says of a message besides its name. It is a NameID's Detail.
@@ -122,7 +118,8 @@ func nameOfSent(exchange graph.Exchange) (id NameID, seeks bool) {
 		return id, false
 	}
 	detail := asKey(route{exchange.Use.Channels, true, exchange.Payload})
-	return NameID{Text: exchange.Message, Hint: true, Match: graph.MatchMessage | graph.MatchOptional, Detail: detail}, true
+	match := graph.MatchMessage | graph.MatchOptional
+	return NameID{Text: exchange.Message, Hint: true, Match: match, Detail: detail}, true
 }
 
 // routedName is a message's name with its channels.
@@ -145,16 +142,14 @@ func (r routedName) rank(node *Node) int {
 	}
 	channels, namespace := channelsOf(node.Claimed), node.Ref.Namespace()
 	exact, shared := namespace == cmp.Or(r.domain, defaultNamespace), shareChannel(r.Channels, channels)
-	own := slices.ContainsFunc(r.Channels, func(address string) bool { return namespace == namespaceOfChannel(address) })
-	renamed := slices.ContainsFunc(channels, func(address string) bool { return namespace == namespaceOfChannel(address) })
-	if rank := firstOfRanks(exact && (shared || len(channels) == 0), own && shared, renamed && shared); rank != noMatch {
-		return rank
-	}
-	return firstOfRanks(false, false, false, own && node.Claimed == nil)
+	givesNamespace := func(address string) bool { return namespace == namespaceOfChannel(address) }
+	own, renamed := slices.ContainsFunc(r.Channels, givesNamespace), slices.ContainsFunc(channels, givesNamespace)
+	return firstThatHolds(
+		exact && (shared || len(channels) == 0), own && shared, renamed && shared, own && node.Claimed == nil)
 }
 
 func (r routedName) standIn() (graph.Ref, string) {
-	return refOnChannel(cmp.Or(r.kind, graph.KindEvent), r.Channels[0], r.id), r.id
+	return standInFor(cmp.Or(r.kind, graph.KindEvent), namespaceOfChannel(r.Channels[0]), r.id)
 }
 
 // sentName means the messages that are sent to a receiver: its own if that has a sender, else
@@ -176,7 +171,7 @@ func (s sentName) rank(node *Node) int {
 		return noMatch
 	}
 	shared := shareChannel(s.Channels, channelsOf(node.Claimed))
-	return firstOfRanks(s.routedName.rank(node) != noMatch, shared,
+	return firstThatHolds(s.routedName.rank(node) != noMatch, shared,
 		node.Ref.Name() == strings.ToLower(s.id) && payloadsAreAlike(s.Payload, node.Claimed.Message.Fields))
 }
 

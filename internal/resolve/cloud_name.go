@@ -33,5 +33,6 @@ func handleOfCloudName(name string) string {
 
 func (s serviceName) isCloudNameOf(node *Node) bool {
 	name := cloudNameOf(node.Claimed)
-	return name != "" && name == s.whole && s.Match&graph.MatchResource != 0 && namedTypes[node.Claimed.Type] == s.isChannel()
+	isNamed := name != "" && name == s.whole
+	return isNamed && s.Match&graph.MatchResource != 0 && namedTypes[node.Claimed.Type] == s.isChannel()
 }

@@ -39,7 +39,7 @@ func (r *Record) Keeping(older *Record) *Record {
 		return kept
 	}
 	references = slices.DeleteFunc(references, func(old graph.Reference) bool {
-		return slices.ContainsFunc(r.Definition.References, func(reference graph.Reference) bool { return replaces(reference, old) })
+		return slices.ContainsFunc(r.references(), func(next graph.Reference) bool { return replaces(next, old) })
 	})
 	kept.Definition = new(*r.Definition)
 	kept.Definition.References = slices.Concat(r.Definition.References, references)
@@ -59,9 +59,10 @@ func (r *Record) missingFrom(next *Record) ([]graph.Reference, []graph.Call, []g
 	if next == nil {
 		next = &Record{}
 	}
+	ofCall := func(call graph.Call) [3]string { return [3]string{call.Server, call.Host, call.Environment} }
+	ofNeed := func(need graph.Need) [3]string { return [3]string{need.On.Namespace, need.On.Name, need.Address} }
 	return missing(r.references(), next.references(), identityOf),
-		missing(r.Calls, next.Calls, func(call graph.Call) [3]string { return [3]string{call.Server, call.Host, call.Environment} }),
-		missing(r.needs(), next.needs(), func(need graph.Need) [3]string { return [3]string{need.On.Namespace, need.On.Name, need.Address} })
+		missing(r.Calls, next.Calls, ofCall), missing(r.needs(), next.needs(), ofNeed)
 }
 
 // identityOf drops where a reference stands, and how it spells its target.

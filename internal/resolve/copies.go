@@ -8,8 +8,8 @@ import (
 
 // OfSource returns a copy of the record as another source's.
 func (r *Record) OfSource(name string) *Record {
-	moved := &Record{Source: name, Calls: slices.Clone(r.Calls), Exchanges: slices.Clone(r.Exchanges), Queue: slices.Clone(r.Queue)}
-	moved.Deploys = r.Deploys
+	moved := &Record{Source: name, Deploys: r.Deploys}
+	moved.Calls, moved.Exchanges, moved.Queue = slices.Clone(r.Calls), slices.Clone(r.Exchanges), slices.Clone(r.Queue)
 	if at := slices.Index(moved.Queue, r.Source); at >= 0 {
 		moved.Queue[at] = name
 	}
@@ -44,7 +44,9 @@ func (r *Record) OfSource(name string) *Record {
 // incidents, which may share a source with a catalog that is read alone.
 func (r *Record) BesidesCatalog() *Record {
 	if definition := r.Definition; definition != nil && !r.IsPlace() {
-		if kind := definition.Entity.Ref.Kind(); kind != graph.KindIncident && (kind != graph.KindResource || definition.Evidence != graph.InCode) {
+		ref := definition.Entity.Ref
+		isProvisioned := ref.Is(graph.KindResource) && definition.Evidence == graph.InCode
+		if !isProvisioned && !ref.Is(graph.KindIncident) {
 			return nil
 		}
 	}

@@ -39,7 +39,8 @@ func (w *work) define(ctx context.Context, subjects *subjects) error {
 // defineBy takes every source's definition of the entity.
 func (n *Node) defineBy(records []*Record) {
 	counted := definitionsInForce(records)
-	n.Claimed, n.Provides, n.Consumes = entityOf(counted), apisOf(counted, graph.ProvidesAPI), apisOf(counted, graph.ConsumesAPI)
+	n.Claimed = entityOf(counted)
+	n.Provides, n.Consumes = apisOf(counted, graph.ProvidesAPI), apisOf(counted, graph.ConsumesAPI)
 	for _, record := range records {
 		if !slices.Contains(counted, record) && (!record.queued() || !sameDefinition(record, counted[0])) {
 			n.Shadowed = append(n.Shadowed, record.Definition.Entity.Origin)

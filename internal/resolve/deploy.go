@@ -9,7 +9,6 @@ import (
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/internal/sets"
-	"github.com/catalog-context-graph/ccg/internal/words"
 )
 
 // This file matches what was deployed to entities, and notes the deploys on them.
@@ -93,14 +92,14 @@ func (t targetName) handles() []string {
 // rank only says whether the node is in question. targets chooses among those.
 func (t targetName) rank(node *Node) int {
 	targets, _ := t.targets([]*Node{node})
-	return firstOfRanks(len(targets) > 0)
+	return firstThatHolds(len(targets) > 0)
 }
 
 // targets returns the annotated entities and those of the workloads or, failing both, the one with a name of the
 // target's. It returns several as ambiguous if they have that name.
 func (t targetName) targets(nodes []*Node) (refs []graph.Ref, ambiguous bool) {
 	if t.Entity != "" {
-		return refsOf(bestNodes(nodes, func(node *Node) int { return firstOfRanks(node.Ref == t.Entity) })), false
+		return refsOf(bestNodes(nodes, func(node *Node) int { return firstThatHolds(node.Ref == t.Entity) })), false
 	}
 	found := bestNodes(nodes, t.rankByAnnotation)
 	if t.Service != "" {
@@ -110,7 +109,7 @@ func (t targetName) targets(nodes []*Node) (refs []graph.Ref, ambiguous bool) {
 	}
 	for _, workload := range t.Workloads {
 		running := bestNodes(nodes, func(node *Node) int {
-			return firstOfRanks(slices.Contains(node.deployHandles(), handleOfRunning(workload)))
+			return firstThatHolds(slices.Contains(node.deployHandles(), handleOfRunning(workload)))
 		})
 		if named := bestNodes(nodes, rankByDeployedName(workload)); len(running) == 0 && len(named) == 1 {
 			running = named
@@ -134,7 +133,7 @@ func (t targetName) rankByAnnotation(node *Node) int {
 		return noMatch
 	}
 	isResource := node.Ref.Is(graph.KindResource)
-	return firstOfRanks(node.Callable() || isResource && t.Kind == graph.TargetApplication,
+	return firstThatHolds(node.Callable() || isResource && t.Kind == graph.TargetApplication,
 		isResource || node.Ref.Is(graph.KindComponent), node.Ref.Is(graph.KindSystem))
 }
 
@@ -149,7 +148,7 @@ func rankByDeployedName(text string) func(*Node) int {
 			return noMatch
 		}
 		named, defined := node.Ref.Name() == name, node.Claimed != nil
-		rank := firstOfRanks(
+		rank := firstThatHolds(
 			node.hasAlias(whole),
 			defined && named && namespace != "" && (node.Ref.Namespace() == namespace || says == namespace),
 			node.hasAlias(name),
@@ -161,29 +160,8 @@ func rankByDeployedName(text string) func(*Node) int {
 		if rank == noMatch {
 			return noMatch
 		}
-		return 2*rank + firstOfRanks(isComponent, true)
+		return 2*rank + firstThatHolds(isComponent, true)
 	}
-}
-
-func bestNodes(nodes []*Node, rankOf func(*Node) int) (best []*Node) {
-	bestRank := noMatch
-	for _, node := range nodes {
-		switch rank := rankOf(node); {
-		case rank < bestRank:
-			best, bestRank = []*Node{node}, rank
-		case rank == bestRank && rank != noMatch:
-			best = append(best, node)
-		}
-	}
-	return best
-}
-
-func refsOf(nodes []*Node) (refs []graph.Ref) {
-	for _, node := range nodes {
-		refs = append(refs, node.Ref)
-	}
-	slices.Sort(refs)
-	return slices.Compact(refs)
 }
 
 func (n *Name) matchTarget(rule targetName, nodes []*Node) {
@@ -204,14 +182,15 @@ func unmatchedTarget(name *Name) (rule, message string) {
 	target := targetNameOf(name.NameID)
 	rule, matches, fix := "unknown-deploy", "no entity", "give --alias "+target.Name+"=REF"
 	if name.Ambiguous {
-		rule, matches = "ambiguous-deploy", fmt.Sprintf("%d entities (%s)", len(name.Candidates), words.Some(name.Candidates))
+		rule, matches = "ambiguous-deploy", name.describeCandidates()
 	}
 	if target.Entity != "" {
 		fix = "define " + string(target.Entity) + ", or correct the alias"
 	} else if key := annotationOfTarget[target.Kind]; key != "" {
 		fix = "give the right entity the annotation " + key + " with this value, or " + fix
 	}
-	return rule, fmt.Sprintf("the %s %q matches %s, so no answer has its deploys; %s", target.Kind, target.Name, matches, fix)
+	const format = "the %s %q matches %s, so no answer has its deploys; %s"
+	return rule, fmt.Sprintf(format, target.Kind, target.Name, matches, fix)
 }
 
 // noteDeploys puts a record's deploys on their entities, or takes them off.
@@ -231,7 +210,8 @@ func (w *work) noteDeploys(record *Record, sign int) {
 	for _, ref := range w.nameFor(id, sign).targets() {
 		node := w.nodes[ref].After
 		for _, deploy := range record.deploys() {
-			deploy.Via, deploy.Origin.Source, deploy.Environment = via, record.Source, cmp.Or(deploy.Environment, environment)
+			deploy.Via, deploy.Origin.Source = via, record.Source
+			deploy.Environment = cmp.Or(deploy.Environment, environment)
 			node.Deploys = withItem(node.Deploys, deploy, sign, compareNotedDeploys)
 		}
 	}

@@ -158,7 +158,7 @@ func (e *Edge) Environments() (names []string) {
 
 // IsPreProduction reports whether the edge is only in environments that are known not to be production.
 func (e *Edge) IsPreProduction() bool {
-	return !slices.ContainsFunc(e.Assertions, func(assertion Assertion) bool { return !graph.IsPreProduction(assertion.Environment) })
+	return !slices.ContainsFunc(e.Assertions, func(a Assertion) bool { return !graph.IsPreProduction(a.Environment) })
 }
 
 // Queued returns graph.Edge.Queued.

@@ -30,8 +30,9 @@ func (w *work) stateExchanges(record *Record, sign int) {
 		serviceID, messageID := namesOfExchange(exchange)
 		service, message := w.nameFor(serviceID, sign), w.nameFor(messageID, sign)
 		if service.Ambiguous || message.Ambiguous {
+			claim := exchange.Service + " " + string(exchange.Relation) + " " + exchange.Message
 			for _, ref := range slices.Concat(message.Candidates, message.targets()) {
-				w.nodes[ref].After.count(unattached, exchange.Service+" "+string(exchange.Relation)+" "+exchange.Message, sign)
+				w.nodes[ref].After.count(unattached, claim, sign)
 			}
 		}
 		w.noteAmbiguousParties(exchange, service, message, sign)
@@ -70,7 +71,8 @@ func (w *work) noteAmbiguousParties(exchange graph.Exchange, service, message *N
 			if known == message {
 				party, carried = candidate, ref
 			}
-			end := looseEnd{Cause: why, LooseEnd: graph.LooseEnd{Name: unknown.Text, Candidates: unknown.Candidates, Origin: exchange.Origin}}
+			end := looseEnd{Cause: why}
+			end.Name, end.Candidates, end.Origin = unknown.Text, unknown.Candidates, exchange.Origin
 			if need, _ := graph.DependencyOf(party, exchange.Relation, carried, false); need.Dependent == ref {
 				end.From = ref
 			} else {
@@ -89,7 +91,8 @@ type messageName struct {
 
 func messageNameOf(id NameID) messageName {
 	kind, domain, name, _ := graph.SplitRef(id.Text) // Readers check the grammar.
-	return messageName{strings.ToLower(kind), strings.ToLower(domain), name, id.Match&graph.MatchAdopt != 0, id.Match&matchAnyStyle != 0}
+	adopts, anyStyle := id.Match&graph.MatchAdopt != 0, id.Match&matchAnyStyle != 0
+	return messageName{strings.ToLower(kind), strings.ToLower(domain), name, adopts, anyStyle}
 }
 
 func (m messageName) handles() []string {
@@ -119,14 +122,15 @@ func (m messageName) rank(node *Node) int {
 	same := node.Ref.Name() == strings.ToLower(m.id)
 	restyled := defined && (strings.EqualFold(node.Ref.Kind()+":"+node.Ref.Name(), m.id) ||
 		m.anyStyle && handleIgnoringStyle(node.Ref.Name()) == handleIgnoringStyle(m.id))
-	return firstOfRanks(same && defined && exact, same && defined && loose, restyled && exact, restyled && loose, same && exact, same && loose)
+	return firstThatHolds(same && defined && exact, same && defined && loose,
+		restyled && exact, restyled && loose, same && exact, same && loose)
 }
 
 func (m messageName) standIn() (graph.Ref, string) {
-	if ref := graph.NewRef(cmp.Or(m.kind, graph.KindEvent), m.domain, m.id); m.adopts && len(ref) <= graph.MaxRefLength {
-		return ref, m.id
+	if !m.adopts {
+		return "", ""
 	}
-	return "", ""
+	return standInFor(cmp.Or(m.kind, graph.KindEvent), m.domain, m.id)
 }
 
 // apiParties stands for an API's providers, or for its other consumers.
@@ -146,9 +150,9 @@ func (a apiParties) handles() []string {
 func (a apiParties) rank(node *Node) int {
 	provides := slices.Contains(node.Provides, a.api)
 	if a.consumers {
-		return firstOfRanks(!provides && slices.Contains(node.Consumes, a.api))
+		return firstThatHolds(!provides && slices.Contains(node.Consumes, a.api))
 	}
-	return firstOfRanks(provides, node.Ref == a.api)
+	return firstThatHolds(provides, node.Ref == a.api)
 }
 
 func handleOfAPI(relation graph.Relation, api graph.Ref) string {

@@ -85,8 +85,8 @@ func Conflict(node *Node) graph.Finding {
 	}
 	return graph.Finding{
 		Rule: "conflict", Effect: graph.Noted, Origin: winner, Subject: string(node.Ref),
-		Message: fmt.Sprintf("%s is defined by source %s at %s and differently by %s; %s holds it, so only its definition counts",
-			node.Ref, winner.Source, winner, words.Some(losers), winner.Source),
+		Message: fmt.Sprintf("%s is defined by source %s at %s and differently by %s; "+
+			"%[2]s holds it, so only its definition counts", node.Ref, winner.Source, winner, words.Some(losers)),
 	}
 }
 
@@ -105,14 +105,17 @@ func (u Unmatched) finding() graph.Finding {
 		return finding
 	case u.Name.Match&graph.MatchEmail != 0:
 		// A finding is shared more widely than a person's address is.
-		finding.Message = "the owner is an e-mail address that no single group or user has; give it to one as spec.profile.email"
+		finding.Message = "the owner is an e-mail address that no single group or user has; " +
+			"give it to one as spec.profile.email"
 		return finding
 	case u.Name.Match&(graph.MatchAddress|graph.MatchRef) == graph.MatchAddress:
-		finding.Rule, subject, fix = "unresolved-address", "the address", "give it to the right entity with --alias, or declare it with --external"
+		finding.Rule, subject = "unresolved-address", "the address"
+		fix = "give it to the right entity with --alias, or declare it with --external"
 	case u.Name.Match&graph.MatchRef != 0:
 		finding.Rule, subject, fix = "unknown-service", "the alias's target", "define it, or correct the alias"
 	case u.Name.Match&graph.MatchChannel == graph.MatchChannel:
-		finding.Rule, subject, fix = "unknown-service", "the topic or queue", "define it as a resource, or give it to one with --alias"
+		finding.Rule, subject = "unknown-service", "the topic or queue"
+		fix = "define it as a resource, or give it to one with --alias"
 	case u.Name.Match&(graph.MatchSubject|graph.MatchMessage) != 0 && !u.Name.Ambiguous:
 		fix = "correct it, or define the entity"
 	case u.Name.Match&graph.MatchSubject != 0:
@@ -122,14 +125,16 @@ func (u Unmatched) finding() graph.Finding {
 	case u.Name.Match&matchFromContract != 0:
 		finding.Rule, subject, fix = "unknown-service", "the service", "write it as namespace/name"
 	case u.Name.Service:
-		finding.Rule, subject, fix = "unknown-service", "the service", "give the right entity a service-name annotation with this value"
+		finding.Rule, subject = "unknown-service", "the service"
+		fix = "give the right entity a service-name annotation with this value"
 		if !u.Name.Ambiguous {
 			fix += ", or use --adopt-unknown"
 		}
 	case u.Name.Match&graph.MatchPagerDuty != 0:
 		subject, fix = "the PagerDuty service", "give the right entity a PagerDuty annotation with this value"
 	case u.Name.Workload != "":
-		finding.Rule, subject, fix = "unknown-workload", "the workload", "label it with a "+kubernetesID+" that only the right entity has"
+		finding.Rule, subject = "unknown-workload", "the workload"
+		fix = "label it with a " + kubernetesID + " that only the right entity has"
 	}
 	if u.Name.StandIn {
 		outcome = "counts as " + string(u.Name.Ref)
@@ -137,35 +142,43 @@ func (u Unmatched) finding() graph.Finding {
 	matches := "no entity"
 	if candidates := u.Name.Candidates; u.Name.Ambiguous {
 		finding.Rule = strings.Replace(finding.Rule, "unknown", "ambiguous", 1)
-		matches = fmt.Sprintf("%d entities (%s)", len(candidates), words.Some(candidates))
+		matches = u.Name.describeCandidates()
 	} else if len(candidates) > 0 && u.Name.Service {
-		matches, fix = "no component", "if it means "+words.Some(candidates)+", give that a service-name annotation with this value"
+		matches = "no component"
+		fix = "if it means " + words.Some(candidates) + ", give that a service-name annotation with this value"
 	}
 	finding.Message = fmt.Sprintf("%s %q matches %s, so it %s; %s", subject, u.Name.Text, matches, outcome, fix)
 	return finding
 }
 
+func (n *Name) describeCandidates() string {
+	return fmt.Sprintf("%d entities (%s)", len(n.Candidates), words.Some(n.Candidates))
+}
+
 func (d Dangling) finding() graph.Finding {
-	ref := string(d.Node.Ref)
-	finding := graph.Finding{Rule: "dangling-reference", Effect: graph.Noted, Subject: ref, Message: ref + " is referred to but not defined"}
+	finding := graph.Finding{Rule: "dangling-reference", Effect: graph.Noted, Subject: string(d.Node.Ref)}
+	problem, isMentioned, edge := "is referred to but not defined", d.Node.has(mentions), ""
+	if d.Edge != nil {
+		edge = fmt.Sprintf(" (%s %s %s)", d.Edge.From, d.Edge.Relation, d.Edge.To)
+	}
 	switch {
-	case !d.Node.has(mentions) && len(d.Node.Workloads) > 0:
-		finding.Rule, finding.Origin, finding.Message = "unknown-workload", d.Node.Workloads[0].Origin, ref+" runs in Kubernetes but is in no catalog"
-	case !d.Node.has(mentions) && d.Edge != nil && d.Edge.To.IsMessage():
-		finding.Rule, finding.Origin = "undefined-party", d.Edge.Assertions[0].Origin
+	case !isMentioned && len(d.Node.Workloads) > 0:
+		finding.Rule, finding.Origin = "unknown-workload", d.Node.Workloads[0].Origin
+		problem = "runs in Kubernetes but is in no catalog"
+	case !isMentioned && d.Edge != nil && d.Edge.To.IsMessage():
+		finding.Rule, finding.Origin, problem = "undefined-party", d.Edge.Assertions[0].Origin, "is in no catalog"+edge
 		if d.Node.Ref.IsMessage() {
 			finding.Rule = "undefined-message"
 		}
-		finding.Message = fmt.Sprintf("%s is in no catalog (%s %s %s)", ref, d.Edge.From, d.Edge.Relation, d.Edge.To)
-	case !d.Node.has(mentions) && d.Node.has(adopted):
-		finding.Rule, finding.Message = "adopted-service", ref+" appears in the telemetry but is in no catalog"
+	case !isMentioned && d.Node.has(adopted):
+		finding.Rule, problem = "adopted-service", "appears in the telemetry but is in no catalog"
 		// An event catalog may have named it, which this edge does not tell.
 		if d.Edge != nil && d.Edge.Relation == graph.About {
-			finding.Message = fmt.Sprintf("%s is in no catalog (%s %s %s)", ref, d.Edge.From, d.Edge.Relation, d.Edge.To)
+			problem = "is in no catalog" + edge
 		}
 	case d.Edge != nil:
-		finding.Origin = d.Edge.Assertions[0].Origin
-		finding.Message += fmt.Sprintf(" (%s %s %s)", d.Edge.From, d.Edge.Relation, d.Edge.To)
+		finding.Origin, problem = d.Edge.Assertions[0].Origin, problem+edge
 	}
+	finding.Message = finding.Subject + " " + problem
 	return finding
 }

@@ -101,7 +101,7 @@ func (h hostName) rank(node *Node) int {
 		return h.inCluster && own.inCluster && own.name == h.name && (own.namespace == "" || h.namespace == "")
 	})
 	resource := node.Ref.Is(graph.KindResource)
-	return firstOfRanks(false, served, defined && named && here && resource, defined && named && here,
+	return firstThatHolds(false, served, defined && named && here && resource, defined && named && here,
 		h.namespace != "" && node.runs(h.namespace, h.name) || h.namespace == "" && node.runs("", h.name),
 		defined && named && unplaced, named && here, named && unplaced)
 }
@@ -113,7 +113,8 @@ func (n *Node) answersTo(host hostName) bool {
 	}
 	return slices.ContainsFunc(n.addresses(), func(address string) bool {
 		own := hostNameOf(address)
-		return address == host.whole || own.inCluster && own.namespace != "" && own.name == host.name && own.namespace == host.namespace
+		isAlike := own.name == host.name && own.namespace == host.namespace
+		return address == host.whole || isAlike && own.inCluster && own.namespace != ""
 	})
 }
 
@@ -131,7 +132,9 @@ func (n *Node) addresses() []string {
 }
 
 func (n *Node) runsIn(namespace string) bool {
-	return slices.ContainsFunc(n.Workloads, func(workload graph.Deployment) bool { return strings.EqualFold(workload.Namespace, namespace) })
+	return slices.ContainsFunc(n.Workloads, func(workload graph.Deployment) bool {
+		return strings.EqualFold(workload.Namespace, namespace)
+	})
 }
 
 func (n *Node) runsInAnyNamespace() bool {
@@ -164,7 +167,8 @@ func (r *Record) lendsAddresses() bool {
 // nameOfHost returns the name of the host that a call's database lies on, or of its topic's broker.
 func nameOfHost(call graph.Call) (id NameID, hasHost bool) {
 	host := call.Host
-	if _, server := namesOfCall(call); host == "" && call.ServerMatch&graph.MatchRef == 0 && serviceNameOf(server).isOnHost() {
+	_, server := namesOfCall(call)
+	if host == "" && call.ServerMatch&graph.MatchRef == 0 && serviceNameOf(server).isOnHost() {
 		host, _, _ = strings.Cut(call.Server, "/")
 	}
 	if call.HostMatch&graph.MatchRef != 0 {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
 )
@@ -54,8 +53,9 @@ func NewUncutInput(source graph.Source, claims graph.Claims) Input {
 
 // Recount makes the source's counts those of the records.
 func (i *Input) Recount() {
-	i.Source.Entities, i.Source.Relations, i.Source.Calls, i.Source.Workloads, i.Source.ContainerDependencies = 0, 0, 0, 0, 0
-	i.Source.Provisioned, i.Source.Deploys = 0, 0
+	source := &i.Source
+	source.Entities, source.Relations, source.Calls, source.Workloads = 0, 0, 0, 0
+	source.ContainerDependencies, source.Provisioned, source.Deploys = 0, 0, 0
 	for _, record := range i.Records {
 		record.CountInto(&i.Source, +1)
 	}
@@ -86,7 +86,8 @@ var sourceName = regexp.MustCompile(`^[A-Za-z0-9_.@~][A-Za-z0-9_.@:/+-]{0,199}$`
 // print in any answer, and writers' sources.
 func CheckSourceName(name string) error {
 	if !sourceName.MatchString(name) {
-		return fmt.Errorf("%.80q is not a source name: use up to 200 letters, digits and _.@:/+- as in acme/checkout", name)
+		const rule = "use up to 200 letters, digits and _.@:/+- as in acme/checkout"
+		return fmt.Errorf("%.80q is not a source name: %s", name, rule)
 	}
 	return nil
 }
@@ -111,11 +112,11 @@ func (r *Record) CountInto(source *graph.Source, sign int) {
 		source.Workloads += sign
 	}
 	for _, reference := range r.references() {
-		needed := string(reference.Target)
+		needed := reference.Target
 		if reference.Inverse {
-			needed = r.Key()
+			needed = r.Definition.Entity.Ref
 		}
-		if reference.Relation == graph.DependsOn && (strings.HasPrefix(needed, "system:") || strings.HasPrefix(needed, "domain:")) {
+		if reference.Relation == graph.DependsOn && needed.Is(graph.KindSystem, graph.KindDomain) {
 			source.ContainerDependencies += sign
 		}
 	}
@@ -155,5 +156,7 @@ func (i *Input) AddFindingsOf(other Input, stale func(graph.Finding) bool) {
 }
 
 func (i *Input) findingCounts() map[graph.Effect]*int {
-	return map[graph.Effect]*int{graph.Lost: &i.Source.Lost, graph.Ignored: &i.Source.Ignored, graph.Noted: &i.Source.Noted}
+	return map[graph.Effect]*int{
+		graph.Lost: &i.Source.Lost, graph.Ignored: &i.Source.Ignored, graph.Noted: &i.Source.Noted,
+	}
 }

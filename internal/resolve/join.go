@@ -49,15 +49,20 @@ func joinedDefinitions(source string, definitions []*graph.Definition) []*graph.
 	return joined
 }
 
+func compareJoins(a, b *graph.Definition) int {
+	return cmp.Compare(a.Joins, b.Joins)
+}
+
 func joinDefinitions(group []*graph.Definition) *graph.Definition {
-	group = slices.SortedStableFunc(slices.Values(group), func(a, b *graph.Definition) int { return cmp.Compare(a.Joins, b.Joins) })
+	group = slices.SortedStableFunc(slices.Values(group), compareJoins)
 	joined := *group[0]
 	joined.References = slices.Clone(joined.References)
 	for _, other := range group[1:] {
 		fill(&joined.Entity, &other.Entity)
 		joined.Doubts = slices.Concat(joined.Doubts, other.Doubts)
 		for _, reference := range other.References {
-			reference.File, reference.Line = cmp.Or(reference.File, new(other.Entity.Origin.File)), cmp.Or(reference.Line, int32(other.Entity.Origin.Line))
+			reference.File = cmp.Or(reference.File, new(other.Entity.Origin.File))
+			reference.Line = cmp.Or(reference.Line, int32(other.Entity.Origin.Line))
 			reference.Evidence = cmp.Or(reference.Evidence, other.Evidence)
 			joined.References = append(joined.References, reference)
 		}
@@ -71,10 +76,12 @@ func definitionsInForce(records []*Record) []*Record {
 	if len(records) == 1 {
 		return records
 	}
-	records = slices.DeleteFunc(slices.Clone(records), func(record *Record) bool { return record != records[0] && graph.IsWritersSource(record.Source) })
-	ranked := InQueueOrder(records)
+	ranked := InQueueOrder(slices.DeleteFunc(slices.Clone(records), func(record *Record) bool {
+		return record != records[0] && graph.IsWritersSource(record.Source)
+	}))
 	winner := ranked[0]
-	ranked = slices.DeleteFunc(ranked, func(record *Record) bool { return record != winner && record.Definition.Joins == 0 })
+	isRival := func(record *Record) bool { return record != winner && record.Definition.Joins == 0 }
+	ranked = slices.DeleteFunc(ranked, isRival)
 	var definitions []*graph.Definition
 	for _, record := range ranked {
 		definitions = append(definitions, record.Definition)
@@ -98,14 +105,16 @@ func entityOf(records []*Record) *graph.Entity {
 // fill copies the fields that an entity lacks from another. It modifies no shared map or slice.
 func fill(entity, from *graph.Entity) {
 	entity.Others = &graph.Others{Joined: slices.Concat(entity.Joined(), []graph.Origin{from.Origin}, from.Joined())}
-	entity.Type, entity.Lifecycle, entity.Version = cmp.Or(entity.Type, from.Type), cmp.Or(entity.Lifecycle, from.Lifecycle), cmp.Or(entity.Version, from.Version)
+	entity.Type, entity.Lifecycle = cmp.Or(entity.Type, from.Type), cmp.Or(entity.Lifecycle, from.Lifecycle)
+	entity.Version, entity.Tier = cmp.Or(entity.Version, from.Version), cmp.Or(entity.Tier, from.Tier)
 	entity.Owner, entity.System = cmp.Or(entity.Owner, from.Owner), cmp.Or(entity.System, from.System)
 	entity.Title, entity.Description = cmp.Or(entity.Title, from.Title), cmp.Or(entity.Description, from.Description)
 	entity.Email, entity.Document = cmp.Or(entity.Email, from.Email), cmp.Or(entity.Document, from.Document)
 	entity.Tags, entity.Links = union(entity.Tags, from.Tags), union(entity.Links, from.Links)
-	entity.Tier, entity.PagerDuty, entity.Runbook = cmp.Or(entity.Tier, from.Tier), cmp.Or(entity.PagerDuty, from.PagerDuty), cmp.Or(entity.Runbook, from.Runbook)
+	entity.PagerDuty, entity.Runbook = cmp.Or(entity.PagerDuty, from.PagerDuty), cmp.Or(entity.Runbook, from.Runbook)
 	entity.Aliases, entity.Addresses = union(entity.Aliases, from.Aliases), union(entity.Addresses, from.Addresses)
-	entity.HasPagerKey, entity.SoftForAll = entity.HasPagerKey || from.HasPagerKey, cmp.Or(entity.SoftForAll, from.SoftForAll)
+	entity.HasPagerKey = entity.HasPagerKey || from.HasPagerKey
+	entity.SoftForAll = cmp.Or(entity.SoftForAll, from.SoftForAll)
 	if entity.Soft == nil {
 		entity.Soft = from.Soft
 	}

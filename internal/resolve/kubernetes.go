@@ -57,7 +57,7 @@ func (s selection) handles() (handles []string) {
 		return nil
 	}
 	for _, requirement := range requirements {
-		if slices.Contains([]operators.Operator{operators.Equals, operators.DoubleEquals, operators.In}, requirement.Operator()) {
+		if is := requirement.Operator(); is == operators.Equals || is == operators.DoubleEquals || is == operators.In {
 			for _, value := range requirement.ValuesUnsorted() {
 				handles = append(handles, handleOfLabel(requirement.Key(), value))
 			}
@@ -121,7 +121,7 @@ func (w workloadName) handles() []string {
 
 func (w workloadName) rank(node *Node) int {
 	if w.Entity != "" {
-		return firstOfRanks(node.Ref == w.Entity)
+		return firstThatHolds(node.Ref == w.Entity)
 	}
 	kind, says := node.Ref.Kind(), selectionOf(node.Claimed)
 	elsewhere := says.namespace != "" && w.Namespace != "" && says.namespace != w.namespace
@@ -145,14 +145,14 @@ func (w workloadName) rank(node *Node) int {
 			anywhere && named && node.Ref.Namespace() == defaultNamespace,
 			anywhere && named)
 	}
-	rank := firstOfRanks(append(ways, selected)...)
+	rank := firstThatHolds(append(ways, selected)...)
 	if rank == noMatch {
 		return noMatch
 	}
 	if !selected {
 		rank += len(ways) + 1
 	}
-	return 2*rank + firstOfRanks((kind == graph.KindComponent) == (w.Sort == ""), true)
+	return 2*rank + firstThatHolds((kind == graph.KindComponent) == (w.Sort == ""), true)
 }
 
 // fits keeps an operator's database from the service that it is named after.

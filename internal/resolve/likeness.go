@@ -76,11 +76,11 @@ func (w workloadName) mayMean(node *Node) bool {
 	elsewhere := says.namespace != "" && w.Namespace != "" && says.namespace != w.namespace
 	// Only the definition counts, as the node's workloads are being matched too.
 	likeness := graph.LikenessOf(w.Name)
-	isLike := likeness != "" && slices.ContainsFunc(append([]string{node.Ref.Name()}, node.Claimed.Aliases...), func(name string) bool {
-		return graph.LikenessOf(name) == likeness
-	})
-	return w.Entity == "" && (isLike || w.isWeaklyNamed(node)) && says.selector == "" && !elsewhere && !node.Claimed.IsLibrary() &&
-		(node.Ref.Is(graph.KindComponent) || node.Ref.Is(graph.KindResource) && (w.Sort != "" || graph.SortOf(w.Name) != ""))
+	isLike := func(name string) bool { return likeness != "" && graph.LikenessOf(name) == likeness }
+	isNamed := isLike(node.Ref.Name()) || slices.ContainsFunc(node.Claimed.Aliases, isLike) || w.isWeaklyNamed(node)
+	isStore := w.Sort != "" || graph.SortOf(w.Name) != ""
+	return w.Entity == "" && isNamed && says.selector == "" && !elsewhere && !node.Claimed.IsLibrary() &&
+		(node.Ref.Is(graph.KindComponent) || node.Ref.Is(graph.KindResource) && isStore)
 }
 
 // hint is a name in a graph.Doubt. It means every entity with that name or, if there is none, with a like one.
@@ -114,12 +114,12 @@ func (h hint) handles() []string {
 
 func (h hint) rank(node *Node) int {
 	if h.sort != "" {
-		return firstOfRanks(node.Ref.Is(graph.KindResource) && node.Claimed != nil && !h.sort.Excludes(node.Claimed.Type))
+		return firstThatHolds(node.Ref.Is(graph.KindResource) && node.Claimed != nil && !h.sort.Excludes(node.Claimed.Type))
 	}
 	needable := node.Ref.Is(graph.KindComponent, graph.KindResource) || node.Ref.IsInterface()
-	named := node.Ref.Name() == h.folded || node.hasAlias(h.folded) ||
-		slices.ContainsFunc(node.Workloads, func(workload graph.Deployment) bool { return strings.EqualFold(workload.Name, h.folded) })
-	return firstOfRanks(needable && named, needable)
+	isWorkload := func(workload graph.Deployment) bool { return strings.EqualFold(workload.Name, h.folded) }
+	named := node.Ref.Name() == h.folded || node.hasAlias(h.folded) || slices.ContainsFunc(node.Workloads, isWorkload)
+	return firstThatHolds(needable && named, needable)
 }
 
 // definedRef matches one entity, and only while a source defines it.
@@ -134,7 +134,7 @@ func (d definedRef) handles() []string {
 }
 
 func (d definedRef) rank(node *Node) int {
-	return firstOfRanks(node.Ref == graph.Ref(d) && node.Claimed != nil)
+	return firstThatHolds(node.Ref == graph.Ref(d) && node.Claimed != nil)
 }
 
 // emailName is an address that a user or a group has.
@@ -151,5 +151,5 @@ func (e emailName) handles() []string {
 }
 
 func (emailName) rank(node *Node) int {
-	return firstOfRanks(node.Ref.Is(graph.KindGroup), node.Ref.Is(graph.KindUser))
+	return firstThatHolds(node.Ref.Is(graph.KindGroup), node.Ref.Is(graph.KindUser))
 }

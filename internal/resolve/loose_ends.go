@@ -39,7 +39,9 @@ type looseEnd struct {
 // inManifests is the evidence that a workload's needs may have.
 const inManifests = graph.InCode | graph.Inferred
 
-var evidenceOfCause = map[cause]graph.Evidence{unknownService: graph.Observed, unknownHost: graph.Observed, unknownAddress: inManifests}
+var evidenceOfCause = map[cause]graph.Evidence{
+	unknownService: graph.Observed, unknownHost: graph.Observed, unknownAddress: inManifests,
+}
 
 // noteLooseEnd puts a loose end on its known side and on its candidates, or takes it off them.
 func (w *work) noteLooseEnd(end looseEnd, sign int) {
@@ -60,7 +62,7 @@ func (w *work) noteLooseEnd(end looseEnd, sign int) {
 	}
 }
 
-// noteUnplaced notes that from needs what a name stands for, or that this needs to, unless the user has declared the name external.
+// noteUnplaced notes a loose end whose unknown side is a name, unless the user has declared that name external.
 func (w *work) noteUnplaced(end looseEnd, name *Name, sign int) {
 	if name.Match&graph.MatchOptional != 0 && end.Cause != unknownHost && !name.Ambiguous {
 		return
@@ -69,9 +71,10 @@ func (w *work) noteUnplaced(end looseEnd, name *Name, sign int) {
 	if end.Name, end.Candidates = name.Text, name.Candidates; name.Ambiguous {
 		end.Cause = ambiguousName
 	}
-	end.Namesake = name.Match&graph.MatchChannel == graph.MatchResource && slices.ContainsFunc(end.Candidates, func(ref graph.Ref) bool {
-		return ref.Is(graph.KindComponent) && strings.EqualFold(ref.Name(), name.Text)
-	})
+	end.Namesake = name.Match&graph.MatchChannel == graph.MatchResource &&
+		slices.ContainsFunc(end.Candidates, func(ref graph.Ref) bool {
+			return ref.Is(graph.KindComponent) && strings.EqualFold(ref.Name(), name.Text)
+		})
 	if end.From == "" || name.Ambiguous || slices.ContainsFunc(end.Candidates, end.explains) {
 		end.Open = ""
 	}
@@ -120,7 +123,10 @@ func (w *work) noteDoubts(record *Record, sign int) {
 		if doubt.Unless != "" && len(w.nameFor(nameOfDefined(doubt.Unless), sign).Candidates) > 0 {
 			continue
 		}
-		end := looseEnd{LooseEnd: graph.LooseEnd{From: subject, Name: doubt.Name, Why: doubt.Why, Fix: doubt.Fix, Environment: environment, Origin: doubt.Origin}}
+		end := looseEnd{LooseEnd: graph.LooseEnd{
+			From: subject, Name: doubt.Name, Why: doubt.Why, Fix: doubt.Fix,
+			Environment: environment, Origin: doubt.Origin,
+		}}
 		end.Origin.Source, end.Known = record.Source, inManifests
 		if record.Workload == nil {
 			end.Known = record.Definition.Evidence
@@ -193,7 +199,8 @@ func (e looseEnd) worded() graph.LooseEnd {
 	case unlinkedResource:
 		end.Why, end.Fix = "nothing links it to the catalog, and a candidate may be the same thing", orExternal
 	case undefinedService:
-		end.Why, end.Fix = "it is in no catalog, and may be a candidate under another name", alias+", or define "+string(cmp.Or(end.From, end.To))
+		end.Why = "it is in no catalog, and may be a candidate under another name"
+		end.Fix = alias + ", or define " + string(cmp.Or(end.From, end.To))
 	}
 	return end
 }

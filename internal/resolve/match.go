@@ -140,7 +140,8 @@ func (w *work) rematch(ctx context.Context, current stage) (moved []NameID, err 
 		if id.stage() != current {
 			continue
 		}
-		if handles := id.Handles(); diff.Before == nil || slices.ContainsFunc(handles, func(handle string) bool { return stale[handle] }) {
+		handles := id.Handles()
+		if diff.Before == nil || slices.ContainsFunc(handles, func(handle string) bool { return stale[handle] }) {
 			open = append(open, diff)
 			for _, handle := range handles {
 				called[handle] = nil
@@ -195,7 +196,8 @@ func (w *work) includeUsers(ctx context.Context, moved []NameID, changed *subjec
 	if err != nil || len(keys) == 0 {
 		return err
 	}
-	users, err := w.readSubjects(ctx, slices.DeleteFunc(keys, func(key string) bool { return changed.byKey[key] != nil || included[key] }))
+	keys = slices.DeleteFunc(keys, func(key string) bool { return changed.byKey[key] != nil || included[key] })
+	users, err := w.readSubjects(ctx, keys)
 	if err != nil {
 		return err
 	}

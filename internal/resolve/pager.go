@@ -31,9 +31,12 @@ func (p pagerName) rank(node *Node) int {
 	if node.Claimed == nil || node.Ref.IsKnowledge() {
 		return noMatch
 	}
-	paged := slices.ContainsFunc(node.Claimed.PagerDutyIDs(), func(id string) bool { return strings.ToLower(id) == p.id })
-	named := node.Claimed.PagerDuty == "" && (slices.Contains(p.names, node.Ref.Name()) || slices.ContainsFunc(p.names, node.hasAlias))
+	isIt := func(id string) bool { return strings.ToLower(id) == p.id }
+	paged := slices.ContainsFunc(node.Claimed.PagerDutyIDs(), isIt)
+	named := node.Claimed.PagerDuty == "" &&
+		(slices.Contains(p.names, node.Ref.Name()) || slices.ContainsFunc(p.names, node.hasAlias))
 	component := named && node.Ref.Is(graph.KindComponent)
-	return firstOfRanks(paged && !node.Ref.Is(graph.KindGroup, graph.KindUser), paged,
-		component && node.Ref.Namespace() == defaultNamespace, component, named && node.Ref.Is(graph.KindResource, graph.KindSystem))
+	return firstThatHolds(paged && !node.Ref.Is(graph.KindGroup, graph.KindUser), paged,
+		component && node.Ref.Namespace() == defaultNamespace, component,
+		named && node.Ref.Is(graph.KindResource, graph.KindSystem))
 }

@@ -17,9 +17,7 @@ func (w *work) statePlaces(record *Record, node *Node, sign int) {
 	}
 	for _, ref := range workload.RunsOn {
 		place := w.nodes[ref].After
-		stated := statement{record: record, from: node, to: place, at: placeOfWorkload, evidence: graph.InCode}
-		stated.relation = uint8(graph.RunsOn.Code())
-		w.refer(stated, place, sign)
+		w.refer(workloadStatement(record, placeOfWorkload, node, place), place, sign)
 	}
 	node.count(placements, asKey(graph.Placement{
 		Kind: workload.Kind, Name: workload.ID.Name, Environment: workload.ID.Environment,

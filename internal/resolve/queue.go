@@ -49,7 +49,8 @@ func movedToFront(queue, first []string) []string {
 func InQueueOrder(records []*Record) []*Record {
 	place := func(record *Record) int { return slices.Index(queueOf(record, records), record.Source) }
 	return slices.SortedFunc(slices.Values(records), func(a, b *Record) int {
-		return cmp.Or(cmp.Compare(a.Definition.Joins, b.Definition.Joins), cmp.Compare(place(a), place(b)), cmp.Compare(a.Source, b.Source))
+		byJoins := compareJoins(a.Definition, b.Definition)
+		return cmp.Or(byJoins, cmp.Compare(place(a), place(b)), cmp.Compare(a.Source, b.Source))
 	})
 }
 
@@ -82,24 +83,6 @@ func holderDigest(records []*Record) (digest Digest) {
 		}
 	}
 	return digest
-}
-
-// Revision returns the digest of a whole graph: of its claims, and of who holds each contested entity.
-func Revision(inputs []Input) (revision Digest) {
-	queued := map[string][]*Record{}
-	for _, input := range inputs {
-		_, all := Digests(input.Records)
-		revision ^= all
-		for _, record := range input.Records {
-			if record.Queue != nil {
-				queued[record.Key()] = append(queued[record.Key()], record)
-			}
-		}
-	}
-	for _, records := range queued {
-		revision ^= holderDigest(records)
-	}
-	return revision
 }
 
 // sameDefinition reports whether two definitions say the same, wherever they were read.

@@ -8,16 +8,9 @@
 package resolve
 
 import (
-	"bytes"
 	"cmp"
-	"crypto/sha256"
-	"encoding/binary"
-	"encoding/json"
-	"fmt"
 	"iter"
-	"runtime"
 	"slices"
-	"sync"
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/internal/sets"
@@ -88,7 +81,8 @@ func (r *Record) Names() iter.Seq2[NameID, graph.Origin] {
 			}
 		}
 		for _, exchange := range r.Exchanges {
-			if service, message := namesOfExchange(exchange); !yield(service, exchange.Origin) || !yield(message, exchange.Origin) {
+			service, message := namesOfExchange(exchange)
+			if !yield(service, exchange.Origin) || !yield(message, exchange.Origin) {
 				return
 			}
 			if sent, seeks := nameOfSent(exchange); seeks && !yield(sent, exchange.Origin) {
@@ -127,7 +121,8 @@ func (r *Record) Names() iter.Seq2[NameID, graph.Origin] {
 }
 
 func namesOfCall(call graph.Call) (client, server NameID) {
-	return NameID{Text: call.Client, Service: true, Match: call.ClientMatch}, NameID{Text: call.Server, Service: true, Match: call.ServerMatch}
+	return NameID{Text: call.Client, Service: true, Match: call.ClientMatch},
+		NameID{Text: call.Server, Service: true, Match: call.ServerMatch}
 }
 
 func nameOfNeed(need graph.Need) NameID {
@@ -203,174 +198,4 @@ func (r *Record) originOf(reference graph.Reference) graph.Origin {
 	origin := r.Definition.Entity.Origin
 	origin.File, origin.Line = *cmp.Or(reference.File, &origin.File), cmp.Or(int(reference.Line), origin.Line)
 	return origin
-}
-
-// Encode returns the stored form of the record.
-func (r *Record) Encode() []byte {
-	data, err := json.Marshal(r)
-	r.mustEncode(err)
-	return data
-}
-
-// mustEncode relies on the readers, which refuse what JSON cannot hold, such as an infinite count.
-func (r *Record) mustEncode(err error) {
-	if err != nil {
-		panic(fmt.Sprintf("encoding the claims about %s: %v", r.Key(), err))
-	}
-}
-
-// Digest identifies a set of records. Digests combine by exclusive or, so a
-// set's digest follows from its members' in any order.
-type Digest int64
-
-func (d Digest) String() string {
-	return fmt.Sprintf("%016x", uint64(d))
-}
-
-// Digest identifies the record's content and source.
-func (r *Record) Digest() Digest {
-	return digestOf(r.withoutQueue().Encode())
-}
-
-// EncodeWithDigest returns both Encode and Digest, for the price of one.
-func (r *Record) EncodeWithDigest() ([]byte, Digest) {
-	data := r.Encode()
-	if r.Queue != nil {
-		return data, r.Digest()
-	}
-	return data, digestOf(data)
-}
-
-func (r *Record) withoutQueue() *Record {
-	if r.Queue != nil {
-		r = new(*r)
-		r.Queue = nil
-	}
-	return r
-}
-
-func digestOf(encoded []byte) Digest {
-	sum := sha256.Sum256(encoded)
-	return Digest(binary.BigEndian.Uint64(sum[:]))
-}
-
-// Digests returns each record's digest, and the digest of them all.
-func Digests(records []*Record) (each []Digest, all Digest) {
-	each, _, all = DigestsAndSizes(records)
-	return each, all
-}
-
-// DigestsAndSizes also returns the length of each record's encoding.
-func DigestsAndSizes(records []*Record) (each []Digest, sizes []int, all Digest) {
-	each, sizes = make([]Digest, len(records)), make([]int, len(records))
-	workers := runtime.GOMAXPROCS(0)
-	var running sync.WaitGroup
-	for worker := range workers {
-		running.Go(func() {
-			// An encoder, unlike Marshal, makes no garbage of the size of the inputs.
-			var encoded bytes.Buffer
-			encoder := json.NewEncoder(&encoded)
-			for i := len(records) * worker / workers; i < len(records)*(worker+1)/workers; i++ {
-				encoded.Reset()
-				records[i].mustEncode(encoder.Encode(records[i].withoutQueue()))
-				data := bytes.TrimSuffix(encoded.Bytes(), []byte("\n"))
-				each[i], sizes[i] = digestOf(data), len(data)
-			}
-		})
-	}
-	running.Wait()
-	for _, digest := range each {
-		all ^= digest
-	}
-	return each, sizes, all
-}
-
-// recordsOf takes over a source's claims, and completes their definitions: in place, unless another input has them too.
-func recordsOf(source string, claims graph.Claims) []*Record {
-	records := make([]*Record, 0, len(claims.Definitions))
-	for _, definition := range joinedDefinitions(source, claims.Definitions) {
-		record := &Record{Source: source, Definition: definition}
-		if definition.Entity.Origin.Source == "" {
-			record.Complete()
-		} else {
-			record.completeShared()
-		}
-		records = append(records, record)
-	}
-	for _, workload := range claims.Workloads {
-		workload.Origin.Source = source
-		for i := range workload.Needs {
-			workload.Needs[i].Origin.Source = source
-		}
-		records = append(records, &Record{Source: source, Workload: workload})
-	}
-	for _, log := range claims.Deploys {
-		records = append(records, &Record{Source: source, Deploys: log})
-	}
-	byClient, counts := map[string]*Record{}, map[string]int{}
-	for i := range claims.Calls {
-		counts[claims.Calls[i].Client]++
-	}
-	for _, call := range claims.Calls {
-		record := byClient[call.Client]
-		if record == nil {
-			record = &Record{Source: source, Calls: make([]graph.Call, 0, counts[call.Client])}
-			byClient[call.Client] = record
-			records = append(records, record)
-		}
-		call.Origin.Source = source
-		record.Calls = append(record.Calls, call)
-	}
-	for _, record := range byClient {
-		sortCalls(record.Calls)
-	}
-	return append(records, exchangeRecords(source, claims.Exchanges)...)
-}
-
-func exchangeRecords(source string, exchanges []graph.Exchange) (records []*Record) {
-	byService := map[string]*Record{}
-	for _, exchange := range exchanges {
-		record := byService[exchange.Service]
-		if record == nil {
-			record = &Record{Source: source}
-			byService[exchange.Service], records = record, append(records, record)
-		}
-		exchange.Origin.Source = source
-		record.Exchanges = append(record.Exchanges, exchange)
-	}
-	return records
-}
-
-func sortCalls(calls []graph.Call) {
-	slices.SortStableFunc(calls, func(a, b graph.Call) int { return cmp.Compare(a.Server, b.Server) })
-}
-
-// completeShared is Complete on a copy of the definition, which is kept only if it differs.
-func (r *Record) completeShared() {
-	copied := *r.Definition
-	(&Record{Source: r.Source, Definition: &copied}).Complete()
-	was, is := &r.Definition.Entity, &copied.Entity
-	if was.Defined != is.Defined || was.Origin != is.Origin || was.Owner != is.Owner || was.System != is.System ||
-		was.Others != is.Others || was.Telemetry != is.Telemetry {
-		r.Definition = new(copied)
-	}
-}
-
-// Complete fills in the fields of a definition's entity that follow from the record.
-func (r *Record) Complete() {
-	entity := &r.Definition.Entity
-	entity.Defined, entity.Origin.Source = true, r.Source
-	joined := entity.Joined()
-	if entity.Owner, entity.System, entity.Others, entity.Telemetry = "", "", nil, nil; len(joined) > 0 {
-		entity.Others = &graph.Others{Joined: joined}
-	}
-	for _, reference := range r.Definition.References {
-		switch {
-		case reference.Inverse:
-		case reference.Relation == graph.OwnedBy:
-			entity.Owner = cmp.Or(entity.Owner, reference.Target)
-		case reference.Relation == graph.PartOf && reference.Target.Kind() == graph.KindSystem:
-			entity.System = cmp.Or(entity.System, reference.Target)
-		}
-	}
 }

@@ -149,8 +149,8 @@ func (r retention) withChangedImages(old, next *graph.Workload) []graph.Deploy {
 		}
 		return deploys
 	}
-	noticed := graph.Deploy{Time: r.now, Noticed: true, Origin: graph.Origin{File: next.Origin.File, Line: next.Origin.Line}}
-	noticed = noticed.WithImages(next.Images, old.Images)
+	origin := graph.Origin{File: next.Origin.File, Line: next.Origin.Line}
+	noticed := graph.Deploy{Time: r.now, Noticed: true, Origin: origin}.WithImages(next.Images, old.Images)
 	noticed.ID = r.now.Format(time.RFC3339Nano) + " " + noticed.Version
 	return append(deploys, noticed)
 }

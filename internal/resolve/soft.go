@@ -58,7 +58,8 @@ func (n *Node) noteReading(source graph.Ref, sign int) {
 
 // CanDoWithout is graph.Entity.CanDoWithout, without the cost of Entity.
 func (n *Node) CanDoWithout(needed *Node) bool {
-	return n.Tallies[impliedSoft][string(needed.Ref)]+n.Tallies[exportsTo][string(needed.Ref)] > 0 || n.described().CanDoWithout(needed.described())
+	ref := string(needed.Ref)
+	return n.Tallies[impliedSoft][ref]+n.Tallies[exportsTo][ref] > 0 || n.described().CanDoWithout(needed.described())
 }
 
 // ConsumesFrom is graph.Entity.Consumes, without the cost of Entity.

@@ -22,24 +22,33 @@ type statement struct {
 	queued, labelled bool
 }
 
+func newStatement(record *Record, at int, from *Node, relation graph.Relation, to *Node) statement {
+	return statement{record: record, from: from, to: to, at: int32(at), relation: uint8(relation.Code())}
+}
+
 func referenceStatement(record *Record, at int, subject, target *Node) statement {
 	reference := &record.Definition.References[at]
 	if reference.Inverse {
 		subject, target = target, subject
 	}
-	evidence, labelled := cmp.Or(reference.Evidence, record.Definition.Evidence), record.Definition.EnvironmentOf(reference) != ""
-	return statement{record, subject, target, int32(at), uint8(reference.Relation.Code()), evidence, false, labelled}
+	stated := newStatement(record, at, subject, reference.Relation, target)
+	stated.evidence = cmp.Or(reference.Evidence, record.Definition.Evidence)
+	stated.labelled = record.Definition.EnvironmentOf(reference) != ""
+	return stated
 }
 
 func exchangeStatement(record *Record, at int, service, message *Node) statement {
-	exchange := &record.Exchanges[at]
-	return statement{record, service, message, int32(at), uint8(exchange.Relation.Code()), exchange.Evidence, false, false}
+	stated := newStatement(record, at, service, record.Exchanges[at].Relation, message)
+	stated.evidence = record.Exchanges[at].Evidence
+	return stated
 }
 
 // callStatement is a call or, with DependsOn, the need of the call's database for its host.
 func callStatement(record *Record, at int, relation graph.Relation, client, server *Node) statement {
-	call := &record.Calls[at]
-	return statement{record, client, server, int32(at), uint8(relation.Code()), graph.Observed, call.Queued && relation == graph.Calls, call.Environment != ""}
+	call, stated := &record.Calls[at], newStatement(record, at, client, relation, server)
+	stated.evidence, stated.labelled = graph.Observed, call.Environment != ""
+	stated.queued = call.Queued && relation == graph.Calls
+	return stated
 }
 
 // These positions stand for a workload's team label, and for any place that it runs on.
@@ -50,10 +59,15 @@ const (
 
 func workloadStatement(record *Record, at int, subject, target *Node) statement {
 	relation := graph.DependsOn
-	if at == ownerOfWorkload {
+	switch at {
+	case ownerOfWorkload:
 		relation = graph.OwnedBy
+	case placeOfWorkload:
+		relation = graph.RunsOn
 	}
-	return statement{record, subject, target, int32(at), uint8(relation.Code()), graph.InCode, false, at != ownerOfWorkload && record.Workload.ID.Environment != ""}
+	stated := newStatement(record, at, subject, relation, target)
+	stated.evidence, stated.labelled = graph.InCode, at >= 0 && record.Workload.ID.Environment != ""
+	return stated
 }
 
 func (s statement) key() EdgeKey {
@@ -65,7 +79,10 @@ func (s statement) assertion() Assertion {
 	case workload != nil && (s.at == ownerOfWorkload || s.at == placeOfWorkload):
 		return Assertion{Origin: workload.Origin, Evidence: uint8(s.evidence)}
 	case workload != nil:
-		return Assertion{Origin: workload.Needs[s.at].Origin, Evidence: uint8(s.evidence), ByName: true, Environment: workload.ID.Environment}
+		return Assertion{
+			Origin: workload.Needs[s.at].Origin, Evidence: uint8(s.evidence), ByName: true,
+			Environment: workload.ID.Environment,
+		}
 	case len(s.record.Exchanges) > 0:
 		exchange := &s.record.Exchanges[s.at]
 		return Assertion{Origin: exchange.Origin, Use: &exchange.Use, Evidence: uint8(s.evidence), ByName: true}
@@ -82,7 +99,8 @@ func (s statement) assertion() Assertion {
 	reference := s.record.Definition.References[s.at]
 	return Assertion{
 		Origin: s.record.originOf(reference), Spelling: reference.Name, Evidence: uint8(s.evidence),
-		Inverse: reference.Inverse, ByName: reference.Target == "", Environment: s.record.Definition.EnvironmentOf(&reference),
+		Inverse: reference.Inverse, ByName: reference.Target == "",
+		Environment: s.record.Definition.EnvironmentOf(&reference),
 	}
 }
 

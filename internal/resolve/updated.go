@@ -47,8 +47,9 @@ func EditBetween(before, after []*Record) (Edit, bool) {
 		edit.changes = append(edit.changes, Change{Source: record.Source, Key: record.Key(), Record: record})
 	}
 	if found < len(before) {
-		for _, old := range without(before, after) {
-			differing, edit.changes = append(differing, old), append(edit.changes, Change{Source: old.Source, Key: old.Key()})
+		for _, old := range missing(before, after, (*Record).Key) {
+			differing = append(differing, old)
+			edit.changes = append(edit.changes, Change{Source: old.Source, Key: old.Key()})
 		}
 	}
 	const few = 100
@@ -59,15 +60,6 @@ func EditBetween(before, after []*Record) (Edit, bool) {
 	return edit, true
 }
 
-// without returns the records whose keys the others lack.
-func without(records, others []*Record) []*Record {
-	keys := make(map[string]bool, len(others))
-	for _, other := range others {
-		keys[other.Key()] = true
-	}
-	return slices.DeleteFunc(slices.Clone(records), func(record *Record) bool { return keys[record.Key()] })
-}
-
 // Updated returns the graph that Whole gives for the edit's records.
 func (g *Graph) Updated(edit Edit) *Graph {
 	// Only reading a database can fail.
@@ -75,7 +67,8 @@ func (g *Graph) Updated(edit Edit) *Graph {
 	nodes := changed(w.nodes, (*Node).exists)
 	next := &Graph{Counts: (&Delta{Nodes: nodes}).Count(g.Counts)}
 	moved := next.mergeNodes(g.Nodes, nodes)
-	next.names = slices.DeleteFunc(slices.Clone(g.names), func(name *Name) bool { return w.names[name.NameID].After != nil })
+	isTouched := func(name *Name) bool { return w.names[name.NameID].After != nil }
+	next.names = slices.DeleteFunc(slices.Clone(g.names), isTouched)
 	next.addNames(w.names)
 	next.mergeStatements(g, moved, w.retracted, w.asserted)
 	next.countLinks()

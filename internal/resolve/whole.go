@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
@@ -65,7 +66,48 @@ func (g *Graph) Edge(link Link) *Edge {
 
 // Whole resolves inputs with distinct source names. It is Apply on an empty graph.
 func Whole(inputs []Input) *Graph {
-	w := resolveAll(inputs)
+	return resolveAll(inputs).graph()
+}
+
+// Load is Apply on an empty graph, in half the memory. The Delta lacks the edges, which the Graph gives in parts.
+func Load(changes []Change) (*Delta, *Graph) {
+	w, _ := resolveNodes(context.Background(), empty{}, changes) // Only reading a database can fail.
+	whole := w.graph()
+	return &Delta{Records: w.records, Holders: w.holders, Nodes: added(whole.Nodes), Names: added(whole.names)}, whole
+}
+
+func added[T any](items []*T) []Diff[T] {
+	diffs := make([]Diff[T], len(items))
+	for i, item := range items {
+		diffs[i].After = item
+	}
+	return diffs
+}
+
+// AddedEdges returns links in full, as new edges.
+func (g *Graph) AddedEdges(links []Link) []Diff[Edge] {
+	diffs := make([]Diff[Edge], len(links))
+	for i, link := range links {
+		diffs[i].After = g.Edge(link)
+	}
+	return diffs
+}
+
+// Parts yields the graph as deltas that each add some nodes, and all the edges that leave them.
+func (g *Graph) Parts(yield func(*Delta) bool) {
+	const nodesInPart = 1000
+	links, end := g.Links, int32(0)
+	for nodes := range slices.Chunk(g.Nodes, nodesInPart) {
+		end += int32(len(nodes))
+		leaving := sort.Search(len(links), func(i int) bool { return links[i].From >= end })
+		if !yield(&Delta{Nodes: added(nodes), Edges: g.AddedEdges(links[:leaving])}) {
+			return
+		}
+		links = links[leaving:]
+	}
+}
+
+func (w *work) graph() *Graph {
 	whole := &Graph{Nodes: sortedNodes(w.nodes), Counts: graph.Counts{Entities: map[string]int{}}}
 	for position, node := range whole.Nodes {
 		node.position = int32(position)
@@ -158,7 +200,10 @@ func (g *Graph) addStatement(from, to int32, stated statement) {
 			return
 		}
 	}
-	g.Links = append(g.Links, Link{from, to, at, at, stated.relation, stated.evidence, false, stated.queued, stated.labelled})
+	g.Links = append(g.Links, Link{
+		From: from, To: to, first: at, last: at,
+		Rank: stated.relation, Evidence: stated.evidence, Queued: stated.queued, Labelled: stated.labelled,
+	})
 }
 
 // countLinks fills in what follows from all the links.
@@ -185,7 +230,8 @@ func (g *Graph) countLinks() {
 
 // Position returns where a node is in Nodes, or where it would be.
 func (g *Graph) Position(ref graph.Ref) (int32, bool) {
-	position, exists := slices.BinarySearchFunc(g.Nodes, ref, func(node *Node, ref graph.Ref) int { return cmp.Compare(node.Ref, ref) })
+	byRef := func(node *Node, ref graph.Ref) int { return cmp.Compare(node.Ref, ref) }
+	position, exists := slices.BinarySearchFunc(g.Nodes, ref, byRef)
 	return int32(position), exists
 }
 

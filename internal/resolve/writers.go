@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
 // definedByApply reports whether the winning definition came from apply, and not from a pipeline.
@@ -31,5 +32,5 @@ func LostTargets(diff Diff[Name]) []graph.Ref {
 	if diff.Before == nil || diff.After == nil {
 		return nil
 	}
-	return missing(diff.Before.targets(), diff.After.targets(), func(ref graph.Ref) graph.Ref { return ref })
+	return sets.Without(diff.Before.targets(), diff.After.targets())
 }

@@ -77,7 +77,8 @@ func (a *Arrivals) Inputs() []resolve.Input {
 
 // contestOf is the same for definitions of which only one can count, and empty for other records.
 func contestOf(record *resolve.Record) string {
-	if record.Definition == nil || record.Definition.Joins == graph.JoinsAsReceiver || graph.IsWritersSource(record.Source) {
+	if record.Definition == nil || record.Definition.Joins == graph.JoinsAsReceiver ||
+		graph.IsWritersSource(record.Source) {
 		return ""
 	}
 	return fmt.Sprint(record.Key(), " ", record.Definition.Joins)

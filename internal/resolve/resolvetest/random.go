@@ -25,11 +25,14 @@ var (
 	pagers     = []string{"P1", "p1", "P2"}
 	selections = []map[string]graph.Text{
 		{"backstage.io/kubernetes-id": "shop"}, {"backstage.io/kubernetes-namespace": "eu"},
-		{"backstage.io/kubernetes-label-selector": "tier in (web, db)"}, {"backstage.io/kubernetes-label-selector": "tier!=web"},
+		{"backstage.io/kubernetes-label-selector": "tier in (web, db)"},
+		{"backstage.io/kubernetes-label-selector": "tier!=web"},
 		{"argocd/app-name": "shop"}, {"argocd/app-name": "Shop, edge", "github.com/project-slug": "acme/shop"},
 	}
 	evidences = []graph.Evidence{graph.Declared, graph.Declared, graph.InCode}
-	relations = []graph.Relation{graph.DependsOn, graph.DependsOn, graph.ConsumesAPI, graph.ProvidesAPI, graph.OwnedBy, graph.PartOf}
+	relations = []graph.Relation{
+		graph.DependsOn, graph.DependsOn, graph.ConsumesAPI, graph.ProvidesAPI, graph.OwnedBy, graph.PartOf,
+	}
 )
 
 // Input returns a new input of one of the Sources.
@@ -61,8 +64,9 @@ func Input(random *rand.Rand, source string) resolve.Input {
 	if source == "contracts" || source == "everything" {
 		for range random.IntN(5) {
 			joining := definition(random)
-			joining.Joins, joining.Entity.Version = 1+random.IntN(2), pick(random, []string{"", "1", "2"})
-			claims.Definitions, claims.Exchanges = append(claims.Definitions, joining), append(claims.Exchanges, exchange(random), exchange(random))
+			joining.Joins, joining.Entity.Version = 1+random.IntN(2), oneOf(random, "", "1", "2")
+			claims.Definitions = append(claims.Definitions, joining)
+			claims.Exchanges = append(claims.Exchanges, exchange(random), exchange(random))
 		}
 	}
 	if source == "traces" || source == "cluster" || source == "everything" {
@@ -98,14 +102,19 @@ func pick[T any](random *rand.Rand, items []T) T {
 	return items[random.IntN(len(items))]
 }
 
+func oneOf[T any](random *rand.Rand, items ...T) T {
+	return pick(random, items)
+}
+
 func origin(random *rand.Rand) graph.Origin {
 	return graph.Origin{File: "input", Line: 1 + random.IntN(2)}
 }
 
 func entity(random *rand.Rand) (graph.Ref, string) {
-	kind := pick(random, []string{"component", "component", "component", "resource", "api", "system", "widget", "api", "event", "command", "term", "resource", "group"})
+	kind := oneOf(random, "component", "component", "component", "resource", "api", "system", "widget",
+		"api", "event", "command", "term", "resource", "group")
 	name := pick(random, names)
-	return graph.NewRef(kind, pick(random, []string{"", "", "", "eu"}), name), name
+	return graph.NewRef(kind, oneOf(random, "", "", "", "eu"), name), name
 }
 
 func reference(random *rand.Rand, relation graph.Relation) graph.Reference {
@@ -118,10 +127,9 @@ func reference(random *rand.Rand, relation graph.Relation) graph.Reference {
 
 func definition(random *rand.Rand) *graph.Definition {
 	ref, name := entity(random)
-	made := &graph.Definition{
-		Entity:   graph.Entity{Ref: ref, Name: name, Type: pick(random, []string{"", "service", "library", "database"}), Origin: origin(random)},
-		Evidence: pick(random, evidences),
-	}
+	made := &graph.Definition{Entity: graph.Entity{Ref: ref, Name: name}}
+	made.Entity.Type = oneOf(random, "", "service", "library", "database")
+	made.Entity.Origin, made.Evidence = origin(random), pick(random, evidences)
 	if random.IntN(2) == 0 {
 		made.Entity.Tier = new(random.IntN(3))
 	}
@@ -139,20 +147,25 @@ func definition(random *rand.Rand) *graph.Definition {
 		made.Entity.Soft = []graph.Ref{soft}[:random.IntN(2)]
 	}
 	if random.IntN(4) == 0 {
-		made.Entity.Addresses, made.Sort = []string{pick(random, hosts)}, pick(random, []graph.Sort{"", graph.AnyDatabase, graph.AnyBroker})
-		made.References = append(made.References, graph.Reference{Relation: graph.DependsOn, Inverse: true, Name: pick(random, names), Match: graph.MatchIfResource})
+		made.Entity.Addresses = []string{pick(random, hosts)}
+		made.Sort = oneOf[graph.Sort](random, "", graph.AnyDatabase, graph.AnyBroker)
+		made.References = append(made.References, graph.Reference{
+			Relation: graph.DependsOn, Inverse: true, Name: pick(random, names), Match: graph.MatchIfResource,
+		})
 	}
 	if ref.Is(graph.KindGroup) {
 		made.Entity.Email = "team@example.com"
 	} else if random.IntN(8) == 0 {
-		made.References = append(made.References, graph.Reference{Relation: graph.OwnedBy, Name: "Team@example.com", Match: graph.MatchEmail})
+		owner := graph.Reference{Relation: graph.OwnedBy, Name: "Team@example.com", Match: graph.MatchEmail}
+		made.References = append(made.References, owner)
 	}
 	made.Doubts = doubts(random)
 	if len(made.Doubts) > 0 && made.Doubts[0].Sort != "" {
 		made.Doubts[0].Twin = made.Doubts[0].Incoming
 	}
 	if ref.IsMessage() {
-		made.Entity.Message = &graph.Message{Fields: []graph.Field{{Path: pick(random, names) + "[].id"}}, NeedsReview: random.IntN(2) == 0}
+		fields := []graph.Field{{Path: pick(random, names) + "[].id"}}
+		made.Entity.Message = &graph.Message{Fields: fields, NeedsReview: random.IntN(2) == 0}
 		made.Entity.Message.Channels, made.Entity.Message.Unsent = pick(random, channels), random.IntN(3) == 0
 	}
 	for range random.IntN(4) {
@@ -168,21 +181,24 @@ func doubts(random *rand.Rand) []graph.Doubt {
 		return nil
 	}
 	return []graph.Doubt{{
-		Name: "URL", Incoming: random.IntN(3) == 0, Sort: pick(random, []graph.Sort{"", graph.AnyDatabase}), Origin: origin(random),
-		Hints: []string{pick(random, aliases)}, Guesses: []string{pick(random, names)},
+		Name: "URL", Incoming: random.IntN(3) == 0, Sort: oneOf[graph.Sort](random, "", graph.AnyDatabase),
+		Origin: origin(random), Hints: []string{pick(random, aliases)}, Guesses: []string{pick(random, names)},
 	}}
 }
 
 func incident(random *rand.Rand) *graph.Definition {
-	name := pick(random, []string{"inc-1", "inc-2", "pay"})
-	made := &graph.Definition{Entity: graph.Entity{Ref: graph.NewRef(graph.KindIncident, "", name), Name: name, Origin: origin(random)}, Evidence: graph.Declared}
+	name := oneOf(random, "inc-1", "inc-2", "pay")
+	made := &graph.Definition{Evidence: graph.Declared}
+	made.Entity = graph.Entity{Ref: graph.NewRef(graph.KindIncident, "", name), Name: name, Origin: origin(random)}
 	for range 1 + random.IntN(3) {
 		affected := reference(random, graph.Affects)
 		if random.IntN(3) > 0 {
 			affected.Target, affected.Name = "", pick(random, slices.Concat(names, aliases, pagers))
-			affected.Match = pick(random, []graph.Match{0, 0, graph.MatchPagerDuty, graph.MatchIfResource})
+			affected.Match = oneOf[graph.Match](random, 0, 0, graph.MatchPagerDuty, graph.MatchIfResource)
 		} else if random.IntN(2) == 0 {
-			affected.Target, affected.Name, affected.Match = "", string(affected.Target), []graph.Match{graph.MatchRef | graph.MatchOptional, graph.MatchSubject}[len(affected.Target)%2]
+			affected.Target, affected.Name = "", string(affected.Target)
+			matches := []graph.Match{graph.MatchRef | graph.MatchOptional, graph.MatchSubject}
+			affected.Match = matches[len(affected.Name)%2]
 		}
 		made.References = append(made.References, affected)
 	}
@@ -190,16 +206,16 @@ func incident(random *rand.Rand) *graph.Definition {
 }
 
 func service(random *rand.Rand) (string, graph.Match) {
-	match := pick(random, []graph.Match{0, 0, 0, graph.MatchAdopt, graph.MatchResource, graph.MatchChannel})
+	match := oneOf[graph.Match](random, 0, 0, 0, graph.MatchAdopt, graph.MatchResource, graph.MatchChannel)
 	name := pick(random, slices.Concat(names, aliases, hosts[1:4]))
 	switch random.IntN(8) {
 	case 0:
 		ref, _ := entity(random)
 		return string(ref), match | graph.MatchRef
 	case 1:
-		return pick(random, []string{"eu/", "us/"}) + name, match | graph.MatchShared
+		return oneOf(random, "eu/", "us/") + name, match | graph.MatchShared
 	case 2:
-		return pick(random, []string{"eu/", "mail/", "db.example.com/"}) + name, match
+		return oneOf(random, "eu/", "mail/", "db.example.com/") + name, match
 	default:
 		return name, match
 	}
@@ -213,7 +229,7 @@ func call(random *rand.Rand) graph.Call {
 	made.Client, made.ClientMatch = service(random)
 	made.Server, made.ServerMatch = service(random)
 	if random.IntN(2) == 0 {
-		made.Requests, made.WindowSeconds = new(float64(random.IntN(30))/10), pick(random, []int64{0, 60})
+		made.Requests, made.WindowSeconds = new(float64(random.IntN(30))/10), oneOf[int64](random, 0, 60)
 		if *made.Requests > 1 {
 			made.Operations = graph.BusiestOperations(map[string]float64{"GET /" + made.Client: 1}, made.Requests)
 		}
@@ -227,17 +243,20 @@ func call(random *rand.Rand) graph.Call {
 var channels = [][]string{nil, {"eu"}, {"sales.{id}"}, {"sales.1", "stock"}}
 
 func exchange(random *rand.Rand) graph.Exchange {
+	seen := &graph.Runtime{Count: 2, Fields: []graph.Field{{Path: "seen"}}}
 	made := graph.Exchange{
-		Service: pick(random, slices.Concat(names, aliases)), Relation: pick(random, []graph.Relation{graph.Sends, graph.Receives}),
-		Message:  pick(random, []string{"", "", "eu/", "event:", "command:eu/"}) + pick(random, []string{"cart", "Cart", "c.art", "pay", "Big%20Data"}),
-		Evidence: pick(random, []graph.Evidence{graph.Declared, graph.Reported}), Origin: origin(random),
-		Use: pick(random, []graph.Use{{}, {Fields: []string{"id"}}, {Runtime: &graph.Runtime{Count: 2, Fields: []graph.Field{{Path: "seen"}}}}}),
+		Service: pick(random, slices.Concat(names, aliases)), Relation: oneOf(random, graph.Sends, graph.Receives),
+		Message: oneOf(random, "", "", "eu/", "event:", "command:eu/") +
+			oneOf(random, "cart", "Cart", "c.art", "pay", "Big%20Data"),
+		Evidence: oneOf(random, graph.Declared, graph.Reported), Origin: origin(random),
+		Use: pick(random, []graph.Use{{}, {Fields: []string{"id"}}, {Runtime: seen}}),
 	}
 	if onChannels := pick(random, channels); onChannels != nil && random.IntN(2) == 0 {
 		made.Message = string(graph.NewRef(graph.KindEvent, "", pick(random, names)))
 		made.Use.Channels, made.ByChannel, made.SeeksSender = onChannels, true, made.Relation == graph.Receives
 	}
-	if made.ServiceMatch = pick(random, []graph.Match{0, 0, graph.MatchRef, graph.MatchProviders, graph.MatchConsumers}); made.ServiceMatch != 0 {
+	made.ServiceMatch = oneOf[graph.Match](random, 0, 0, graph.MatchRef, graph.MatchProviders, graph.MatchConsumers)
+	if made.ServiceMatch != 0 {
 		made.Service = string(graph.NewRef(graph.KindAPI, "", pick(random, names)))
 	}
 	return made
@@ -245,21 +264,24 @@ func exchange(random *rand.Rand) graph.Exchange {
 
 func workloadID(random *rand.Rand, name string) graph.WorkloadID {
 	id := graph.WorkloadID{
-		Namespace: pick(random, []string{"", "", "eu"}), Name: name, Shared: random.IntN(5) == 0, Environment: pick(random, stages),
-		OtherNames: pick(random, [][]string{nil, nil, {"cart-svc"}}),
-		Labels:     pick(random, []map[string]string{nil, {"tier": "web"}, {"backstage.io/kubernetes-id": "shop"}, {"backstage.io/kubernetes-id": "mail"}}),
+		Namespace: oneOf(random, "", "", "eu"), Name: name, Shared: random.IntN(5) == 0,
+		Environment: pick(random, stages), OtherNames: pick(random, [][]string{nil, nil, {"cart-svc"}}),
+		Labels: pick(random, []map[string]string{
+			nil, {"tier": "web"}, {graph.KubernetesID: "shop"}, {graph.KubernetesID: "mail"},
+		}),
 	}
 	if random.IntN(10) == 0 {
 		id.Entity, _ = entity(random)
 	}
 	if random.IntN(8) == 0 {
-		id.WeakNames, id.Sort = []string{pick(random, names)}, pick(random, []graph.Sort{"", graph.AnyDatabase})
+		id.WeakNames, id.Sort = []string{pick(random, names)}, oneOf[graph.Sort](random, "", graph.AnyDatabase)
 	}
 	return id
 }
 
 func workload(random *rand.Rand, name string) *graph.Workload {
-	made := &graph.Workload{ID: workloadID(random, name), Kind: "Deployment", ServiceName: pick(random, []string{"", "", "nobody"}), Origin: origin(random)}
+	made := &graph.Workload{ID: workloadID(random, name), Kind: "Deployment"}
+	made.ServiceName, made.Origin = oneOf(random, "", "", "nobody"), origin(random)
 	if random.IntN(3) == 0 {
 		made.Images, made.Deploys = []string{"app:1"}, deploys(random, []string{""})
 	}
@@ -268,15 +290,16 @@ func workload(random *rand.Rand, name string) *graph.Workload {
 	}
 	if random.IntN(2) == 0 {
 		made.Addresses, made.Doubts = []string{pick(random, hosts)}, doubts(random)
-		made.Needs = []graph.Need{{Address: pick(random, hosts), Match: pick(random, []graph.Match{0, 0, graph.MatchOptional}), Origin: origin(random)}}
-		made.Needs[0].Exports = random.IntN(3) == 0
+		made.Needs = []graph.Need{{Address: pick(random, hosts), Match: oneOf(random, 0, 0, graph.MatchOptional)}}
+		made.Needs[0].Origin, made.Needs[0].Exports = origin(random), random.IntN(3) == 0
 	}
 	for _, at := range random.Perm(len(places))[:random.IntN(3)] {
 		made.RunsOn = append(made.RunsOn, places[at])
 	}
 	for range random.IntN(3) {
 		made.Needs = append(made.Needs, graph.Need{
-			On: workloadID(random, pick(random, names)), Origin: origin(random), Exports: random.IntN(3) == 0, Consumes: random.IntN(3) == 0,
+			On: workloadID(random, pick(random, names)), Origin: origin(random),
+			Exports: random.IntN(3) == 0, Consumes: random.IntN(3) == 0,
 		})
 	}
 	return made
@@ -290,6 +313,6 @@ func place(random *rand.Rand) *graph.Definition {
 	return &graph.Definition{
 		Entity:   graph.Entity{Ref: ref, Name: ref.Name(), Type: graph.PlaceType, Origin: origin(random)},
 		Evidence: graph.InCode, Joins: graph.JoinsAsPage,
-		References: []graph.Reference{{Relation: graph.PartOf, Target: pick(random, []graph.Ref{"zone:a", "zone:b"})}},
+		References: []graph.Reference{{Relation: graph.PartOf, Target: oneOf[graph.Ref](random, "zone:a", "zone:b")}},
 	}
 }

@@ -34,8 +34,9 @@ func (s subjectName) rank(node *Node) int {
 	// Groups and glossary terms rank last: a document more often describes the service of that name.
 	thing := !node.Ref.IsKnowledge() && kind != graph.KindGroup && kind != graph.KindUser && kind != graph.KindIncident
 	defined, unwritten := node.Claimed != nil, !node.Ref.IsKnowledge() || kind == graph.KindDataProduct
-	return firstOfRanks(
-		defined && exact && kind == graph.KindComponent, defined && exact && thing, defined && thing, exact && thing, thing,
+	return firstThatHolds(
+		defined && exact && kind == graph.KindComponent,
+		defined && exact && thing, defined && thing, exact && thing, thing,
 		exact && unwritten, unwritten, exact, true,
 	)
 }
