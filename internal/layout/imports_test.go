@@ -67,7 +67,7 @@ var allowed = map[string][]string{
 	"skills":                {},
 	"internal/contract":     {"graph"},
 	"internal/tools":        {"graph", "internal/access", "internal/alerts", "internal/pagerduty", "internal/answer", "internal/draw", "internal/markdown", "internal/contract", "internal/analysis", "internal/diagram", "internal/fix", "internal/render", "internal/contract/schema", "internal/redact", "internal/terms"},
-	"internal/lint":         {"graph", "ingest", "internal/load", "internal/store/memory", "internal/export", "internal/analysis", "internal/fix", "internal/render", "internal/resolve", "internal/terms"},
+	"internal/lint":         {"graph", "ingest", "internal/contract", "internal/load", "internal/store/memory", "internal/export", "internal/analysis", "internal/fix", "internal/render", "internal/resolve", "internal/terms"},
 	"internal/check":        {"graph", "ingest", "internal/config", "internal/load", "internal/site", "internal/analysis", "internal/export", "internal/contract", "internal/lint", "internal/render", "internal/resolve", "internal/contract/schema", "internal/store/memory"},
 	"internal/load":         {"graph", "internal/retry", "internal/history", "ingest", "internal/export", "internal/fetch", "internal/resolve", "internal/store/memory"},
 	"internal/setup":        {"graph", "ingest", "internal/analysis", "internal/config", "internal/export", "internal/load", "internal/render", "internal/store/memory", "internal/terminal", "internal/tools"},

@@ -123,7 +123,7 @@ func (r *Report) Accept(baseline Baseline) {
 		}
 	}
 	for place, entries := range byPlace {
-		if severity, chosen := r.options.Severities[place.Rule]; !chosen || severity != Off {
+		if !r.options.isOff(place.Rule) {
 			r.baseline.Fixed += len(entries)
 		}
 	}

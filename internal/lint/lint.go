@@ -31,6 +31,11 @@ type Options struct {
 	Removed []graph.Ref
 }
 
+func (o Options) isOff(rule string) bool {
+	severity, chosen := o.Severities[rule]
+	return chosen && severity == Off
+}
+
 // Finding is one fault at one place.
 type Finding struct {
 	Rule     string   `json:"rule"`
@@ -92,12 +97,18 @@ type Report struct {
 func Check(ctx context.Context, store export.Store, options Options) (*Report, error) {
 	var before graph.Status
 	var whole *catalog
-	var unready []Finding
+	var unready, unparsed []Finding
 	changed := errors.New("a push changed the graph during the check; run it again")
 	if err := analysis.ReadOnce(ctx, store, changed, func(status graph.Status) (err error) {
 		before = status
-		if whole, err = readCatalog(ctx, store); err == nil {
-			unready, err = whole.unready(analysis.New(ctx, store, status))
+		if whole, err = readCatalog(ctx, store); err != nil {
+			return err
+		}
+		if unready, err = whole.unready(analysis.New(ctx, store, status)); err != nil {
+			return err
+		}
+		if !options.isOff(invalidDefinition) {
+			unparsed, err = invalidDefinitions(ctx, store)
 		}
 		return err
 	}); err != nil {
@@ -117,7 +128,7 @@ func Check(ctx context.Context, store export.Store, options Options) (*Report, e
 	for _, findings := range found {
 		report.add(findings)
 	}
-	report.add(unready)
+	report.add(slices.Concat(unready, unparsed))
 	report.dropUndeclarable(before)
 	report.dropOtherSources(whole)
 	report.noteGaps(before.Sources, whole.drift)

@@ -46,7 +46,7 @@ var rules = map[string]rule{
 	"dangling-mention":       {Warning, "An incident, a tag or a label names an entity that nothing defines"},
 	"unknown-entity":         {Warning, "A name in an incident or a document matches no entity"},
 	"ambiguous-entity":       {Warning, "A name in an incident or a document matches several entities"},
-	"invalid-definition":     {Warning, "An AsyncAPI definition, or a part of one, cannot be read"},
+	"invalid-definition":     {Warning, "An AsyncAPI, OpenAPI, Protobuf or GraphQL definition, or a part of one, cannot be read"},
 	"renamed-message":        {Warning, "Two messages of one AsyncAPI definition share a name"},
 	"undefined-message":      {Warning, "A service sends or receives a message that nothing defines"},
 	"unread-definition":      {Warning, "An API's definition is empty, too large to keep, or cannot be opened"},
