@@ -29,15 +29,20 @@ func (d *document) readAddresses(entity *graph.Entity, annotations yamljson.Valu
 	if node.IsEmpty() {
 		return
 	}
-	for _, item := range append(slices.Collect(node.Items()), node) {
-		if item == node && node.IsList() {
-			d.noteRejection(node, "annotation %s must be a string: write its hosts on one line, with commas", redact.Quote(d.keys.Addresses))
-			continue
-		}
+	items := []yamljson.Value{node}
+	if node.IsList() {
+		items = slices.Collect(node.Items())
+	}
+	for _, item := range items {
 		hosts, readable := hostsIn(d.resolve(item, graph.Ignored).Scalar())
 		if entity.Addresses = append(entity.Addresses, hosts...); !readable {
-			d.report(item.Line(), "invalid-field", graph.Ignored, "an address is left out: write hosts or URLs, with commas between them")
+			d.ignore(item.Line(), "invalid-field",
+				"an address is left out: write hosts or URLs, with commas between them")
 		}
+	}
+	if node.IsList() {
+		d.noteRejection(node, "annotation %s must be a string: write its hosts on one line, with commas",
+			redact.Quote(d.keys.Addresses))
 	}
 	slices.Sort(entity.Addresses)
 	entity.Addresses = slices.Compact(entity.Addresses)

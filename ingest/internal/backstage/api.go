@@ -24,7 +24,8 @@ var onlyURL = regexp.MustCompile(`\A\s*[A-Za-z][\w+.-]*://\S+\s*\z`)
 func (d *document) keepDefinition(digest *contracts.Digest, written yamljson.Value, from string, inPlace bool) {
 	entity := &d.definition.Entity
 	specification := entity.Specification
-	api := &graph.APISource{Format: strings.ToLower(entity.Type), Main: contract.InlineName, At: d.origin(written.Line())}
+	api := &graph.APISource{Format: strings.ToLower(entity.Type), Main: contract.InlineName}
+	api.At = d.origin(written.Line())
 	text, path := written.Written(), ""
 	if from != "" {
 		path = filepath.Join(filepath.Dir(from), contract.InlineName)
@@ -38,15 +39,14 @@ func (d *document) keepDefinition(digest *contracts.Digest, written yamljson.Val
 		}
 		var read []byte
 		read, err = d.roots.ReadAll(file.Path, definition.MaxBytes)
-		read, findings := files.ValidText(read, graph.Origin{File: d.roots.Name(file.Path), Line: 1})
-		d.findings = append(d.findings, findings...)
-		text, path, api.At = string(read), file.Path, graph.Origin{}
+		text, path, api.At = string(d.validText(read, file)), file.Path, graph.Origin{}
 	case !written.IsScalar():
 		var encoded []byte
 		encoded, err = yaml.Marshal(d.withPlaceholdersFilled(written.Node))
 		text = string(encoded)
 	case onlyURL.MatchString(text):
-		specification.Gaps = append(specification.Gaps, redact.Quote(strings.TrimSpace(text))+" is not read: "+errRemote.Error())
+		gap := redact.Quote(strings.TrimSpace(text)) + " is not read: " + errRemote.Error()
+		specification.Gaps = append(specification.Gaps, gap)
 		return
 	case !strings.ContainsAny(text, "{:"):
 		// Backstage demands a definition, so many APIs have a remark in its place.
@@ -63,7 +63,8 @@ func (d *document) keepDefinition(digest *contracts.Digest, written yamljson.Val
 	}
 	if err != nil {
 		specification.NotKept = err.Error()
-		d.report(written.Line(), "unread-definition", graph.Noted, "the definition is not kept, so no change to it can be compared: %v", err)
+		d.note(written.Line(), "unread-definition",
+			"the definition is not kept, so no change to it can be compared: %v", err)
 		return
 	}
 	d.definition.API = api

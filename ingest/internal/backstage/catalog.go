@@ -22,10 +22,8 @@ import (
 	"github.com/catalog-context-graph/ccg/ingest/internal/files"
 )
 
-const (
-	expected = "Backstage entities, in YAML with apiVersion, kind and metadata.name or in JSON from the catalog API, or EventCatalog or Autocatalog folders"
-	anyDepth = -1
-)
+const expected = "Backstage entities, in YAML with apiVersion, kind and metadata.name " +
+	"or in JSON from the catalog API, or EventCatalog or Autocatalog folders"
 
 // Keys holds the annotation keys to read.
 type Keys struct {
@@ -49,13 +47,10 @@ type catalog struct {
 	scratches sync.Pool
 }
 
-// argument is a path given to Read, with the files that it names directly.
+// argument is a path given to Read, with a source for each of its files that may hold entities.
 type argument struct {
-	name     string
-	sources  []*source
-	findings []graph.Finding
-	// yielded is true when the reader of another format found something.
-	yielded bool
+	files.Argument
+	sources []*source
 }
 
 // Read returns the definitions that the files not yet taken lead to, repeats included: by
@@ -90,7 +85,7 @@ func newCatalog(keys Keys, roots *files.Roots) *catalog {
 }
 
 func (c *catalog) list(given files.Argument) argument {
-	listed := argument{name: given.Name, findings: given.Findings, yielded: given.Yielded}
+	listed := argument{Argument: given}
 	for _, file := range given.Files {
 		if given.Named || Wants(file.Path) {
 			listed.sources = append(listed.sources, c.sourceOf(target{File: file, named: given.Named}))
@@ -160,7 +155,7 @@ func collect(arguments []argument) (Claims, error) {
 	var saved []outcome
 	reported := map[graph.Finding]bool{}
 	for _, argument := range arguments {
-		for _, finding := range argument.findings {
+		for _, finding := range argument.Findings {
 			if !reported[finding] {
 				reported[finding] = true
 				claims.Findings = append(claims.Findings, finding)
@@ -170,7 +165,7 @@ func collect(arguments []argument) (Claims, error) {
 		for _, source := range sources {
 			saved = append(saved, source.addTo(&claims)...)
 		}
-		if !argument.yielded && !slices.ContainsFunc(sources, func(s *source) bool { return s.yielded }) {
+		if !argument.Yielded && !slices.ContainsFunc(sources, func(s *source) bool { return s.yielded }) {
 			failures = append(failures, argument.nothingFound())
 		}
 	}
@@ -197,9 +192,9 @@ func withTargets(sources []*source) []*source {
 	return all
 }
 
-// nothingFound explains by what was reported, else by what was passed over.
+// nothingFound takes its cause from the reported findings or, without any, from the first document passed over.
 func (a argument) nothingFound() error {
-	reported, passedOver := slices.Clone(a.findings), []graph.Finding(nil)
+	reported, passedOver := slices.Clone(a.Findings), []graph.Finding(nil)
 	for _, source := range a.sources {
 		certainty := source.certainty()
 		for outcome := range source.outcomes {
@@ -213,5 +208,5 @@ func (a argument) nothingFound() error {
 	if len(reported) == 0 {
 		reported = passedOver
 	}
-	return files.NothingIn(a.name, expected, reported)
+	return files.NothingIn(a.Name, expected, reported)
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/ingest/internal/files"
 	"github.com/catalog-context-graph/ccg/ingest/internal/yamljson"
 	"github.com/catalog-context-graph/ccg/internal/redact"
 	"github.com/catalog-context-graph/ccg/internal/words"
@@ -13,9 +14,11 @@ import (
 const (
 	backstageGroup = "backstage.io"
 
-	notAnEntity = "this document is not a Backstage entity, so it is passed over"
-	aSkeleton   = "this document is a skeleton with unfilled {{ }} or {% %}, so it is passed over"
-	aTemplate   = "this document is a scaffolder Template, which is no part of the graph"
+	notAnEntity   = "this document is not a Backstage entity, so it is passed over"
+	aSkeleton     = "this document is a skeleton with unfilled {{ }} or {% %}, so it is passed over"
+	aTemplate     = "this document is a scaffolder Template, which is no part of the graph"
+	notAMapping   = `an entity must be a mapping, with a space after each colon and "---" before the next entity`
+	needsRelation = notAnEntity + ": a custom kind needs an owner or another relation in its spec"
 )
 
 // classify returns the outcome of a document that is not to be read as an
@@ -23,7 +26,7 @@ const (
 func (d *document) classify(root yamljson.Value) (other outcome, isOther bool) {
 	if !root.IsMapping() {
 		if d.readsLikeEntity() {
-			return d.refuse(root.Line(), `an entity must be a mapping, with a space after each colon and "---" before the next entity`), true
+			return d.refuse(root.Line(), notAMapping), true
 		}
 		return d.passOver(root.Line(), catalogFile, notAnEntity), true
 	}
@@ -31,14 +34,15 @@ func (d *document) classify(root yamljson.Value) (other outcome, isOther bool) {
 	group, _, hasGroup := strings.Cut(root.ScalarAt("apiVersion"), "/")
 	name := metadata.Get("name")
 	ours := resemblesBackstage(group)
-	_, builtIn := builtInKind(kind)
+	builtIn := schemaOf(kind) != customKind
 
 	switch {
 	case kind == "" && root.ScalarAt(asyncAPI) != "" && root.Get("info").Exists():
 		return d.readLoneAsyncAPI(root.Line()), true
 	case ours && strings.EqualFold(kind, "Template"):
 		return d.passOver(root.Line(), noFile, aTemplate), true
-	case strings.Contains(name.Scalar(), "{{") || strings.Contains(name.Scalar(), "{%") || name.IsMapping() && d.readsLikeSkeleton():
+	case strings.Contains(name.Scalar(), "{{") || strings.Contains(name.Scalar(), "{%"),
+		name.IsMapping() && d.readsLikeSkeleton():
 		return d.passOver(root.Line(), namedFile, aSkeleton), true
 	case ours, builtIn && !hasGroup && (metadata.Exists() || spec.Exists()):
 		return outcome{}, false
@@ -57,7 +61,7 @@ func (d *document) classify(root yamljson.Value) (other outcome, isOther bool) {
 	case !strings.Contains(group, ".") || strings.HasSuffix(group, ".k8s.io"):
 		return d.passOver(root.Line(), namedFile, notAnEntity), true
 	default:
-		return d.passOver(root.Line(), catalogFile, notAnEntity+": a custom kind needs an owner or another relation in its spec"), true
+		return d.passOver(root.Line(), catalogFile, needsRelation), true
 	}
 }
 
@@ -76,7 +80,10 @@ func statesRelation(spec yamljson.Value) bool {
 	for key, value := range spec.Members() {
 		switch key {
 		case "owner", "system", "dependsOn", "dependencyOf", "providesApis", "consumesApis":
-			if value.Scalar() != "" || value.IsList() && value.Len() > 0 && yamljson.Of(value.Node.Content[0]).Scalar() != "" {
+			if value.IsList() && value.Len() > 0 {
+				value = yamljson.Of(value.Node.Content[0])
+			}
+			if value.Scalar() != "" {
 				return true
 			}
 		}
@@ -100,12 +107,14 @@ func hasBackstageFields(spec yamljson.Value) bool {
 var (
 	backstageLine = regexp.MustCompile(`(?mi)^[-{ \t]{0,3}[^\w\s#]{0,4}api_?Version[^\w#]+backstage\.io/`)
 	groupLine     = regexp.MustCompile(`(?m)^apiVersion:.*(?:/|\{\{)`)
-	kindLine      = regexp.MustCompile(`(?mi)^kind:[\s\p{Zs}]*["']?(?:` + strings.Join(builtInKinds, "|") + `)["']?[\s\p{Zs}]*$`)
-	skeletonLine  = regexp.MustCompile(`(?m)^(?:[ \t]{1,4}name:[^#\n]*\{[{%]|[ \t]{0,2}\{[{%]|kind:\s*Template\s*$)`)
+	kindLine      = regexp.MustCompile(
+		`(?mi)^kind:[\s\p{Zs}]*["']?(?:` + strings.Join(builtInKinds, "|") + `)["']?[\s\p{Zs}]*$`)
+	skeletonLine = regexp.MustCompile(`(?m)^(?:[ \t]{1,4}name:[^#\n]*\{[{%]|[ \t]{0,2}\{[{%]|kind:\s*Template\s*$)`)
 )
 
 func (d *document) readsLikeEntity() bool {
-	return backstageLine.Match(d.written.Opening()) || kindLine.Match(d.written.Opening()) && !groupLine.Match(d.written.Opening())
+	opening := d.written.Opening()
+	return backstageLine.Match(opening) || kindLine.Match(opening) && !groupLine.Match(opening)
 }
 
 func (d *document) readsLikeSkeleton() bool {
@@ -131,18 +140,18 @@ func (d *document) passOver(line int, needs certainty, message string) outcome {
 }
 
 func passedOver(origin graph.Origin, needs certainty, message string) outcome {
-	finding := graph.Finding{Rule: "not-an-entity", Effect: graph.Noted, Origin: origin, Message: message}
-	return outcome{needs: needs, findings: []graph.Finding{finding}}
+	return outcome{needs: needs, findings: []graph.Finding{files.Noted("not-an-entity", origin, message)}}
 }
 
 // checkEnvelope reports where an entity's top level departs from Backstage's.
 func (d *document) checkEnvelope(root yamljson.Value, kind string) {
-	standard, builtIn := builtInKind(kind)
+	schema := schemaOf(kind)
+	standard, builtIn := schema.kind, schema != customKind
 	if builtIn && kind != standard {
 		d.noteRejection(root.Get("kind"), "kind %s must be written %q", redact.Quote(kind), standard)
 	} else if !builtIn {
 		if likely := words.Nearest(kind, builtInKinds); likely != "" {
-			d.report(root.Get("kind").Line(), "unknown-kind", graph.Noted,
+			d.note(root.Get("kind").Line(), "unknown-kind",
 				"kind %s is read as a custom kind: %s", redact.Quote(kind), words.DidYouMean(redact.Quote(likely)))
 		} else if !isName(kind) {
 			d.noteRejection(root.Get("kind"), "kind %s must be plain letters and digits", redact.Quote(kind))
@@ -160,10 +169,12 @@ func (d *document) checkEnvelope(root yamljson.Value, kind string) {
 	for key, value := range root.Entries() {
 		switch name := key.Written(); {
 		case name == "apiVersion" || name == "kind" || name == "metadata" || name == "spec":
-		case value.IsEmpty() || fieldNamed(strings.TrimSpace(name)) == nil && name != "relations" && !statesRelation(value):
+		case value.IsEmpty(), fieldNamed(strings.TrimSpace(name)) == nil && name != "relations" &&
+			!statesRelation(value):
 			d.noteRejection(key, "%s is not allowed beside apiVersion, kind, metadata and spec", redact.Quote(name))
 		default:
-			d.report(key.Line(), "misplaced-field", graph.Ignored, "%s makes no relation at the top level: put relation fields under spec", redact.Quote(name))
+			d.ignore(key.Line(), "misplaced-field",
+				"%s makes no relation at the top level: put relation fields under spec", redact.Quote(name))
 		}
 	}
 }

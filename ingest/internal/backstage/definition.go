@@ -10,6 +10,7 @@ import (
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/ingest/internal/asyncapi"
 	"github.com/catalog-context-graph/ccg/ingest/internal/contracts"
+	"github.com/catalog-context-graph/ccg/ingest/internal/files"
 	"github.com/catalog-context-graph/ccg/ingest/internal/yamljson"
 	"github.com/catalog-context-graph/ccg/internal/contract"
 )
@@ -23,7 +24,7 @@ type Claims struct {
 	specified map[*graph.Definition]*graph.Claims
 }
 
-func (c *Claims) add(result outcome) {
+func (c *Claims) add(result *outcome) {
 	c.Findings = append(c.Findings, result.findings...)
 	if result.definition != nil {
 		c.Definitions = append(c.Definitions, result.definition)
@@ -53,9 +54,10 @@ func (c Claims) AddMessages(kept *graph.Claims) {
 
 // readDefinition reads spec.definition, once the entity's relations are known.
 func (d *document) readDefinition(ctx context.Context, root, spec yamljson.Value) {
-	written := spec.Get("definition")
-	if d.definition.Entity.Ref.Kind() == graph.KindAPI {
-		d.specify(written, spec == root.Get("spec"))
+	// The definition is in place, with lines of the entity's file, unless a placeholder brought the spec in.
+	written, inPlace := spec.Get("definition"), spec == root.Get("spec")
+	if d.definition.Entity.Ref.Is(graph.KindAPI) {
+		d.digestDefinition(written, inPlace)
 	}
 	// Supplied text gives no messages, and its $refs must lead to no file.
 	if !d.definition.Entity.IsAsyncAPI() || d.file.supplied {
@@ -63,18 +65,19 @@ func (d *document) readDefinition(ctx context.Context, root, spec yamljson.Value
 		return
 	}
 	if written.IsEmpty() {
-		d.report(cmp.Or(written.Line(), spec.Line()), asyncapi.InvalidDefinition, graph.Ignored, "spec.definition is absent, so this API gives no messages")
+		d.ignore(cmp.Or(written.Line(), spec.Line()), asyncapi.InvalidDefinition,
+			"spec.definition is absent, so this API gives no messages")
 		return
 	}
-	if definition := d.openDefinition(written, spec == root.Get("spec")); definition != nil {
+	if definition := d.openDefinition(written, inPlace); definition != nil {
 		claims := asyncapi.Read(ctx, d.definition, definition, d.roots)
 		d.findings, d.specified = append(d.findings, claims.Findings...), &claims
 		asyncapi.DigestRest(d.definition.Entity.Specification, definition, claims, d.roots)
 	}
 }
 
-// specify lets two states of a catalog tell whether a definition changed, whatever its language.
-func (d *document) specify(written yamljson.Value, inPlace bool) {
+// digestDefinition sets the Specification, by which check tells whether a definition in any language has changed.
+func (d *document) digestDefinition(written yamljson.Value, inPlace bool) {
 	entity := &d.definition.Entity
 	if written.IsEmpty() {
 		entity.Specification = &graph.Specification{}
@@ -100,7 +103,6 @@ func (d *document) specify(written yamljson.Value, inPlace bool) {
 }
 
 // openDefinition returns nil, with a finding, when there is nothing to read.
-// A node is in place unless a placeholder brought it in.
 func (d *document) openDefinition(written yamljson.Value, inPlace bool) *yamljson.Source {
 	definition := &yamljson.Source{Root: written.Node, Origin: graph.Origin{File: d.file.name}}
 	if d.served == nil {
@@ -140,22 +142,23 @@ func (d *document) reportDefinition(origin graph.Origin, fault *yamljson.Fault) 
 	} else {
 		lead += fmt.Sprintf(": on its line %d", fault.Line)
 	}
-	d.findings = append(d.findings, graph.Finding{Rule: asyncapi.InvalidDefinition, Effect: graph.Ignored, Origin: origin, Message: lead + ": " + fault.Quoting()})
+	d.findings = append(d.findings, graph.Finding{
+		Rule: asyncapi.InvalidDefinition, Effect: graph.Ignored, Origin: origin, Message: lead + ": " + fault.Quoting(),
+	})
 }
 
 // readLoneAsyncAPI returns the outcome of an AsyncAPI document met as a file. It counts unless an API names the file.
 func (d *document) readLoneAsyncAPI(line int) outcome {
-	return outcome{standsAlone: true, findings: []graph.Finding{{
-		Rule: "unused-definition", Effect: graph.Noted, Origin: d.origin(line),
-		Message: `this AsyncAPI document gives no messages, as no API names it: add an API entity with "type: asyncapi" and "definition: {$text: PATH}"`,
-	}}}
+	finding := files.Noted("unused-definition", d.origin(line), "this AsyncAPI document gives no messages, "+
+		`as no API names it: add an API entity with "type: asyncapi" and "definition: {$text: PATH}"`)
+	return outcome{isAsyncAPI: true, findings: []graph.Finding{finding}}
 }
 
 func (c *catalog) markDefinitions() {
 	for _, source := range c.sources {
 		for outcome := range source.outcomes {
-			if outcome.definitionFile != "" && c.sources[outcome.definitionFile] != nil {
-				c.sources[outcome.definitionFile].isDefinition = true
+			if file := c.sources[outcome.definitionFile]; file != nil {
+				file.isDefinition = true
 			}
 		}
 	}

@@ -40,14 +40,15 @@ func (d *document) read(ctx context.Context, tree yamljson.Tree) outcome {
 	if root.IsEmpty() {
 		return outcome{}
 	}
-	if fault := d.namesFile(root); fault != nil {
+	if fault := d.checkSupplied(root); fault != nil {
 		return d.refuse(fault.line, fault.message)
 	}
 	if other, isOther := d.classify(root); isOther {
 		return other
 	}
 	for _, line := range tree.Merges {
-		d.report(line, "merge-key", graph.Noted, `"<<" was merged, but Backstage does that only under "%%YAML 1.1": write the fields out`)
+		d.note(line, "merge-key",
+			`"<<" was merged, but Backstage does that only under "%%YAML 1.1": write the fields out`)
 	}
 	d.readEntityOrReport(ctx, root)
 	d.hintAtOddSpace()
@@ -60,11 +61,7 @@ func (d *document) readEntityOrReport(ctx context.Context, root yamljson.Value) 
 		d.report(fault.line, "invalid-document", graph.Lost, "%s", fault.message)
 		return
 	}
-	d.loseUnparsedDefinition(root)
-}
-
-// loseUnparsedDefinition counts an AsyncAPI definition that is given but does not parse as a lost document.
-func (d *document) loseUnparsedDefinition(root yamljson.Value) {
+	// An AsyncAPI definition that is given but does not parse counts as a lost document.
 	written := root.Get("spec").Get("definition")
 	if !d.definition.Entity.IsAsyncAPI() || d.specified != nil || d.definitionFile == "" && written.IsEmpty() {
 		return
@@ -90,20 +87,30 @@ func (d *document) report(line int, rule string, effect graph.Effect, format str
 	})
 }
 
+// note reports something that cost no entity and no relation.
+func (d *document) note(line int, rule, format string, values ...any) {
+	d.report(line, rule, graph.Noted, format, values...)
+}
+
+// ignore reports a relation that was written but made no edge.
+func (d *document) ignore(line int, rule, format string, values ...any) {
+	d.report(line, rule, graph.Ignored, format, values...)
+}
+
 // noteRejection reports something that was read although Backstage rejects it.
 func (d *document) noteRejection(node yamljson.Value, format string, values ...any) {
 	if d.served == nil {
-		d.report(node.Line(), "backstage-rejects", graph.Noted, "Backstage rejects this entity: "+format, values...)
+		d.note(node.Line(), "backstage-rejects", "Backstage rejects this entity: "+format, values...)
 	}
 }
 
 // leaveOut reports a value that is no relation and could not be read.
 func (d *document) leaveOut(node yamljson.Value, format string, values ...any) {
-	d.report(node.Line(), "invalid-field", graph.Noted, format, values...)
+	d.note(node.Line(), "invalid-field", format, values...)
 }
 
-// present resolves a placeholder, and returns an absent value unless that leaves one.
-// The effect is that of a placeholder which cannot be resolved.
+// present resolves a placeholder, and returns an absent value for a null one.
+// A placeholder that cannot be resolved is reported with the effect.
 func (d *document) present(node yamljson.Value, field string, effect graph.Effect) yamljson.Value {
 	if node = d.resolve(node, effect); node.Exists() && node.IsNull() {
 		d.noteRejection(node, "%s is empty: give it a value or remove it", field)

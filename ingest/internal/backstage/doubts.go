@@ -1,7 +1,6 @@
 package backstage
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -11,8 +10,8 @@ import (
 	"github.com/catalog-context-graph/ccg/internal/words"
 )
 
-// isIncoming has the names, in lower case, under which people state dependencies.
-// It is true where the entity that is named needs the one that is described.
+// isIncoming holds, in lower case, the keys under which people write dependencies.
+// The value is true where the entities under the key need the one that has it.
 var isIncoming = map[string]bool{
 	"dependson": false, "consumesapis": false, "dependencies": false, "consumes": false, "apiprovidedby": false,
 	"dependencyof": true, "providesapis": true, "dependents": true, "provides": true, "apiconsumedby": true,
@@ -78,15 +77,22 @@ func dropSettledDoubts(definition *graph.Definition) {
 	}
 	stated := map[need]bool{}
 	for _, reference := range definition.References {
-		if provides := reference.Relation == graph.ProvidesAPI; provides || reference.Relation == graph.DependsOn || reference.Relation == graph.ConsumesAPI {
-			target, incoming := reference.Target, reference.Inverse != provides
-			for _, name := range []string{string(target), target.Name(), target.Kind() + ":" + target.Namespace() + "/" + target.Name()} {
-				stated[need{name, incoming}] = true
-			}
+		provides := reference.Relation == graph.ProvidesAPI
+		if !provides && !isDependency(reference.Relation) {
+			continue
+		}
+		target := reference.Target
+		inFull := target.Kind() + ":" + target.Namespace() + "/" + target.Name()
+		for _, name := range []string{string(target), target.Name(), inFull} {
+			stated[need{name, reference.Inverse != provides}] = true
 		}
 	}
 	definition.Doubts = slices.DeleteFunc(definition.Doubts, func(doubt graph.Doubt) bool {
 		return stated[need{strings.ToLower(doubt.Name), doubt.Incoming}]
 	})
-	slices.SortStableFunc(definition.Doubts, func(a, b graph.Doubt) int { return cmp.Compare(a.Origin.Line, b.Origin.Line) })
+	slices.SortStableFunc(definition.Doubts, func(a, b graph.Doubt) int { return a.Origin.Line - b.Origin.Line })
+}
+
+func isDependency(relation graph.Relation) bool {
+	return relation == graph.DependsOn || relation == graph.ConsumesAPI
 }

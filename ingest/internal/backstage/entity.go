@@ -14,8 +14,8 @@ import (
 
 // subject is what reading a relation needs to know of the entity that states it.
 type subject struct {
-	// kind is one of the kind constants.
-	kind, namespace, specType string
+	*schema
+	namespace, specType string
 }
 
 // readEntity sets the document's definition, or says why it has none.
@@ -47,29 +47,26 @@ func (d *document) readEntity(ctx context.Context, root yamljson.Value) *fault {
 	}
 	d.readMetadata(entity, metadata)
 
-	standard, _ := builtInKind(kind)
 	spec, readable := d.readSpec(root)
 	if !readable {
 		d.doubtAs("spec", false, root.Get("spec"))
 	}
 	defer dropSettledDoubts(d.definition)
 	d.readProperties(entity, spec)
-	from := subject{standard, namespace, entity.Type}
+	from := subject{schemaOf(kind), namespace, entity.Type}
 	if d.served != nil {
 		d.definition.References = d.readStitched(from, spec, root.Get("relations"))
-		d.readDefinition(ctx, root, spec)
-		d.readSoft(metadata, namespace)
-		return nil
+	} else {
+		if readable {
+			d.checkRequired(from, root, spec)
+		}
+		d.doubtTopLevel(root)
+		d.definition.References = d.readRelations(from, metadata, spec)
+		d.readOwnerKeys(metadata.Line(), namespace)
 	}
-	if readable {
-		d.checkRequired(root, spec, standard, entity.Type)
-	}
-	d.doubtTopLevel(root)
-	d.definition.References = d.readRelations(from, metadata, spec)
-	d.readOwnerKeys(metadata.Line(), namespace)
 	d.readDefinition(ctx, root, spec)
 	d.readSoft(metadata, namespace)
-	if standard == kindLocation {
+	if d.served == nil && from.kind == kindLocation {
 		d.readLocation(ctx, spec)
 	}
 	return nil
@@ -81,11 +78,12 @@ func (d *document) readName(root, metadata yamljson.Value) (name, namespace stri
 		name = d.string(nameNode, "metadata.name")
 	}
 	if strings.TrimSpace(name) == "" {
-		return "", "", &fault{cmp.Or(nameNode.Line(), metadata.Line(), root.Line()), `this entity has no name: add "name", indented under "metadata"`}
+		line := cmp.Or(nameNode.Line(), metadata.Line(), root.Line())
+		return "", "", &fault{line, `this entity has no name: add "name", indented under "metadata"`}
 	}
 	if !isName(name) {
 		name = redact.Name(name)
-		d.noteRejection(nameNode, "name %s must be up to 63 letters and digits, with -_. between them", redact.Quote(name))
+		d.noteRejection(nameNode, "name %s must be "+nameRule, redact.Quote(name))
 	}
 
 	namespaceNode := metadata.Get("namespace")
@@ -95,7 +93,7 @@ func (d *document) readName(root, metadata yamljson.Value) (name, namespace stri
 	}
 	if namespace != "" && !isNamespace(namespace) {
 		namespace = redact.Name(namespace)
-		d.noteRejection(namespaceNode, "namespace %s must be up to 63 lower-case letters and digits, with - between them", redact.Quote(namespace))
+		d.noteRejection(namespaceNode, "namespace %s must be "+namespaceRule, redact.Quote(namespace))
 	}
 	return name, namespace, nil
 }
@@ -108,7 +106,7 @@ func (d *document) readSpec(root yamljson.Value) (spec yamljson.Value, readable 
 	}
 	spec = d.resolve(written, graph.Ignored)
 	if spec.Exists() && !spec.IsMapping() {
-		d.report(spec.Line(), "invalid-field", graph.Ignored, "spec must be a mapping, so none of its relations is read")
+		d.ignore(spec.Line(), "invalid-field", "spec must be a mapping, so none of its relations is read")
 		return yamljson.Value{}, false
 	}
 	return spec, spec.Exists()
@@ -124,10 +122,10 @@ func (d *document) readProperties(entity *graph.Entity, spec yamljson.Value) {
 	}
 }
 
-func (d *document) checkRequired(root, spec yamljson.Value, kind, specType string) {
+func (d *document) checkRequired(from subject, root, spec yamljson.Value) {
 	var missing []string
-	for _, name := range requiredFields[kind] {
-		if name == "definition" && specType == "mcp-server" {
+	for _, name := range from.required {
+		if name == "definition" && from.specType == "mcp-server" {
 			continue
 		}
 		if value := spec.Get(name); !value.Exists() || value.Node.Tag == "!!str" && value.Written() == "" {
@@ -135,6 +133,7 @@ func (d *document) checkRequired(root, spec yamljson.Value, kind, specType strin
 		}
 	}
 	if missing != nil {
-		d.report(cmp.Or(root.Get("spec").Line(), root.Line()), "missing-field", graph.Noted, "Backstage rejects this entity: add %s", strings.Join(missing, ", "))
+		d.note(cmp.Or(root.Get("spec").Line(), root.Line()), "missing-field",
+			"Backstage rejects this entity: add %s", strings.Join(missing, ", "))
 	}
 }

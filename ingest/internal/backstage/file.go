@@ -110,13 +110,14 @@ func (d *document) appendOutcomes(ctx context.Context, outcomes []outcome) []out
 	return outcomes
 }
 
-// isForeign spares the parser a large document or an OpenAPI one, unless that may be an entity.
+// isForeign reports whether a document is large or is OpenAPI, and cannot be an entity. It need not be parsed.
 func isForeign(text []byte) bool {
 	has := func(key string) bool {
 		return bytes.HasPrefix(text, []byte(key+":")) || bytes.Contains(text, []byte("\n"+key+":"))
 	}
 	isCostly := len(text) > yamljson.LargeDocument || (has("openapi") || has("swagger")) && !has("kind") && !has("spec")
-	return isCostly && !bytes.Contains(text, []byte("\nmetadata:")) && !bytes.Contains(text, []byte("backstage.io/")) && !has(asyncAPI)
+	return isCostly && !has(asyncAPI) &&
+		!bytes.Contains(text, []byte("\nmetadata:")) && !bytes.Contains(text, []byte("backstage.io/"))
 }
 
 // hintAtOddSpace adds to the findings a likely cause that no editor shows.

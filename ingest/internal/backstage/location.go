@@ -34,7 +34,8 @@ func (d *document) readLocation(ctx context.Context, spec yamljson.Value) {
 	}
 	written = append(written, d.list(spec.Get("targets"), "spec.targets", graph.Ignored)...)
 	if !spec.Get("target").Exists() && !spec.Get("targets").Exists() {
-		d.report(d.definition.Entity.Origin.Line, "missing-field", graph.Noted, "this Location names no file: add spec.target or spec.targets")
+		d.note(d.definition.Entity.Origin.Line, "missing-field",
+			"this Location names no file: add spec.target or spec.targets")
 	}
 	optional := spec.ScalarAt("presence") == "optional"
 	// A relative target of type url is a file of the same checkout.
@@ -88,7 +89,7 @@ func (d *document) addTargets(ctx context.Context, text string, line int) error 
 	}
 	depth := strings.Count(pattern, "/") + 1
 	if strings.Contains(pattern, "**") {
-		depth = anyDepth
+		depth = files.AnyDepth
 	}
 	found, findings := d.roots.Walk(ctx, folder, depth, func(candidate string) bool {
 		relative, err := filepath.Rel(folder.Path, candidate)

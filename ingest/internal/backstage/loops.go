@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/ingest/internal/files"
 )
 
 // link is a Location's target that names one file. A pattern makes none, as
@@ -14,37 +15,31 @@ type link struct {
 	origin graph.Origin
 }
 
-// loops finds the links that lead back to a file on the way to them.
-type loops struct {
-	// onPath has every file visited, and is false for those that were left.
-	onPath   map[*source]bool
-	findings []graph.Finding
-}
-
-func locationLoops(arguments []argument) []graph.Finding {
-	found := loops{onPath: map[*source]bool{}}
+// locationLoops reports, by a depth-first search, the links that lead back to a file on the way to them.
+func locationLoops(arguments []argument) (findings []graph.Finding) {
+	// onPath has every file visited, and is false for those that the search has left.
+	onPath := map[*source]bool{}
+	var visit func(file *source)
+	visit = func(file *source) {
+		if _, visited := onPath[file]; visited || len(file.links) == 0 {
+			return
+		}
+		onPath[file] = true
+		for _, link := range file.links {
+			if onPath[link.to] {
+				findings = append(findings, files.Noted("location-loop", link.origin, fmt.Sprintf(
+					"this target leads in a loop back to %s, which is not read again: remove the target",
+					link.to.name)))
+			}
+			visit(link.to)
+		}
+		onPath[file] = false
+	}
 	for _, argument := range arguments {
 		// The files given come first, so that the fault is the target that leads back to them.
 		for _, file := range slices.Concat(argument.sources, withTargets(argument.sources)) {
-			found.visit(file)
+			visit(file)
 		}
 	}
-	return found.findings
-}
-
-func (l *loops) visit(file *source) {
-	if _, visited := l.onPath[file]; visited || len(file.links) == 0 {
-		return
-	}
-	l.onPath[file] = true
-	for _, link := range file.links {
-		if l.onPath[link.to] {
-			l.findings = append(l.findings, graph.Finding{
-				Rule: "location-loop", Effect: graph.Noted, Origin: link.origin,
-				Message: fmt.Sprintf("this target leads in a loop back to %s, which is not read again: remove the target", link.to.name),
-			})
-		}
-		l.visit(link.to)
-	}
-	l.onPath[file] = false
+	return findings
 }

@@ -15,7 +15,7 @@ import (
 // The zero Memo is empty. It serves one Read at a time.
 type Memo struct {
 	keys Keys
-	// earlier and latest are by yamljson.Batch.Fingerprint. Only latest is written to.
+	// earlier is from the last Read, and latest is filled by this one. Their keys are yamljson.Batch.Fingerprint.
 	earlier, latest map[uint64]remembered
 	mu              sync.Mutex
 }
@@ -60,13 +60,13 @@ func (c *catalog) recallBatch(ctx context.Context, file *source, batch yamljson.
 		}
 	}
 	outcomes := make([]outcome, 0, len(known))
+	// What came from the catalog API is changed in place later, so it is not remembered.
+	isServed := func(o outcome) bool { return o.served != nil }
 	c.memo.mu.Lock()
 	defer c.memo.mu.Unlock()
 	for i, each := range known {
 		outcomes = each.appendTo(outcomes)
-		// What came from the catalog API is changed in place later.
-		isServed := each.details != nil && slices.ContainsFunc(each.outcomes, func(o outcome) bool { return o.served != nil })
-		if !isServed && ctx.Err() == nil {
+		if ctx.Err() == nil && (each.details == nil || !slices.ContainsFunc(each.outcomes, isServed)) {
 			c.memo.latest[fingerprints[i]] = each
 		}
 	}
@@ -123,7 +123,7 @@ func (r remembered) appendTo(outcomes []outcome) []outcome {
 }
 
 // in returns what the same text gives in a file, which may be another revision's copy.
-// It returns zero if that takes reading.
+// It returns zero if the document must be read again to tell.
 func (r remembered) in(file *source) remembered {
 	switch {
 	case r.details != nil && r.name == file.name, r.definition != nil && r.definition.Entity.Origin.File == file.name:

@@ -31,7 +31,7 @@ func (d *document) readMetadata(entity *graph.Entity, metadata yamljson.Value) {
 	entity.Labels = readPairs[string](d, labels, "label")
 	for key, value := range labels.Members() {
 		if kept := entity.Labels[key]; kept != "" && !isName(kept) {
-			d.noteRejection(value, "label %s must be up to 63 letters and digits, with -_. between them", redact.Quote(key))
+			d.noteRejection(value, "label %s must be "+nameRule, redact.Quote(key))
 		}
 	}
 
@@ -54,8 +54,9 @@ func (d *document) checkSelector(selector string, annotations yamljson.Value) {
 		return
 	}
 	if _, err := selectors.Parse(strings.TrimSpace(selector)); err != nil {
-		d.report(annotations.Get(selectorKey).Line(), "invalid-selector", graph.Noted,
-			`the label selector %s is not valid, so it selects no workload: write it as for kubectl, as in "app=shop,tier in (web,api)"`, redact.Quote(selector))
+		d.note(annotations.Get(selectorKey).Line(), "invalid-selector",
+			"the label selector %s is not valid, so it selects no workload: "+
+				`write it as for kubectl, as in "app=shop,tier in (web,api)"`, redact.Quote(selector))
 	}
 }
 
@@ -63,7 +64,7 @@ func (d *document) checkSelector(selector string, annotations yamljson.Value) {
 func (d *document) readOperations(entity *graph.Entity, lookUp func(key string) (string, yamljson.Value)) {
 	if value, node := lookUp(d.keys.Tier); value != "" {
 		if entity.Tier = d.keys.tierOf(value); entity.Tier == nil {
-			d.report(node.Line(), "invalid-tier", graph.Noted,
+			d.note(node.Line(), "invalid-tier",
 				`tier %s is not understood: write a number, as in "1" or "tier-1", or give it one with --tier-name`,
 				redact.Quote(value))
 		}
@@ -78,7 +79,7 @@ func (d *document) readOperations(entity *graph.Entity, lookUp func(key string) 
 		if isSoft, err := strconv.ParseBool(value); err == nil {
 			entity.SoftForAll = &isSoft
 		} else {
-			d.report(node.Line(), "invalid-field", graph.Noted, `%s is left out: write "true" or "false"`, redact.Quote(d.keys.SoftForAll))
+			d.leaveOut(node, `%s is left out: write "true" or "false"`, redact.Quote(d.keys.SoftForAll))
 		}
 	}
 	names, node := lookUp(d.keys.ServiceName)
@@ -91,7 +92,7 @@ func (d *document) readOperations(entity *graph.Entity, lookUp func(key string) 
 	entity.Aliases = slices.Compact(entity.Aliases)
 }
 
-// tierOf is graph.ParseTier with the company's own words, of which the last counts.
+// tierOf is graph.ParseTier with the words of TierNames. If a word is there twice, the last wins.
 func (k Keys) tierOf(text string) *int {
 	number := text
 	for pair := range strings.SplitSeq(k.TierNames, "\n") {
@@ -119,7 +120,8 @@ func readPairs[V ~string](d *document, mapping yamljson.Value, noun string) map[
 		}
 		if node.IsList() && key.Written() == d.keys.Soft && noun == "annotation" {
 			// readSoft takes the list's items.
-			d.noteRejection(node, "annotation %s must be a string: write its references on one line, with commas", redact.Quote(key.Written()))
+			d.noteRejection(node, "annotation %s must be a string: write its references on one line, with commas",
+				redact.Quote(key.Written()))
 			continue
 		}
 		if !node.IsScalar() || node.Node.Tag != "!!str" {
@@ -150,7 +152,7 @@ func (d *document) readTags(node yamljson.Value) []string {
 			continue
 		}
 		if !isTag(tag) {
-			d.noteRejection(item, "tag %s must be up to 63 lower-case letters, digits and :+#, with - between them", redact.Quote(tag))
+			d.noteRejection(item, "tag %s must be "+tagRule, redact.Quote(tag))
 		}
 		tags = append(tags, tag)
 	}

@@ -18,7 +18,7 @@ func (c *catalog) addCodeOwners() []graph.Finding {
 	var handles map[string]graph.Ref
 	for _, identity := range slices.Sorted(maps.Keys(c.sources)) {
 		source := c.sources[identity]
-		for outcome := range source.outcomesInPlace {
+		for outcome := range source.outcomes {
 			if outcome.served != nil || !lacksOwner(outcome.definition) {
 				continue
 			}
@@ -27,7 +27,7 @@ func (c *catalog) addCodeOwners() []graph.Finding {
 				break
 			}
 			if handles == nil {
-				handles = c.forgeHandles()
+				handles = c.peopleByHandle()
 			}
 			outcome.addOwners(ownerReferences(owners, file, handles))
 		}
@@ -48,7 +48,7 @@ func (d *document) readOwnerKeys(line int, namespace string) {
 		}
 		reference, err := parseReference(team, graph.KindGroup, namespace)
 		if err != nil {
-			d.report(line, "invalid-reference", graph.Ignored, "%s names no owner: %v", redact.Quote(key), err)
+			d.ignore(line, "invalid-reference", "%s names no owner: %v", redact.Quote(key), err)
 			continue
 		}
 		reference.Relation, reference.Line = graph.OwnedBy, int32(d.origin(line).Line)
@@ -58,10 +58,11 @@ func (d *document) readOwnerKeys(line int, namespace string) {
 }
 
 func lacksOwner(definition *graph.Definition) bool {
-	if definition == nil || definition.Entity.Ref.Is(graph.KindGroup, graph.KindUser, strings.ToLower(kindLocation)) {
+	if definition == nil || definition.Entity.Ref.Is(graph.KindGroup, graph.KindUser, graph.KindLocation) {
 		return false
 	}
-	return !slices.ContainsFunc(definition.References, func(reference graph.Reference) bool { return reference.Relation == graph.OwnedBy })
+	isOwner := func(reference graph.Reference) bool { return reference.Relation == graph.OwnedBy }
+	return !slices.ContainsFunc(definition.References, isOwner)
 }
 
 // addOwners also reaches the events that an API sends, which have its owner.
@@ -78,9 +79,9 @@ func (o *outcome) addOwners(owners []graph.Reference) {
 	}
 }
 
-// forgeHandles returns the groups and users by the handles that mean them. An annotation
+// peopleByHandle returns the groups and users by their GitHub or GitLab handles. An annotation
 // outranks a name, and a group a user, as GitLab writes both alike.
-func (c *catalog) forgeHandles() map[string]graph.Ref {
+func (c *catalog) peopleByHandle() map[string]graph.Ref {
 	var people []*graph.Entity
 	for _, source := range c.sources {
 		for outcome := range source.outcomes {
@@ -99,7 +100,9 @@ func (c *catalog) forgeHandles() map[string]graph.Ref {
 		}
 	}
 	for _, entity := range people {
-		if name := entity.Ref.Name(); handles[name] == "" || handles[name].Kind() == entity.Ref.Kind() && entity.Ref == graph.NewRef(entity.Ref.Kind(), "", name) {
+		// Within a kind, the default namespace wins.
+		kind, name := entity.Ref.Kind(), entity.Ref.Name()
+		if handles[name] == "" || handles[name].Is(kind) && entity.Ref == graph.NewRef(kind, "", name) {
 			handles[name] = entity.Ref
 		}
 	}
@@ -113,7 +116,8 @@ func ownerReferences(owners []codeowners.Owner, file string, handles map[string]
 		if len(owner.Name) > graph.MaxRefLength/2 || redact.Name(owner.Name) != owner.Name {
 			continue
 		}
-		reference := graph.Reference{Relation: graph.OwnedBy, File: &file, Line: int32(owner.Line), Evidence: graph.Inferred}
+		reference := graph.Reference{Relation: graph.OwnedBy, Evidence: graph.Inferred}
+		reference.File, reference.Line = &file, int32(owner.Line)
 		if handle, isHandle := strings.CutPrefix(strings.ToLower(owner.Name), "@"); isHandle {
 			reference.Target = refOfHandle(handle, handles)
 		} else {

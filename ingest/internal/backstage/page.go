@@ -97,7 +97,8 @@ func missingPages(outcomes []outcome) (findings []graph.Finding) {
 func (s *series) signOfGap() string {
 	switch {
 	case len(s.entities) < s.last.total:
-		return fmt.Sprintf("the saved pages hold %d of the %d entities that their totalItems counts", len(s.entities), s.last.total)
+		return fmt.Sprintf("the saved pages hold %d of the %d entities that their totalItems counts",
+			len(s.entities), s.last.total)
 	case !s.hasLast:
 		return "this page has a nextCursor, but the last page is not there"
 	case !s.hasFirst:

@@ -17,7 +17,11 @@ import (
 // maxIncluded bounds what the placeholders of one document bring in.
 const maxIncluded = 16 << 20
 
-var errRemote = errors.New("it is remote, and nothing is fetched over the network")
+var (
+	errRemote          = errors.New("it is remote, and nothing is fetched over the network")
+	errIncludesTooMuch = fmt.Errorf(
+		"the placeholders of this entity bring in more than the limit of %d MiB", maxIncluded>>20)
+)
 
 // placeholder is a mapping that stands for the content of a file.
 type placeholder struct {
@@ -83,11 +87,16 @@ func (d *document) includeText(p placeholder) (text []byte, file files.File, err
 		}
 	}
 	if d.included += len(text); d.included > maxIncluded {
-		return nil, file, fmt.Errorf("the placeholders of this entity bring in more than the limit of %d MiB", maxIncluded>>20)
+		return nil, file, errIncludesTooMuch
 	}
+	return d.validText(text, file), file, nil
+}
+
+// validText is files.ValidText for a file that the document refers to.
+func (d *document) validText(text []byte, file files.File) []byte {
 	text, findings := files.ValidText(text, graph.Origin{File: d.roots.Name(file.Path), Line: 1})
 	d.findings = append(d.findings, findings...)
-	return text, file, nil
+	return text
 }
 
 func (d *document) include(p placeholder) (yamljson.Value, error) {

@@ -23,8 +23,9 @@ func (d *document) readRelations(from subject, metadata, spec yamljson.Value) []
 		}
 	}
 	for key, value := range metadata.Entries() {
-		if field := from.field(key.Written()); field != nil && !value.IsEmpty() && (field.list || !spec.Get(key.Written()).Exists()) {
-			d.report(key.Line(), "misplaced-field", graph.Ignored, "%s makes no relation under metadata: move it under spec", key.Written())
+		name := key.Written()
+		if field := from.field(name); field != nil && !value.IsEmpty() && (field.list || !spec.Get(name).Exists()) {
+			d.ignore(key.Line(), "misplaced-field", "%s makes no relation under metadata: move it under spec", name)
 			d.doubt(field.name, value)
 		}
 	}
@@ -33,8 +34,8 @@ func (d *document) readRelations(from subject, metadata, spec yamljson.Value) []
 
 // field returns the relation field of that name that the subject has, or nil.
 func (s subject) field(name string) *field {
-	if field := fieldNamed(name); field != nil && slices.Contains(field.kinds, s.kind) {
-		return field
+	if slices.Contains(s.relations, name) {
+		return fieldNamed(name)
 	}
 	if s.kind == kindAiResource {
 		if field := aiFields[s.specType]; field != nil && field.name == name {
@@ -52,21 +53,21 @@ func (d *document) checkOtherField(from subject, key, value yamljson.Value) {
 		return
 	}
 	d.doubt(name, value)
-	if field := fieldNamed(name); field != nil {
-		d.report(key.Line(), "misplaced-field", graph.Ignored, "%s makes no relation on %s: it is a field of %s",
-			name, from.kind, strings.Join(field.kinds, ", "))
+	if fieldNamed(name) != nil {
+		d.ignore(key.Line(), "misplaced-field", "%s makes no relation on %s: it is a field of %s",
+			name, from.kind, strings.Join(kindsWithField(name), ", "))
 		return
 	}
 	for specType, field := range aiFields {
 		if from.kind == kindAiResource && field.name == name {
-			d.report(key.Line(), "misplaced-field", graph.Ignored, "%s makes a relation only with type %q", name, specType)
+			d.ignore(key.Line(), "misplaced-field", "%s makes a relation only with type %q", name, specType)
 		}
 	}
 	plain := plainKey(name)
 	if fix, mistaken := mistakenFields[plain]; mistaken {
-		d.report(key.Line(), "misspelt-field", graph.Ignored, "%s makes no relation: %s", redact.Quote(name), fix)
+		d.ignore(key.Line(), "misspelt-field", "%s makes no relation: %s", redact.Quote(name), fix)
 	} else if likely := words.Nearest(plain, fieldNames); likely != "" {
-		d.report(key.Line(), "misspelt-field", graph.Ignored,
+		d.ignore(key.Line(), "misspelt-field",
 			"%s makes no relation: %s", redact.Quote(name), words.DidYouMean(redact.Quote(likely)))
 	}
 }
@@ -80,12 +81,13 @@ func (d *document) readField(from subject, field *field, written yamljson.Value)
 	isList := value.IsList()
 	switch {
 	case !isList && value.IsEmpty():
-		if !field.unchecked() && (value.IsNull() || !slices.Contains(requiredFields[from.kind], field.name)) {
+		if !field.unchecked() && (value.IsNull() || !slices.Contains(from.required, field.name)) {
 			d.noteRejection(value, "%s is empty: give it a value or remove it", field.name)
 		}
 		return
 	case !isList && field.list && strings.Contains(value.Scalar(), ","):
-		d.report(value.Line(), "invalid-reference", graph.Ignored, "%s must be a list, and this is one text with commas: put it in [brackets]", field.name)
+		d.ignore(value.Line(), "invalid-reference",
+			"%s must be a list, and this is one text with commas: put it in [brackets]", field.name)
 		d.doubt(field.name, value)
 		return
 	case !isList:
@@ -95,7 +97,8 @@ func (d *document) readField(from subject, field *field, written yamljson.Value)
 		d.readReference(from, field, value)
 		return
 	case !field.list && value.Len() > 1:
-		d.report(value.Line(), "invalid-reference", graph.Ignored, "%s takes one reference, and this list has %d: keep one", field.name, value.Len())
+		d.ignore(value.Line(), "invalid-reference",
+			"%s takes one reference, and this list has %d: keep one", field.name, value.Len())
 		return
 	case !field.list:
 		d.noteRejection(value, "%s must be one reference, not a list", field.name)
@@ -117,24 +120,34 @@ func (f *field) unchecked() bool {
 func (d *document) readReference(from subject, field *field, node yamljson.Value) {
 	text := referenceText(node)
 	if text == "" {
-		d.report(node.Line(), "invalid-reference", graph.Ignored, "an entry of %s is no reference: write [kind:][namespace/]name", field.name)
+		d.ignore(node.Line(), "invalid-reference",
+			"an entry of %s is no reference: write [kind:][namespace/]name", field.name)
 		if !node.IsEmpty() {
 			d.doubt(field.name, node)
 		}
 		return
 	}
-	reference, err := parseReference(text, field.defaultKind, from.namespace)
-	if err != nil {
-		d.report(node.Line(), "invalid-reference", graph.Ignored, "%s %s makes no relation: %v", field.name, redact.Quote(text), err)
+	reference, ok := d.referenceTo(text, node.Line(), field, from.namespace)
+	if !ok {
 		d.doubt(field.name, node)
 		return
 	}
 	if node.IsMapping() || !isString(node) {
 		d.noteRejection(node, "a reference must be a string: write %s", redact.Quote(text))
 	}
-	reference.Relation, reference.Inverse, reference.Line = field.relation, field.inverse, int32(d.origin(node.Line()).Line)
-	reference.Target = graph.Ref(d.intern(string(reference.Target)))
 	d.references = append(d.references, reference)
+}
+
+// referenceTo returns the reference that a text makes in a field, or reports why it makes none.
+func (d *document) referenceTo(text string, line int, field *field, namespace string) (graph.Reference, bool) {
+	reference, err := parseReference(text, field.defaultKind, namespace)
+	if err != nil {
+		d.ignore(line, "invalid-reference", "%s %s makes no relation: %v", field.name, redact.Quote(text), err)
+		return reference, false
+	}
+	reference.Relation, reference.Inverse, reference.Line = field.relation, field.inverse, int32(d.origin(line).Line)
+	reference.Target = graph.Ref(d.intern(string(reference.Target)))
+	return reference, true
 }
 
 // referenceText also spells out the two mappings that can mean only one
@@ -143,9 +156,9 @@ func referenceText(node yamljson.Value) string {
 	if !node.IsMapping() {
 		return node.Scalar()
 	}
-	if len(node.Node.Content) == 2 {
-		if _, builtIn := builtInKind(node.Node.Content[0].Value); builtIn && yamljson.Of(node.Node.Content[1]).Scalar() != "" {
-			return node.Node.Content[0].Value + ":" + node.Node.Content[1].Value
+	if pair := node.Node.Content; len(pair) == 2 {
+		if schemaOf(pair[0].Value) != customKind && yamljson.Of(pair[1]).Scalar() != "" {
+			return pair[0].Value + ":" + pair[1].Value
 		}
 	}
 	kind, text := node.ScalarAt("kind"), node.ScalarAt("name")
@@ -162,10 +175,7 @@ func parseReference(text, defaultKind, defaultNamespace string) (graph.Reference
 	if strings.Contains(text, "://") {
 		text = redact.Text(text)
 	}
-	if address, isMail := strings.CutPrefix(text, "mailto:"); isMail {
-		text = address
-	}
-	kind, namespace, name, err := refs.Split(text)
+	kind, namespace, name, err := refs.Split(strings.TrimPrefix(text, "mailto:"))
 	if err != nil {
 		return graph.Reference{}, err
 	}

@@ -20,12 +20,18 @@ const (
 	itemsInBatch = 64
 )
 
-var errSavedError = errors.New("this is an error that Backstage answered, and no page: check the token and the URL, and save it again")
+var (
+	errJSONTooLarge = fmt.Errorf("it is larger than the limit of %d MiB for JSON", maxJSONSize>>20)
+	errSavedError   = errors.New(
+		"this is an error that Backstage answered, and no page: check the token and the URL, and save it again")
+)
 
 // Text that does not parse is judged by its opening.
 var (
-	savedAnswer = regexp.MustCompile(`^\s*(?:\[\s*\{|\{\s*"(?:items|totalItems|pageInfo)")|"(?:targetRef|etag)"\s*:\s*"`)
-	catalogJSON = regexp.MustCompile(`"apiVersion"\s*:\s*"backstage\.io|"(?:targetRef|backstage\.io/managed-by-location)"\s*:\s*"`)
+	savedAnswer = regexp.MustCompile(
+		`^\s*(?:\[\s*\{|\{\s*"(?:items|totalItems|pageInfo)")|"(?:targetRef|etag)"\s*:\s*"`)
+	catalogJSON = regexp.MustCompile(
+		`"apiVersion"\s*:\s*"backstage\.io|"(?:targetRef|backstage\.io/managed-by-location)"\s*:\s*"`)
 )
 
 // item is a JSON value that may be an entity.
@@ -36,18 +42,17 @@ type item struct {
 	page   *page
 }
 
-var errJSONTooLarge = fmt.Errorf("it is larger than the limit of %d MiB for JSON", maxJSONSize>>20)
-
 func opensLikeJSON(opening []byte) bool {
 	opening = bytes.TrimSpace(opening)
 	return bytes.HasPrefix(opening, []byte("{")) || bytes.HasPrefix(opening, []byte("["))
 }
 
-// mayHoldEntities spares reading the rest of other tools' JSON.
+// mayHoldEntities judges JSON by its opening, so that other tools' files need not be read to the end.
 func mayHoldEntities(opening []byte) bool {
 	has := func(word string) bool { return bytes.Contains(opening, []byte(`"`+word+`"`)) }
 	return has(asyncAPI) && has("info") || has("kind") && has("metadata") &&
-		(bytes.Contains(opening, []byte(backstageGroup)) || has("relations") || has("owner") || slices.ContainsFunc(builtInKinds, has))
+		(bytes.Contains(opening, []byte(backstageGroup)) || has("relations") || has("owner") ||
+			slices.ContainsFunc(builtInKinds, has))
 }
 
 // readJSON reads a file that opens like JSON, as YAML may too.
@@ -109,7 +114,8 @@ func (r fileReader) appendItems(items []item, value yamljson.Value) []item {
 			}
 		}
 	case value.Member("error", "message").Present() && value.Member("response", "statusCode").Present():
-		r.file.add(outcome{needs: catalogFile, findings: []graph.Finding{files.Lost("invalid-document", value.Origin(), errSavedError)}})
+		finding := files.Lost("invalid-document", value.Origin(), errSavedError)
+		r.file.add(outcome{needs: catalogFile, findings: []graph.Finding{finding}})
 		return items
 	default:
 		return append(items, item{Value: value})
@@ -139,7 +145,8 @@ func (c *catalog) readItems(ctx context.Context, file *source, items []item) []o
 		if ctx.Err() != nil {
 			break
 		}
-		d := document{catalog: c, scratch: reused, file: file, written: yamljson.Document{Text: item.Raw(), Line: item.Line()}}
+		written := yamljson.Document{Text: item.Raw(), Line: item.Line()}
+		d := document{catalog: c, scratch: reused, file: file, written: written}
 		outcomes = append(outcomes, d.readItem(ctx, item))
 	}
 	return outcomes

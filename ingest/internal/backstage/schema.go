@@ -7,41 +7,59 @@ import (
 	"github.com/catalog-context-graph/ccg/graph"
 )
 
-// The kinds of Backstage, and the name under which the tables hold all others.
-const (
-	kindComponent  = "Component"
-	kindAPI        = "API"
-	kindResource   = "Resource"
-	kindSystem     = "System"
-	kindDomain     = "Domain"
-	kindGroup      = "Group"
-	kindUser       = "User"
-	kindLocation   = "Location"
-	kindAiResource = "AiResource"
-	kindCustom     = "custom kinds"
-)
+const kindLocation, kindAiResource = "Location", "AiResource"
 
-var builtInKinds = []string{kindComponent, kindAPI, kindResource, kindSystem, kindDomain, kindGroup, kindUser, kindLocation, kindAiResource}
-
-// builtInKind returns Backstage's spelling of a kind, or else kindCustom.
-func builtInKind(kind string) (standard string, builtIn bool) {
-	for _, standard := range builtInKinds {
-		if strings.EqualFold(kind, standard) {
-			return standard, true
-		}
-	}
-	return kindCustom, false
+// schema says which fields of spec a kind must have, and which of them state relations.
+type schema struct {
+	// kind is spelled as Backstage does.
+	kind                string
+	required, relations []string
 }
 
-var requiredFields = map[string][]string{
-	kindComponent:  {"type", "lifecycle", "owner"},
-	kindAPI:        {"type", "lifecycle", "owner", "definition"},
-	kindResource:   {"type", "owner"},
-	kindSystem:     {"owner"},
-	kindDomain:     {"owner"},
-	kindGroup:      {"type", "children"},
-	kindUser:       {"memberOf"},
-	kindAiResource: {"owner"},
+func newSchema(kind, required, relations string) *schema {
+	return &schema{kind, strings.Fields(required), strings.Fields(relations)}
+}
+
+var builtInSchemas = []*schema{
+	newSchema("Component", "type lifecycle owner",
+		"owner system dependsOn dependencyOf providesApis consumesApis subcomponentOf"),
+	newSchema("API", "type lifecycle owner definition", "owner system"),
+	newSchema("Resource", "type owner", "owner system dependsOn dependencyOf"),
+	newSchema("System", "owner", "owner domain"),
+	newSchema("Domain", "owner", "owner subdomainOf"),
+	newSchema("Group", "type children", "parent children members"),
+	newSchema("User", "memberOf", "memberOf"),
+	newSchema(kindLocation, "", ""),
+	newSchema(kindAiResource, "owner", "owner system"),
+}
+
+var customKind = newSchema("custom kinds", "",
+	"owner system dependsOn dependencyOf providesApis consumesApis subcomponentOf domain subdomainOf")
+
+var builtInKinds = func() (kinds []string) {
+	for _, schema := range builtInSchemas {
+		kinds = append(kinds, schema.kind)
+	}
+	return kinds
+}()
+
+// schemaOf ignores case, and returns customKind for a kind that is not built in.
+func schemaOf(kind string) *schema {
+	for _, schema := range builtInSchemas {
+		if strings.EqualFold(kind, schema.kind) {
+			return schema
+		}
+	}
+	return customKind
+}
+
+func kindsWithField(name string) (kinds []string) {
+	for _, schema := range append(slices.Clip(builtInSchemas), customKind) {
+		if slices.Contains(schema.relations, name) {
+			kinds = append(kinds, schema.kind)
+		}
+	}
+	return kinds
 }
 
 // field is a field of spec that states a relation.
@@ -52,30 +70,31 @@ type field struct {
 	// defaultKind is empty when each reference must give its kind.
 	defaultKind string
 	list        bool
-	kinds       []string
 }
 
 var fields = []field{
-	{name: "owner", relation: graph.OwnedBy, defaultKind: graph.KindGroup, kinds: []string{kindComponent, kindAPI, kindResource, kindSystem, kindDomain, kindAiResource, kindCustom}},
-	{name: "system", relation: graph.PartOf, defaultKind: graph.KindSystem, kinds: []string{kindComponent, kindAPI, kindResource, kindAiResource, kindCustom}},
-	{name: "dependsOn", relation: graph.DependsOn, list: true, kinds: []string{kindComponent, kindResource, kindCustom}},
-	{name: "dependencyOf", relation: graph.DependsOn, inverse: true, list: true, kinds: []string{kindComponent, kindResource, kindCustom}},
-	{name: "providesApis", relation: graph.ProvidesAPI, defaultKind: graph.KindAPI, list: true, kinds: []string{kindComponent, kindCustom}},
-	{name: "consumesApis", relation: graph.ConsumesAPI, defaultKind: graph.KindAPI, list: true, kinds: []string{kindComponent, kindCustom}},
-	{name: "subcomponentOf", relation: graph.PartOf, defaultKind: graph.KindComponent, kinds: []string{kindComponent, kindCustom}},
-	{name: "domain", relation: graph.PartOf, defaultKind: graph.KindDomain, kinds: []string{kindSystem, kindCustom}},
-	{name: "subdomainOf", relation: graph.PartOf, defaultKind: graph.KindDomain, kinds: []string{kindDomain, kindCustom}},
-	{name: "parent", relation: graph.ChildOf, defaultKind: graph.KindGroup, kinds: []string{kindGroup}},
-	{name: "children", relation: graph.ChildOf, inverse: true, defaultKind: graph.KindGroup, list: true, kinds: []string{kindGroup}},
-	{name: "members", relation: graph.MemberOf, inverse: true, defaultKind: graph.KindUser, list: true, kinds: []string{kindGroup}},
-	{name: "memberOf", relation: graph.MemberOf, defaultKind: graph.KindGroup, list: true, kinds: []string{kindUser}},
+	{name: "owner", relation: graph.OwnedBy, defaultKind: graph.KindGroup},
+	{name: "system", relation: graph.PartOf, defaultKind: graph.KindSystem},
+	{name: "dependsOn", relation: graph.DependsOn, list: true},
+	{name: "dependencyOf", relation: graph.DependsOn, inverse: true, list: true},
+	{name: "providesApis", relation: graph.ProvidesAPI, defaultKind: graph.KindAPI, list: true},
+	{name: "consumesApis", relation: graph.ConsumesAPI, defaultKind: graph.KindAPI, list: true},
+	{name: "subcomponentOf", relation: graph.PartOf, defaultKind: graph.KindComponent},
+	{name: "domain", relation: graph.PartOf, defaultKind: graph.KindDomain},
+	{name: "subdomainOf", relation: graph.PartOf, defaultKind: graph.KindDomain},
+	{name: "parent", relation: graph.ChildOf, defaultKind: graph.KindGroup},
+	{name: "children", relation: graph.ChildOf, inverse: true, defaultKind: graph.KindGroup, list: true},
+	{name: "members", relation: graph.MemberOf, inverse: true, defaultKind: graph.KindUser, list: true},
+	{name: "memberOf", relation: graph.MemberOf, defaultKind: graph.KindGroup, list: true},
 }
 
 // aiFields holds the one further field of each type of AiResource.
 var aiFields = map[string]*field{
-	"skill":       {name: "dependsOn", relation: graph.DependsOn, defaultKind: graph.KindAIResource, list: true},
-	"plugin":      {name: "skills", relation: graph.PartOf, inverse: true, defaultKind: graph.KindAIResource, list: true},
-	"marketplace": {name: "plugins", relation: graph.PartOf, inverse: true, defaultKind: graph.KindAIResource, list: true},
+	"skill":  {name: "dependsOn", relation: graph.DependsOn, defaultKind: graph.KindAIResource, list: true},
+	"plugin": {name: "skills", relation: graph.PartOf, inverse: true, defaultKind: graph.KindAIResource, list: true},
+	"marketplace": {
+		name: "plugins", relation: graph.PartOf, inverse: true, defaultKind: graph.KindAIResource, list: true,
+	},
 }
 
 // mistakenFields holds the fix for names, in lower case, that people take for
@@ -109,6 +128,13 @@ func fieldNamed(name string) *field {
 	}
 	return nil
 }
+
+// What isName, isNamespace and isTag ask for, as findings say it.
+const (
+	nameRule      = "up to 63 letters and digits, with -_. between them"
+	namespaceRule = "up to 63 lower-case letters and digits, with - between them"
+	tagRule       = "up to 63 lower-case letters, digits and :+#, with - between them"
+)
 
 // isName, isNamespace and isTag follow Backstage's validators, except that
 // they let any separator repeat.

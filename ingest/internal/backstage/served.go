@@ -3,7 +3,6 @@ package backstage
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
@@ -18,7 +17,7 @@ type served struct {
 	// identity tells the items of pages apart, even those that define nothing.
 	identity string
 	page     *page
-	// stated counts the leading references, which the entity's own spec has too.
+	// stated counts the first references of the definition, which come from the entity's own spec.
 	stated int
 	// otherTypes holds the types of relation that the graph does not have.
 	otherTypes []string
@@ -75,14 +74,16 @@ func (d *document) readServed(ctx context.Context, root yamljson.Value) {
 	d.checkStatus(root)
 	// A server has no lines, and a saved page is often one line.
 	metadata := root.Get("metadata")
-	if len(d.findings) > 0 && metadata.ScalarAt("name") != "" {
-		written := root.ScalarAt("kind") + ":" + cmp.Or(metadata.ScalarAt("namespace"), "default") + "/" + metadata.ScalarAt("name")
-		for i := range d.findings {
-			if d.findings[i].Subject != "" {
-				d.findings[i].Subject = redact.Quote(strings.ToLower(written)) + " " + d.findings[i].Subject
-			}
-			d.findings[i].Message = fmt.Sprintf("in %s, %s", redact.Quote(strings.ToLower(written)), d.findings[i].Message)
+	if len(d.findings) == 0 || metadata.ScalarAt("name") == "" {
+		return
+	}
+	namespace := cmp.Or(metadata.ScalarAt("namespace"), "default")
+	entity := redact.Quote(strings.ToLower(root.ScalarAt("kind") + ":" + namespace + "/" + metadata.ScalarAt("name")))
+	for i, finding := range d.findings {
+		if finding.Subject != "" {
+			d.findings[i].Subject = entity + " " + finding.Subject
 		}
+		d.findings[i].Message = "in " + entity + ", " + finding.Message
 	}
 }
 
@@ -103,8 +104,9 @@ func (d *document) checkStatus(root yamljson.Value) {
 		}
 		// A message is a chain of errors, and the last says what is wrong.
 		causes := strings.Split(item.ScalarAt("message"), "; caused by ")
-		d.report(item.Line(), "backstage-error", graph.Noted,
-			"Backstage met an error, so what it serves may be out of date or missing: %s", redact.Quote(causes[len(causes)-1]))
+		d.note(item.Line(), "backstage-error",
+			"Backstage met an error, so what it serves may be out of date or missing: %s",
+			redact.Quote(causes[len(causes)-1]))
 		return
 	}
 }

@@ -66,10 +66,8 @@ func (s Server) Read(ctx context.Context, keys Keys, local []*graph.Definition) 
 	}
 	claims, err := listing.claims(local)
 	if filtered && err == nil {
-		claims.Findings = append(claims.Findings, graph.Finding{
-			Rule: "unused-filter", Effect: graph.Noted, Origin: graph.Origin{File: client.Name()},
-			Message: "the whole catalog was read, without the filter in the URL: remove it",
-		})
+		claims.Findings = append(claims.Findings, files.Noted("unused-filter", graph.Origin{File: client.Name()},
+			"the whole catalog was read, without the filter in the URL: remove it"))
 	}
 	return claims, err
 }
@@ -110,7 +108,8 @@ func (l *listing) readDefinitions(ctx context.Context) error {
 	for _, apiType := range slices.Sorted(maps.Keys(types)) {
 		apis := listing{catalog: l.catalog, client: l.client, outcomes: map[string]outcome{}}
 		err := apis.readPages(ctx, url.Values{
-			"limit": {definitionsInPage}, "fields": {keptFields + ",spec.definition"}, "filter": {"kind=api,spec.type=" + apiType},
+			"limit": {definitionsInPage}, "fields": {keptFields + ",spec.definition"},
+			"filter": {"kind=api,spec.type=" + apiType},
 		})
 		if err != nil {
 			return err
@@ -122,7 +121,7 @@ func (l *listing) readDefinitions(ctx context.Context) error {
 
 // readPages repeats the query with each cursor, which carries neither the limit nor the fields.
 func (l *listing) readPages(ctx context.Context, query url.Values) error {
-	followed := map[string]bool{}
+	server, followed := l.client.Name(), map[string]bool{}
 	for number, lastFruitful := 1, 0; ; number++ {
 		known := len(l.outcomes)
 		cursor, err := l.readPage(ctx, query)
@@ -135,9 +134,10 @@ func (l *listing) readPages(ctx context.Context, query url.Values) error {
 		case err != nil || cursor == "":
 			return err
 		case followed[cursor]:
-			return fmt.Errorf("%s: page %d repeats an earlier cursor, so the pages would never end", l.client.Name(), number)
+			return fmt.Errorf("%s: page %d repeats an earlier cursor, so the pages would never end", server, number)
 		case number-lastFruitful >= maxPagesWithoutProgress:
-			return fmt.Errorf("%s: %d pages in a row brought no new entity, so the pages may never end", l.client.Name(), maxPagesWithoutProgress)
+			return fmt.Errorf("%s: %d pages in a row brought no new entity, so the pages may never end",
+				server, maxPagesWithoutProgress)
 		}
 		followed[cursor] = true
 		query.Set("cursor", cursor)
@@ -151,14 +151,16 @@ func (l *listing) readPage(ctx context.Context, query url.Values) (nextCursor st
 		return "", err
 	}
 	values, faults := yamljson.ReadJSON(files.Whole{Text: body})
+	noPage := l.client.Name() + queryPath + ": the answer is no page of a catalog"
 	if len(faults) > 0 || len(values) != 1 {
-		return "", fmt.Errorf("%s%s: the answer is no page of a catalog: it is not JSON, or is cut short", l.client.Name(), queryPath)
+		return "", fmt.Errorf("%s: it is not JSON, or is cut short", noPage)
 	}
 	page, list := asPage(values[0])
 	if page == nil || !page.counted {
-		return "", fmt.Errorf(`%s%s: the answer is no page of a catalog, with "items" and "pageInfo": give the URL of Backstage's backend`, l.client.Name(), queryPath)
+		return "", fmt.Errorf(`%s, with "items" and "pageInfo": give the URL of Backstage's backend`, noPage)
 	}
-	for _, outcome := range l.readItems(ctx, &source{name: l.client.Name(), remote: true}, appendPage(nil, page, list)) {
+	server := &source{name: l.client.Name(), remote: true}
+	for _, outcome := range l.readItems(ctx, server, appendPage(nil, page, list)) {
 		l.outcomes[outcome.served.identity] = outcome
 	}
 	l.total = page.total
@@ -173,21 +175,22 @@ func (l *listing) claims(local []*graph.Definition) (claims Claims, err error) {
 	dropMirroredRelations(outcomes)
 	outcomes, overridden := withoutLocal(outcomes, local)
 	for _, outcome := range outcomes {
-		claims.add(outcome)
+		claims.add(&outcome)
 	}
 	if len(claims.Definitions)+len(overridden) == 0 {
-		return Claims{}, files.NothingIn(l.client.Name(), "a catalog with entities that this token may read, besides Locations and Templates", claims.Findings)
+		const expected = "a catalog with entities that this token may read, besides Locations and Templates"
+		return Claims{}, files.NothingIn(l.client.Name(), expected, claims.Findings)
 	}
 
 	claims.Findings = append(claims.Findings, summarize(outcomes)...)
 	if len(overridden) > 0 {
-		claims.Findings = append(claims.Findings, noteOn(overridden, "overridden-entity", "local files are used in place of the server's"))
+		claims.Findings = append(claims.Findings,
+			noteOn(overridden, "overridden-entity", "local files are used in place of the server's"))
 	}
 	if len(l.outcomes) < l.total {
-		claims.Findings = append(claims.Findings, graph.Finding{
-			Rule: "missing-pages", Effect: graph.Lost, Origin: graph.Origin{File: l.client.Name()},
-			Message: fmt.Sprintf("the server counted %d entities but gave %d: the catalog may have changed meanwhile, so read it again", l.total, len(l.outcomes)),
-		})
+		claims.Findings = append(claims.Findings, files.Lost("missing-pages", graph.Origin{File: l.client.Name()},
+			fmt.Errorf("the server counted %d entities but gave %d: "+
+				"the catalog may have changed meanwhile, so read it again", l.total, len(l.outcomes))))
 	}
 	return claims, nil
 }

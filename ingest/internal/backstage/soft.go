@@ -12,11 +12,11 @@ import (
 	"github.com/catalog-context-graph/ccg/internal/redact"
 )
 
-// unreadableMark stands for a mark that is no reference. It matches no dependency, so
-// the rest of the annotation does not pass for a review that found all else hard.
+// unreadableMark replaces an entry that is no reference. It matches no dependency, so the tools
+// see that the list is faulty, and do not conclude that every unlisted dependency is hard.
 const unreadableMark graph.Ref = "unreadable:soft-mark"
 
-// readSoft reads what the entity can do without. It follows the relations, which
+// readSoft reads what the entity can do without. It runs after the relations, which
 // say what a bare name means. "none" and an empty value say that all is hard.
 func (d *document) readSoft(metadata yamljson.Value, namespace string) {
 	entity := &d.definition.Entity
@@ -34,7 +34,8 @@ func (d *document) readSoft(metadata yamljson.Value, namespace string) {
 	}
 	entity.Soft = []graph.Ref{}
 	if holdsNesting(node) && node != metadata {
-		d.report(node.Line(), "invalid-reference", graph.Noted, "a soft dependency is left out, as it is no text: write kind:name without a space")
+		d.note(node.Line(), "invalid-reference",
+			"a soft dependency is left out, as it is no text: write kind:name without a space")
 		entity.Soft = append(entity.Soft, unreadableMark)
 	}
 	isSeparator := func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`,;[]"'`, r) }
@@ -44,7 +45,8 @@ func (d *document) readSoft(metadata yamljson.Value, namespace string) {
 		}
 		meant, err := d.needsNamed(text, namespace)
 		if err != nil {
-			d.report(node.Line(), "invalid-reference", graph.Noted, "the soft dependency %s is left out, as %v", redact.Quote(text), err)
+			d.note(node.Line(), "invalid-reference", "the soft dependency %s is left out, as %v",
+				redact.Quote(text), err)
 			meant = []graph.Ref{unreadableMark}
 		}
 		entity.Soft = append(entity.Soft, meant...)
@@ -67,7 +69,7 @@ func (d *document) needsNamed(text, ownNamespace string) (meant []graph.Ref, err
 	}
 	for _, reference := range d.definition.References {
 		target := reference.Target
-		isNeed := !reference.Inverse && (reference.Relation == graph.DependsOn || reference.Relation == graph.ConsumesAPI)
+		isNeed := !reference.Inverse && isDependency(reference.Relation)
 		if isNeed && target == graph.NewRef(cmp.Or(kind, target.Kind()), cmp.Or(namespace, target.Namespace()), name) {
 			meant = append(meant, target)
 		}

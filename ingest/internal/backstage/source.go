@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/ingest/internal/files"
 )
 
 // source is one file and what its documents gave.
@@ -40,8 +41,8 @@ type outcome struct {
 	served *served
 	// needs is the certainty that its file must reach for the outcome to count.
 	needs certainty
-	// standsAlone marks an AsyncAPI document.
-	standsAlone bool
+	// isAsyncAPI is true for an AsyncAPI document, as opposed to an API entity.
+	isAsyncAPI bool
 }
 
 // certainty is how sure it is that a file is a catalog. It is
@@ -61,11 +62,7 @@ func (s *source) add(result outcome) {
 	s.parts = append(s.parts, &[]outcome{result})
 }
 
-func (s *source) outcomes(yield func(outcome) bool) {
-	s.outcomesInPlace(func(each *outcome) bool { return yield(*each) })
-}
-
-func (s *source) outcomesInPlace(yield func(*outcome) bool) {
+func (s *source) outcomes(yield func(*outcome) bool) {
 	for _, part := range s.parts {
 		for i := range *part {
 			if !yield(&(*part)[i]) {
@@ -105,19 +102,18 @@ func (s *source) addTo(claims *Claims) (saved []outcome) {
 	empty := certainty >= catalogFile
 	for outcome := range s.outcomes {
 		empty = false
-		if outcome.needs > certainty || outcome.standsAlone && s.isDefinition {
+		if outcome.needs > certainty || outcome.isAsyncAPI && s.isDefinition {
 			continue
 		}
 		claims.add(outcome)
 		if outcome.served != nil {
-			saved = append(saved, outcome)
+			saved = append(saved, *outcome)
 		}
 		s.yielded = s.yielded || outcome.definition != nil
 	}
 	if empty {
-		claims.Findings = append(claims.Findings, graph.Finding{
-			Rule: "empty-file", Effect: graph.Noted, Origin: graph.Origin{File: s.name}, Message: "the file holds no document, so it defines nothing",
-		})
+		claims.Findings = append(claims.Findings, files.Noted("empty-file", graph.Origin{File: s.name},
+			"the file holds no document, so it defines nothing"))
 	}
 	return saved
 }

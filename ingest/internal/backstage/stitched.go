@@ -6,7 +6,6 @@ import (
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/ingest/internal/yamljson"
-	"github.com/catalog-context-graph/ccg/internal/redact"
 )
 
 // relationTypes holds Backstage's name for each end of each relation.
@@ -30,7 +29,8 @@ func (d *document) readStitched(from subject, spec, relations yamljson.Value) []
 	slices.SortFunc(stated, compareReferences)
 	if !relations.IsList() {
 		if !relations.IsEmpty() {
-			d.report(relations.Line(), "invalid-field", graph.Ignored, "relations must be a list, so those of spec are read in its place")
+			d.ignore(relations.Line(), "invalid-field",
+				"relations must be a list, so those of spec are read in its place")
 		}
 		d.served.stated = len(stated)
 		return stated
@@ -59,7 +59,7 @@ func (d *document) readRelation(node yamljson.Value) (reference graph.Reference,
 	// Older servers give the target as an object.
 	target := cmp.Or(node.ScalarAt("targetRef"), referenceText(node.Get("target")))
 	if name == "" || target == "" {
-		d.report(node.Line(), "invalid-reference", graph.Ignored, "an entry of relations lacks its type or its targetRef")
+		d.ignore(node.Line(), "invalid-reference", "an entry of relations lacks its type or its targetRef")
 		return reference, false
 	}
 	end, known := relationTypes[name]
@@ -69,14 +69,7 @@ func (d *document) readRelation(node yamljson.Value) (reference graph.Reference,
 		}
 		return reference, false
 	}
-	reference, err := parseReference(target, "", "")
-	if err != nil {
-		d.report(node.Line(), "invalid-reference", graph.Ignored, "%s %s makes no relation: %v", name, redact.Quote(target), err)
-		return reference, false
-	}
-	reference.Relation, reference.Inverse, reference.Line = end.Relation, end.Inverse, int32(d.origin(node.Line()).Line)
-	reference.Target = graph.Ref(d.intern(string(reference.Target)))
-	return reference, true
+	return d.referenceTo(target, node.Line(), &field{name: name, relation: end.Relation, inverse: end.Inverse}, "")
 }
 
 func compareReferences(a, b graph.Reference) int {
@@ -95,9 +88,9 @@ func holds(sorted []graph.Reference, reference graph.Reference) bool {
 	return found
 }
 
-// dropMirroredRelations leaves each relation, which Backstage lists at both ends, with the
-// entity whose spec states it, or else with the one that it starts from. So a
-// file that overrides an entity takes away just what that entity had said.
+// dropMirroredRelations keeps one copy of each relation, which Backstage lists at both ends: at the
+// entity whose spec states it, or else at the one that it starts from. So a file
+// that overrides an entity takes away just what that entity had said.
 func dropMirroredRelations(outcomes []outcome) {
 	type ends struct{ stated, others []graph.Reference }
 	entities := make(map[graph.Ref]ends, len(outcomes))
@@ -114,8 +107,8 @@ func dropMirroredRelations(outcomes []outcome) {
 		}
 		kept := slices.Clone(definition.References[:outcome.served.stated])
 		for _, reference := range definition.References[len(kept):] {
-			other := entities[reference.Target]
-			mirrored := graph.Reference{Relation: reference.Relation, Inverse: !reference.Inverse, Target: definition.Entity.Ref}
+			other, mirrored := entities[reference.Target], reference
+			mirrored.Target, mirrored.Inverse = definition.Entity.Ref, !reference.Inverse
 			if isEcho := holds(other.stated, mirrored) || reference.Inverse && holds(other.others, mirrored); !isEcho {
 				kept = append(kept, reference)
 			}

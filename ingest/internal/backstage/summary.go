@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/ingest/internal/files"
 	"github.com/catalog-context-graph/ccg/internal/redact"
 	"github.com/catalog-context-graph/ccg/internal/words"
 )
@@ -33,7 +34,8 @@ func summarize(outcomes []outcome) (findings []graph.Finding) {
 			fmt.Sprintf("ccg has no relation like %s, so it makes no edge for", redact.Quote(name))))
 	}
 	if len(orphans) > 0 {
-		findings = append(findings, noteOn(orphans, "orphan-entity", "Backstage keeps orphans, which no location defines any more:"))
+		findings = append(findings,
+			noteOn(orphans, "orphan-entity", "Backstage keeps orphans, which no location defines any more:"))
 	}
 	return findings
 }
@@ -41,6 +43,6 @@ func summarize(outcomes []outcome) (findings []graph.Finding) {
 // noteOn returns a finding at the first entity, whose message ends in their names.
 func noteOn(entities []*graph.Entity, rule, lead string) graph.Finding {
 	const mostNamed = 3
-	message := lead + " " + words.ListedAs(entities, mostNamed, len(entities), func(entity *graph.Entity) string { return string(entity.Ref) })
-	return graph.Finding{Rule: rule, Effect: graph.Noted, Origin: entities[0].Origin, Message: message}
+	refOf := func(entity *graph.Entity) string { return string(entity.Ref) }
+	return files.Noted(rule, entities[0].Origin, lead+" "+words.ListedAs(entities, mostNamed, len(entities), refOf))
 }

@@ -13,7 +13,7 @@ import (
 // same modification time, leaving aside those that count in whole seconds.
 const clockTick = 20 * time.Millisecond
 
-// awaitTick lets the tick of the last write end, as a second write within it would leave the stamp as it is.
+// awaitTick waits until a further write would get a new modification time, so that Changed can notice it.
 func awaitTick(info fs.FileInfo) {
 	if info == nil {
 		return

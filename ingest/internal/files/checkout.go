@@ -62,7 +62,9 @@ func (s *Set) Nesting(identity string) (count int) {
 }
 
 // gitOperationFiles are what git keeps in its folder while it rewrites a working tree, or has stopped halfway.
-var gitOperationFiles = []string{"index.lock", "MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply", "sequencer"}
+var gitOperationFiles = []string{
+	"index.lock", "MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply", "sequencer",
+}
 
 // GitOperation names a file which shows that git is at work in a checkout that was read, or is empty.
 func (s *Set) GitOperation() string {
@@ -82,7 +84,7 @@ func (c *checkout) isLinkedWorktree() bool {
 	return c.gitDir != c.commonDir
 }
 
-// isCloneOf knows a clone of the outer repository by its origin or its commit. A submodule is none.
+// isCloneOf recognises a clone of the outer repository by its origin or its commit. A submodule is not one.
 func (c *checkout) isCloneOf(ctx context.Context, outer *checkout) bool {
 	if outer == nil || c.gitDir != filepath.Join(c.top, ".git") {
 		return false
@@ -92,8 +94,8 @@ func (c *checkout) isCloneOf(ctx context.Context, outer *checkout) bool {
 		output, _ := in.git(ctx, arguments...)
 		return strings.TrimSpace(output)
 	}
-	origin := ask(c, "config", "--get", "remote.origin.url")
-	if origin != "" && (pathFrom(c.top, origin) == outer.top || origin == ask(outer, "config", "--get", "remote.origin.url")) {
+	originOf := func(in *checkout) string { return ask(in, "config", "--get", "remote.origin.url") }
+	if origin := originOf(c); origin != "" && (pathFrom(c.top, origin) == outer.top || origin == originOf(outer)) {
 		return true
 	}
 	head := ask(c, "rev-parse", "--verify", "HEAD")
@@ -103,8 +105,9 @@ func (c *checkout) isCloneOf(ctx context.Context, outer *checkout) bool {
 // git runs a command that only reads. The checkout's configuration may name programs,
 // so no monitor is started, and no transport by which a partial clone would fetch.
 func (c *checkout) git(ctx context.Context, arguments ...string) (string, error) {
-	options := []string{"--git-dir", c.gitDir, "--work-tree", c.top, "--no-optional-locks", "-c", "core.fsmonitor=false"}
-	command := exec.CommandContext(ctx, "git", slices.Concat(options, arguments)...)
+	command := exec.CommandContext(ctx, "git", "--git-dir", c.gitDir, "--work-tree", c.top,
+		"--no-optional-locks", "-c", "core.fsmonitor=false")
+	command.Args = append(command.Args, arguments...)
 	command.Dir = c.top
 	// A hook's environment points git at the hook's own repository and index.
 	command.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool {

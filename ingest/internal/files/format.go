@@ -72,12 +72,11 @@ func (f Format) list(ctx context.Context, set *Set, path string) ([]File, []grap
 	if info, err := set.Stat(path); err != nil || !info.IsDir() {
 		return []File{file}, nil
 	}
-	const anyDepth = -1
 	w := newWalker(roots, func(path string) bool {
 		return slices.Contains(f.Extensions, strings.ToLower(filepath.Ext(path)))
 	})
 	w.generated = f.Generated
-	return w.walk(ctx, file, anyDepth)
+	return w.walk(ctx, file, AnyDepth)
 }
 
 func (f Format) readFile(set *Set, path string, named bool) ([]graph.Finding, bool) {
@@ -90,18 +89,19 @@ func (f Format) readFile(set *Set, path string, named bool) ([]graph.Finding, bo
 		return []graph.Finding{Unreadable(name, err)}, false
 	}
 	text, findings := ValidText(text, graph.Origin{File: name, Line: 1})
-	more, yielded := f.Read(Whole{Name: name, Text: text, Named: named})
+	whole := Whole{Name: name, Text: text, Named: named}
+	more, yielded := f.Read(whole)
 	if !yielded {
 		// A file in another format, such as a binary one, gets no finding on its encoding.
 		return more, false
 	}
 	if set.Recognised != nil {
-		set.Recognised(Whole{Name: name, Text: text, Named: named})
+		set.Recognised(whole)
 	}
 	return append(findings, more...), true
 }
 
-// admits leaves it to the reading to report a file that cannot be read.
+// admits asks Set.Admits about a large file. It admits an unreadable one, so that reading it reports the error.
 func (s *Set) admits(path string) bool {
 	const large = 256 << 10
 	if s.Admits == nil {

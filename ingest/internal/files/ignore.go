@@ -75,7 +75,8 @@ func (s *Set) askIgnores(ctx context.Context, c *checkout, scope string) ignoreL
 
 // listIgnored returns names as git prints them, and the ruledOut of an ignoreList.
 func (c *checkout) listIgnored(ctx context.Context, scope string) (names string, ruledOut map[string]bool, err error) {
-	names, err = c.git(ctx, "--literal-pathspecs", "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory", "--", scope)
+	names, err = c.git(ctx, "--literal-pathspecs", "ls-files", "-z",
+		"--others", "--ignored", "--exclude-standard", "--directory", "--", scope)
 	if !errors.Is(err, exec.ErrNotFound) {
 		return names, nil, err
 	}

@@ -117,8 +117,7 @@ func (c *checkout) searchIgnored(ctx context.Context, scope string) (*ignoreSear
 
 func (s *ignoreSearch) enter(ctx context.Context, folder string, rules []ignoreRule, isIgnored bool) error {
 	entries, _ := os.ReadDir(filepath.Join(s.top, folder)) // The walk reports what cannot be listed.
-	isGit := func(entry fs.DirEntry) bool { return entry.Name() == ".git" }
-	if folder != "" && slices.ContainsFunc(entries, isGit) {
+	if folder != "" && hasGit(entries) {
 		return nil
 	}
 	own, err := readIgnoreRules(filepath.Join(s.top, folder, ignoreFile), folder)

@@ -15,13 +15,6 @@ const (
 	copyOfRepo   = "it is another checkout of the same repository"
 )
 
-func leftOut(name, cause string) graph.Finding {
-	return graph.Finding{
-		Rule: leftOutRule, Effect: graph.Noted, Origin: graph.Origin{File: name},
-		Message: "left out, as " + cause + ": give its own path to read it",
-	}
-}
-
 // MergeLeftOut makes one finding of those for the paths that walks left out,
 // less the paths that something named, and that were read after all.
 func (s *Set) MergeLeftOut(findings []graph.Finding) []graph.Finding {

@@ -28,7 +28,6 @@ type Argument struct {
 
 // List returns the given files, and the wanted ones below the given folders.
 func List(ctx context.Context, set *Set, paths []string, wanted func(path string) bool) *Listing {
-	const anyDepth = -1
 	l := &Listing{Roots: NewRoots(set, paths), taken: map[string]*graph.Finding{}}
 	for _, path := range paths {
 		argument, file := Argument{Name: l.Name(path)}, File{Path: path, Identity: l.Identity(path)}
@@ -36,7 +35,7 @@ func List(ctx context.Context, set *Set, paths []string, wanted func(path string
 		case err != nil:
 			argument.Findings = []graph.Finding{Unreadable(argument.Name, err)}
 		case info.IsDir():
-			argument.Files, argument.Findings = l.Walk(ctx, file, anyDepth, wanted)
+			argument.Files, argument.Findings = l.Walk(ctx, file, AnyDepth, wanted)
 		default:
 			argument.Files, argument.Named = []File{file}, true
 		}

@@ -142,5 +142,6 @@ func UpFrom(path string) iter.Seq[string] {
 func within(folder, path string) bool {
 	const separator = string(filepath.Separator)
 	rest, found := strings.CutPrefix(path, folder)
-	return found && folder != "" && (rest == "" || strings.HasPrefix(rest, separator) || strings.HasSuffix(folder, separator))
+	endsAtName := rest == "" || strings.HasPrefix(rest, separator) || strings.HasSuffix(folder, separator)
+	return found && folder != "" && endsAtName
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/catalog-context-graph/ccg/graph"
@@ -43,9 +44,19 @@ func (s *Set) Open(path string, limit int64) (*Text, error) {
 	if err != nil {
 		return nil, textfile.WithoutPath(err)
 	}
-	decoded := textfile.NewReader(file)
+	var decoded io.Reader = file
+	// The decoder's buffers are larger than most files, and a byte-order mark is not ASCII.
+	if !info.Mode().IsRegular() || !beginsInASCII(file) {
+		decoded = textfile.NewReader(file)
+	}
 	noteEmpty := func() { s.noteEmpty(path) }
 	return &Text{Size: info.Size(), file: file, decoded: decoded, limit: limit, blank: true, noteEmpty: noteEmpty}, nil
+}
+
+func beginsInASCII(file *os.File) bool {
+	var first [1]byte
+	_, err := file.ReadAt(first[:], 0)
+	return err == nil && first[0] < utf8.RuneSelf
 }
 
 // Read fails once the text passes the limit, as a pipe's may.
@@ -108,32 +119,24 @@ func ValidText(text []byte, start graph.Origin) ([]byte, []graph.Finding) {
 		}
 		start.Line++
 	}
-	return bytes.ToValidUTF8(text, []byte(replacement)), []graph.Finding{{
-		Rule: "invalid-encoding", Effect: graph.Noted, Origin: start,
-		Message: "this line is not UTF-8, so some characters were replaced: save the file as UTF-8",
-	}}
+	return bytes.ToValidUTF8(text, []byte(replacement)), []graph.Finding{Noted("invalid-encoding", start,
+		"this line is not UTF-8, so some characters were replaced: save the file as UTF-8")}
 }
 
 // NothingIn returns the error for a path that gave nothing. It gives the
 // first cause that lost something, else the first of all.
 func NothingIn(path, expected string, causes []graph.Finding) error {
-	for _, cause := range causes {
-		if cause.Effect == graph.Lost {
-			return &graph.EmptyError{Cause: cause, Path: path, Expected: expected}
-		}
-	}
+	err := &graph.EmptyError{Path: path, Expected: expected}
 	if len(causes) > 0 {
-		return &graph.EmptyError{Cause: causes[0], Path: path, Expected: expected}
+		firstLost := slices.IndexFunc(causes, func(cause graph.Finding) bool { return cause.Effect == graph.Lost })
+		err.Cause = causes[max(firstLost, 0)]
 	}
-	return &graph.EmptyError{Path: path, Expected: expected}
+	return err
 }
 
 // Unreadable returns the finding for a file or folder that cannot be read.
 func Unreadable(name string, err error) graph.Finding {
-	return graph.Finding{
-		Rule: "unreadable-file", Effect: graph.Lost, Origin: graph.Origin{File: name},
-		Message: "cannot be read: " + err.Error(),
-	}
+	return Lost("unreadable-file", graph.Origin{File: name}, fmt.Errorf("cannot be read: %w", err))
 }
 
 // Opening returns as much of text as it takes to tell what it is. A pattern

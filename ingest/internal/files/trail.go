@@ -8,7 +8,7 @@ import (
 	"github.com/catalog-context-graph/ccg/internal/textfile"
 )
 
-// Trail is what some work found through Roots, and so all that it can have read.
+// Trail records the paths that some work looked up through Roots, so that a cache can tell when it is stale.
 type Trail struct {
 	steps []step
 	// lost is true when the work also did what cannot be retraced, such as a walk.
@@ -20,7 +20,7 @@ type step struct {
 	stamp textfile.Stamp
 }
 
-// Following returns the same roots, which add to a trail. They are for one goroutine.
+// Following returns a copy of the roots that records its lookups in a trail. It is for one goroutine.
 func (r *Roots) Following(trail *Trail) *Roots {
 	return &Roots{Set: r.Set, folders: r.folders, trail: trail}
 }
@@ -40,7 +40,7 @@ func (t Trail) IsEmpty() bool {
 	return len(t.steps) == 0 && !t.lost
 }
 
-// Retrace reports whether the work would find the same again. The set then watches what it read.
+// Retrace reports whether each path of the trail is unchanged. The set then watches those paths.
 func (r *Roots) Retrace(trail Trail) bool {
 	return !trail.lost && !slices.ContainsFunc(trail.steps, func(before step) bool {
 		file, info, err := r.Find(before.Path)

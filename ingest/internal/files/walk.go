@@ -19,19 +19,24 @@ import (
 
 const ignoreFile = ".gitignore"
 
+// AnyDepth is the depth of a walk that has no bound.
+const AnyDepth = -1
+
 // Walk returns the files below a folder whose paths are wanted, at most depth
 // levels down, and findings for what it left out or could not enter. It follows
 // links that stay inside the roots, and enters each folder once.
 //
 // It leaves out what git ignores, unless git ignores the folder itself, and
 // other checkouts of a repository that it walks.
-func (r *Roots) Walk(ctx context.Context, folder File, depth int, wanted func(path string) bool) ([]File, []graph.Finding) {
+func (r *Roots) Walk(ctx context.Context, folder File, depth int, wanted func(string) bool) ([]File, []graph.Finding) {
 	r.loseTrail()
 	return newWalker(r, wanted).walk(ctx, folder, depth)
 }
 
 func newWalker(roots *Roots, wanted func(path string) bool) *walker {
-	return &walker{roots: roots, choice: choice{wanted: wanted}, entered: map[string]bool{}, repositories: map[string]bool{}}
+	return &walker{
+		roots: roots, choice: choice{wanted: wanted}, entered: map[string]bool{}, repositories: map[string]bool{},
+	}
 }
 
 func (w *walker) walk(ctx context.Context, folder File, depth int) ([]File, []graph.Finding) {
@@ -69,7 +74,7 @@ type choice struct {
 	generated bool
 }
 
-// workspacesFolder holds the local state of Terraform's workspaces. The usual rule for backups of state also matches it.
+// workspacesFolder holds the local state of Terraform's workspaces. The usual rule for state backups matches it too.
 const workspacesFolder = "terraform.tfstate.d"
 
 func (c choice) ignores(at place, entry fs.DirEntry) bool {
@@ -118,10 +123,8 @@ func (w *walker) enterCheckout(ctx context.Context, at place) {
 	if at.checkout != nil {
 		list := w.roots.ignoresFor(ctx, at.checkout, at.Identity)
 		if list.err != nil && !w.roots.gitFailed.Swap(true) {
-			w.findings = append(w.findings, graph.Finding{
-				Rule: "unknown-ignore-rules", Effect: graph.Noted, Origin: graph.Origin{File: w.roots.Name(at.Path)},
-				Message: "files that git ignores are read too, as git could not list them: " + list.err.Error(),
-			})
+			w.note("unknown-ignore-rules", at.Path,
+				"files that git ignores are read too, as git could not list them: "+list.err.Error())
 		}
 		at.ignored, w.repositories[at.checkout.commonDir] = list.ignored, true
 	}
@@ -167,8 +170,7 @@ func (w *walker) enter(ctx context.Context, at place) {
 	}
 	before := stateOf(at.Path)
 	entries, err := os.ReadDir(at.Path)
-	hasGit := slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == ".git" })
-	if hasGit && (at.checkout == nil || at.checkout.top != at.Identity) {
+	if hasGit(entries) && (at.checkout == nil || at.checkout.top != at.Identity) {
 		if inner := w.roots.checkoutAt(at.Identity); inner != nil {
 			w.nested = append(w.nested, nested{place{File: at.File, depth: at.depth, checkout: inner}, at.checkout})
 			return
@@ -204,7 +206,11 @@ func (w *walker) enter(ctx context.Context, at place) {
 	}
 }
 
-// skips takes a link for what it leads to.
+func hasGit(entries []fs.DirEntry) bool {
+	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == ".git" })
+}
+
+// skips applies SkipFolders and SkipFiles. A link counts as what it leads to.
 func (w *walker) skips(path string, entry fs.DirEntry) bool {
 	matches := func(pattern string) bool {
 		matches, _ := filepath.Match(pattern, entry.Name()) // A faulty pattern matches nothing.
@@ -242,8 +248,12 @@ func (c choice) digestOf(at place, entries []fs.DirEntry) uint64 {
 func (w *walker) leaveOut(ctx context.Context, path string, depth int, cause string) {
 	info, err := os.Lstat(path)
 	if err == nil && w.wouldRead(ctx, path, info.IsDir(), depth) {
-		w.findings = append(w.findings, leftOut(w.roots.Name(path), cause))
+		w.note(leftOutRule, path, "left out, as "+cause+": give its own path to read it")
 	}
+}
+
+func (w *walker) note(rule, path, message string) {
+	w.findings = append(w.findings, Noted(rule, graph.Origin{File: w.roots.Name(path)}, message))
 }
 
 func (w *walker) wouldRead(ctx context.Context, path string, isFolder bool, depth int) bool {
@@ -255,7 +265,8 @@ func (w *walker) wouldRead(ctx context.Context, path string, isFolder bool, dept
 	}
 	entries, _ := os.ReadDir(path) // What cannot be listed would not have been read.
 	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
-		return !isNeverInput(entry.Name()) && w.wouldRead(ctx, filepath.Join(path, entry.Name()), entry.IsDir(), depth-1)
+		name := entry.Name()
+		return !isNeverInput(name) && w.wouldRead(ctx, filepath.Join(path, name), entry.IsDir(), depth-1)
 	})
 }
 
@@ -272,10 +283,8 @@ func (w *walker) follow(ctx context.Context, link link) {
 		w.findings = append(w.findings, Unreadable(w.roots.Name(link.path), err))
 	case errors.Is(err, ErrOutside) && link.depth != 0:
 		if info, err := os.Stat(link.path); err == nil && info.IsDir() {
-			w.findings = append(w.findings, graph.Finding{
-				Rule: "link-not-followed", Effect: graph.Noted, Origin: graph.Origin{File: w.roots.Name(link.path)},
-				Message: "this link leads out of the given folders: give it to --catalog too if it holds entities",
-			})
+			w.note("link-not-followed", link.path,
+				"this link leads out of the given folders: give it to --catalog too if it holds entities")
 		}
 	}
 }

@@ -7,8 +7,8 @@ import (
 )
 
 // noTeams holds what stands in an owner's tag or label where a tool or a template filled it in.
-var noTeams = strings.Fields(`terraform opentofu tofu terragrunt pulumi cloudformation cdk crossplane ansible helm argocd flux
-	iac automation none unknown unassigned tbd todo n/a`)
+var noTeams = strings.Fields(`terraform opentofu tofu terragrunt pulumi cloudformation cdk crossplane ansible helm
+	argocd flux iac automation none unknown unassigned tbd todo n/a`)
 
 // IsNoTeam reports whether an owner's name is a tool's, or a placeholder.
 func IsNoTeam(owner string) bool {

@@ -65,7 +65,8 @@ func Message(kind, domain, id string) (string, error) {
 		_, text, _ = strings.Cut(text, ":")
 	}
 	// An id that needs no encoding keeps its spelling, for a message that nothing defines.
-	if scope, plain := strings.CutSuffix(text, strings.ToLower(id)); plain && len(scope)+len(id) == len(text) && !strings.Contains(id, "%") {
+	scope, plain := strings.CutSuffix(text, strings.ToLower(id))
+	if plain && len(scope)+len(id) == len(text) && !strings.Contains(id, "%") {
 		return scope + id, nil
 	}
 	return text, nil
@@ -83,13 +84,12 @@ func Unique(references []graph.Reference) []graph.Reference {
 	kept := references[:0]
 	for _, reference := range references {
 		key := statementOf(reference)
-		if stated != nil {
-			if stated[key] {
-				continue
-			}
-			stated[key] = true
-		} else if slices.ContainsFunc(kept, func(r graph.Reference) bool { return r.Target == key.target && statementOf(r) == key }) {
+		isSame := func(r graph.Reference) bool { return r.Target == key.target && statementOf(r) == key }
+		if stated[key] || stated == nil && slices.ContainsFunc(kept, isSame) {
 			continue
+		}
+		if stated != nil {
+			stated[key] = true
 		}
 		kept = append(kept, reference)
 	}
