@@ -56,7 +56,8 @@ func serveConstant(answer string) error {
 	server := sdk.NewServer(&sdk.Implementation{Name: "constant", Version: "1"}, nil)
 	server.AddTool(&sdk.Tool{Name: "blast_radius", InputSchema: map[string]any{"type": "object"}},
 		func(context.Context, *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
-			return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: answer}}, StructuredContent: json.RawMessage(answer)}, nil
+			content := []sdk.Content{&sdk.TextContent{Text: answer}}
+			return &sdk.CallToolResult{Content: content, StructuredContent: json.RawMessage(answer)}, nil
 		})
 	return server.Run(context.Background(), &sdk.StdioTransport{})
 }

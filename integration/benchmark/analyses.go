@@ -11,36 +11,6 @@ import (
 	"github.com/catalog-context-graph/ccg/graph"
 )
 
-// needs holds what each entity needs directly, by the generator's own word.
-type needs map[string][]string
-
-func (s *site) needs() needs {
-	all := needs{}
-	for edge := range s.company().Edges() {
-		if edge.Relation == "providesApi" {
-			edge.From, edge.To = edge.To, edge.From
-		}
-		all[edge.From] = append(all[edge.From], edge.To)
-	}
-	return all
-}
-
-// of returns all that an entity needs.
-func (n needs) of(ref string) question {
-	q := question{ref: ref, depths: map[string]int{ref: 0}}
-	for queue := []string{ref}; len(queue) > 0; queue = queue[1:] {
-		for _, next := range n[queue[0]] {
-			if _, seen := q.depths[next]; !seen && q.depths[queue[0]] == graph.MaxDepth {
-				q.deeper = true
-			} else if !seen {
-				q.depths[next], queue = q.depths[queue[0]]+1, append(queue, next)
-			}
-		}
-	}
-	delete(q.depths, ref)
-	return q
-}
-
 func (q question) includes(ref string) bool {
 	return ref == q.ref || q.depths[ref] > 0
 }
@@ -52,7 +22,7 @@ func isService(ref string) bool {
 // outages returns sets of ten services, of which nine need the first.
 func (s *site) outages(count int) (all [][]question, err error) {
 	causes, err := s.sample(20*count, 50, s.size)
-	needs, random := s.needs(), rand.New(rand.NewPCG(1, 1))
+	random := rand.New(rand.NewPCG(1, 1))
 	for _, cause := range causes {
 		hit := slices.Sorted(maps.Keys(cause.depths))
 		random.Shuffle(len(hit), func(i, j int) { hit[i], hit[j] = hit[j], hit[i] })
@@ -62,7 +32,7 @@ func (s *site) outages(count int) (all [][]question, err error) {
 		}
 		var alerts []question
 		for _, ref := range hit[:10] {
-			alerts = append(alerts, needs.of(ref))
+			alerts = append(alerts, newQuestion(ref, s.company().Dependencies))
 		}
 		if all = append(all, alerts); len(all) == count {
 			break
@@ -81,25 +51,25 @@ func (s *site) analyses(ctx context.Context) error {
 		return err
 	}
 	services := slices.Concat(outages...)
-	all, err := race(2*len(services), len(services), func(round int) (time.Duration, error) {
-		q := services[round%len(services)]
+	dependencies := cycling(services, func(q question) (time.Duration, error) {
 		return checked(ctx, s.service.Call, "dependencies", q.arguments(), q.check)
-	}, func(round int) (time.Duration, error) {
-		q := services[round%len(services)]
+	})
+	weakPoints := cycling(services, func(q question) (time.Duration, error) {
 		return checked(ctx, s.service.Call, "weak_points", q.arguments(), decoding(q.hasWeakPoints))
-	}, func(round int) (time.Duration, error) {
-		alerts := outages[round%len(outages)]
+	})
+	triage := cycling(outages, func(alerts []question) (time.Duration, error) {
 		var refs []any
 		for _, alert := range alerts {
 			refs = append(refs, alert.ref)
 		}
-		return checked(ctx, s.service.Call, "triage", parameters{"refs": refs}, decoding(func(got triageAnswer) bool {
-			return got.explains(alerts)
-		}))
+		isRight := func(got triageAnswer) bool { return got.explains(alerts) }
+		return checked(ctx, s.service.Call, "triage", parameters{"refs": refs}, decoding(isRight))
 	})
+	all, err := race(2*len(services), len(services), dependencies, weakPoints, triage)
 	if err == nil {
-		printAtMost("`weak_points` of a service at "+s.String(), all[1].median(), "its `dependencies`", all[0].median(), 4)
-		printAtMost("`triage` of ten with one cause at "+s.String(), all[2].median(), "`dependencies` of one", all[0].median(), 4)
+		base := all[0].median()
+		printAtMost("`weak_points` of a service at "+s.String(), all[1].median(), "its `dependencies`", base, 4)
+		printAtMost("`triage` of ten with one cause at "+s.String(), all[2].median(), "`dependencies` of one", base, 4)
 	}
 	return err
 }
@@ -137,7 +107,8 @@ type triageAnswer struct {
 // explains reports whether the first suspect explains every alert, and each suspect just those that need it.
 func (got triageAnswer) explains(alerts []question) bool {
 	for i, suspect := range got.Suspects {
-		reached := slices.DeleteFunc(slices.Clone(alerts), func(alert question) bool { return !alert.includes(suspect.Ref) })
+		isSpared := func(alert question) bool { return !alert.includes(suspect.Ref) }
+		reached := slices.DeleteFunc(slices.Clone(alerts), isSpared)
 		if len(suspect.Explains)+suspect.Omitted != len(reached) || i == 0 && len(reached) < len(alerts) {
 			return false
 		}

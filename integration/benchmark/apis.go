@@ -10,7 +10,6 @@ import (
 	"runtime"
 	"strings"
 	"sync/atomic"
-	"time"
 
 	"github.com/bufbuild/protocompile/parser"
 	"github.com/bufbuild/protocompile/reporter"
@@ -36,7 +35,8 @@ type apiFormat struct {
 var apiFormats = []apiFormat{openAPIFormat, grpcFormat, openAPIFormat, graphQLFormat, openAPIFormat}
 
 var (
-	openAPIFormat = apiFormat{"openapi", ".yaml", []string{"openapi: 3.0.3\ninfo: {title: Things, version: '1'}\npaths:\n", `  /things%[1]d/{id}:
+	openAPIFormat = apiFormat{"openapi", ".yaml", []string{
+		"openapi: 3.0.3\ninfo: {title: Things, version: '1'}\npaths:\n", `  /things%[1]d/{id}:
     get:
       operationId: getThing%[1]d
       description: Returns one thing, if the caller may see it.
@@ -58,11 +58,14 @@ var (
 `}}
 	grpcFormat = apiFormat{"grpc", ".proto", []string{
 		"syntax = \"proto3\";\nimport \"google/protobuf/empty.proto\";\nservice Things {\n",
-		"  // Returns one thing, if the caller may see it.\n  rpc Get%[1]d(google.protobuf.Empty) returns (Thing%[1]d);\n", "}\n",
-		"message Thing%[1]d {\n  string id = 1;\n  // How many are in stock.\n  int32 count = 2;\n  repeated string tags = 3;\n}\n",
+		"  // Returns one thing, if the caller may see it.\n" +
+			"  rpc Get%[1]d(google.protobuf.Empty) returns (Thing%[1]d);\n", "}\n",
+		"message Thing%[1]d {\n  string id = 1;\n  // How many are in stock.\n" +
+			"  int32 count = 2;\n  repeated string tags = 3;\n}\n",
 	}}
 	graphQLFormat = apiFormat{"graphql", ".graphql", []string{
-		"type Query {\n", "  \"Returns one thing, if the caller may see it.\"\n  thing%[1]d(id: ID!): Thing%[1]d\n", "}\n",
+		"type Query {\n",
+		"  \"Returns one thing, if the caller may see it.\"\n  thing%[1]d(id: ID!): Thing%[1]d\n", "}\n",
 		"type Thing%[1]d {\n  id: ID!\n  \"How many are in stock.\"\n  count: Int\n  tags: [String!]\n}\n",
 	}}
 )
@@ -87,22 +90,21 @@ func (b *bench) readAPIs(ctx context.Context) error {
 	var paths []string
 	for i := range apiCount {
 		format, folder := apiFormats[i%len(apiFormats)], filepath.Join(dir, fmt.Sprint("api", i))
-		entity := fmt.Appendf(nil, "apiVersion: backstage.io/v1alpha1\nkind: API\nmetadata: {name: api%d}\n"+
-			"spec: {type: %s, lifecycle: production, owner: team, definition: {$text: ./api%s}}\n", i, format.apiType, format.extension)
+		entity := fmt.Appendf(nil, `apiVersion: backstage.io/v1alpha1
+kind: API
+metadata: {name: api%d}
+spec: {type: %s, lifecycle: production, owner: team, definition: {$text: ./api%s}}
+`, i, format.apiType, format.extension)
 		catalog, definition := filepath.Join(folder, "catalog-info.yaml"), filepath.Join(folder, "api"+format.extension)
 		paths = append(paths, catalog, definition)
-		err := errors.Join(os.MkdirAll(folder, 0o755), os.WriteFile(catalog, entity, 0o644), os.WriteFile(definition, format.text(), 0o644))
+		err := errors.Join(os.MkdirAll(folder, 0o755),
+			os.WriteFile(catalog, entity, 0o644), os.WriteFile(definition, format.text(), 0o644))
 		if err != nil {
 			return err
 		}
 	}
-	read := func(int) (time.Duration, error) { return timed(func() error { return readDefinitions(ctx, dir) }) }
-	bare := func(int) (time.Duration, error) { return timed(func() error { return parseAll(paths) }) }
-	all, err := race(1, 7, read, bare)
-	if err == nil {
-		printAtMost("Reading a catalog of 1,000 APIs with definitions", all[0].median(), "their bare parsers", all[1].median(), 2)
-	}
-	return err
+	return comparison{"Reading a catalog of 1,000 APIs with definitions", "their bare parsers", 2}.race(1, 7,
+		timing(func() error { return readDefinitions(ctx, dir) }), timing(func() error { return parseAll(paths) }))
 }
 
 func readDefinitions(ctx context.Context, dir string) error {

@@ -20,8 +20,9 @@ type rows struct {
 
 func (db *database) readPlainRows(ctx context.Context) (rows, error) {
 	all := rows{map[string][]any{}, map[string][]any{}}
+	isInternal := func(name string, _ any) bool { return strings.HasPrefix(name, "ccg") }
 	plain := func(properties any) any {
-		maps.DeleteFunc(properties.(parameters), func(name string, _ any) bool { return strings.HasPrefix(name, "ccg") })
+		maps.DeleteFunc(properties.(parameters), isInternal)
 		return properties
 	}
 	const nodes = "MATCH (n:Entity) RETURN reduce(all = '', label IN labels(n) | all + ':' + label), properties(n)"
@@ -44,18 +45,17 @@ func (s *site) plainLoad(ctx context.Context) (took time.Duration, err error) {
 	if err != nil {
 		return 0, err
 	}
-	db, err := startDatabase(ctx, server.Options{PageCacheMiB: s.pageCacheMiB()})
-	if err != nil {
-		return 0, err
-	}
-	s.plain, err = timed(func() error {
-		return errors.Join(
-			db.execute(ctx, "CREATE CONSTRAINT FOR (n:Entity) REQUIRE n.ref IS UNIQUE", nil),
-			db.unwind(ctx, all.nodes, "MERGE (n:Entity {ref: row.ref}) SET n%s, n += row"),
-			db.unwind(ctx, all.edges,
-				"MATCH (a:Entity {ref: row[0]}) MATCH (b:Entity {ref: row[1]}) MERGE (a)-[r:%s]->(b) SET r += row[2]"))
+	err = withDatabase(ctx, server.Options{PageCacheMiB: s.pageCacheMiB()}, func(db *database) (err error) {
+		s.plain, err = timed(func() error {
+			return errors.Join(
+				db.execute(ctx, "CREATE CONSTRAINT FOR (n:Entity) REQUIRE n.ref IS UNIQUE"),
+				db.unwind(ctx, all.nodes, "MERGE (n:Entity {ref: row.ref}) SET n%s, n += row"),
+				db.unwind(ctx, all.edges, "MATCH (a:Entity {ref: row[0]}) MATCH (b:Entity {ref: row[1]}) "+
+					"MERGE (a)-[r:%s]->(b) SET r += row[2]"))
+		})
+		return err
 	})
-	return s.plain, errors.Join(err, db.stop())
+	return s.plain, err
 }
 
 func (db *database) unwind(ctx context.Context, lists map[string][]any, merge string) error {

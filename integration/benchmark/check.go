@@ -15,7 +15,7 @@ import (
 	"github.com/catalog-context-graph/ccg/internal/tools"
 )
 
-// question is a failed entity, with the generator's own word on what it breaks.
+// question is an entity, with the depth of each entity that a walk from it must reach, according to the generator.
 type question struct {
 	ref    string
 	depths map[string]int
@@ -23,19 +23,24 @@ type question struct {
 	deeper bool
 }
 
+func newQuestion(ref string, walk func(ref string, depth int) map[string]int) question {
+	depths := walk(ref, graph.MaxDepth)
+	return question{ref, depths, len(walk(ref, graph.MaxDepth+1)) > len(depths)}
+}
+
+// about asks what the failure of an entity breaks.
 func (s *site) about(ref string) question {
-	depths := s.company().Dependents(ref, graph.MaxDepth)
-	return question{ref, depths, len(s.company().Dependents(ref, graph.MaxDepth+1)) > len(depths)}
+	return newQuestion(ref, s.company().Dependents)
 }
 
 // sample draws components, resources and APIs whose reach is within bounds.
 func (s *site) sample(count, least, most int) (questions []question, err error) {
 	for _, i := range rand.New(rand.NewPCG(1, 1)).Perm(s.size) {
-		entity := &s.company().Entities[i]
-		if !slices.Contains([]string{"component", "resource", "api"}, entity.Kind()) {
+		ref := s.company().Entities[i].Ref
+		if !graph.Ref(ref).Is(graph.KindComponent, graph.KindResource, graph.KindAPI) {
 			continue
 		}
-		if q := s.about(entity.Ref); least <= len(q.depths) && len(q.depths) <= most {
+		if q := s.about(ref); least <= len(q.depths) && len(q.depths) <= most {
 			if questions = append(questions, q); len(questions) == count {
 				return questions, nil
 			}
@@ -114,14 +119,16 @@ type asker func(ctx context.Context, tool string, arguments map[string]any) (jso
 
 // blastRadius times and checks one question in each round.
 func blastRadius(ctx context.Context, ask asker, questions ...question) trial {
-	return func(round int) (time.Duration, error) {
-		q := questions[round%len(questions)]
+	return cycling(questions, func(q question) (time.Duration, error) {
 		return checked(ctx, ask, "blast_radius", q.arguments(), q.check)
-	}
+	})
 }
 
+// checker returns an error for a wrong answer.
+type checker func(printed []byte) error
+
 // checked times a call, and then checks its answer.
-func checked(ctx context.Context, ask asker, tool string, given parameters, check func([]byte) error) (time.Duration, error) {
+func checked(ctx context.Context, ask asker, tool string, given parameters, check checker) (time.Duration, error) {
 	began := time.Now()
 	answer, err := ask(ctx, tool, given)
 	took := time.Since(began)
@@ -132,7 +139,7 @@ func checked(ctx context.Context, ask asker, tool string, given parameters, chec
 }
 
 // decoding makes a check that decodes an answer, and quotes it unless it is right.
-func decoding[T any](isRight func(got T) bool) func([]byte) error {
+func decoding[T any](isRight func(got T) bool) checker {
 	return func(printed []byte) error {
 		var got T
 		if err := json.Unmarshal(printed, &got); err != nil || isRight(got) {

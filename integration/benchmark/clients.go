@@ -53,7 +53,8 @@ func (b *bench) manyClients(ctx context.Context) (err error) {
 	}
 	ratio := busy.rate() / quiet.rate()
 	faults := busy.failed.Load() + busy.overlapped.Load() + quiet.failed.Load() + quiet.overlapped.Load()
-	work := fmt.Sprintf("%d clients at %s in %d sources, with %d pushes in %s", clients, s, sources, busy.pushes, short(2*spell))
+	work := fmt.Sprintf("%d clients at %s in %d sources, with %d pushes in %s",
+		clients, s, sources, busy.pushes, short(2*spell))
 	printRow(work, busy.String(), "without pushes: "+quiet.String(), fmt.Sprintf("%.2f", ratio),
 		"≥ 0.8, all complete and right", ratio >= 0.8 && faults == 0)
 	return nil
@@ -85,7 +86,8 @@ func (o *outcomes) rate() float64 {
 }
 
 func (o *outcomes) String() string {
-	return fmt.Sprintf("%.0f answers a second; %d errors, %d incomplete", o.rate(), o.failed.Load(), o.overlapped.Load())
+	return fmt.Sprintf("%.0f answers a second; %d errors, %d incomplete",
+		o.rate(), o.failed.Load(), o.overlapped.Load())
 }
 
 func (o *outcomes) askForASpell(ctx context.Context, asking []trial) error {
@@ -137,9 +139,8 @@ spec: {type: cache, owner: probe-team, dependencyOf: [%q]}
 	if err := os.WriteFile(filepath.Join(p.dir, "pipeline.yaml"), catalog, 0o644); err != nil {
 		return err
 	}
-	var result push.Result
-	command := p.command(ctx, p.database, "neo4j-push", "--uri", p.server.URI, "--source", name, "--catalog", "pipeline.yaml")
-	if _, err := timeCommand(command, &result); err != nil {
+	result, _, err := p.timePush(ctx, p.database, "--source", name, "--catalog", "pipeline.yaml")
+	if err != nil {
 		return err
 	}
 	if p.pushed++; result.Entities.Added != added || result.Relations.Added == 0 {
@@ -168,7 +169,7 @@ func (p *pipelines) remove(ctx context.Context) error {
 // services returns the company's components.
 func (s *site) services() (refs []string) {
 	for i := range s.company().Entities {
-		if entity := &s.company().Entities[i]; entity.Kind() == "component" {
+		if entity := &s.company().Entities[i]; isService(entity.Ref) {
 			refs = append(refs, entity.Ref)
 		}
 	}

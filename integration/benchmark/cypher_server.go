@@ -28,15 +28,15 @@ func (s *site) serveCypher(ctx context.Context) (agent, error) {
 			return agent{}, err
 		}
 	}
-	serve := exec.CommandContext(ctx, filepath.Join(programs, "mcp-neo4j-cypher"), "--transport", "stdio", "--db-url", s.server.URI)
+	serve := exec.CommandContext(ctx, filepath.Join(programs, "mcp-neo4j-cypher"),
+		"--transport", "stdio", "--db-url", s.server.URI)
 	serve.Env = s.command(ctx, s.database).Env
 	return connect(ctx, serve)
 }
 
 // byCypher times and checks one question in each round.
 func byCypher(ctx context.Context, ask asker, text string, questions []question) trial {
-	return func(round int) (time.Duration, error) {
-		q := questions[round%len(questions)]
+	return cycling(questions, func(q question) (time.Duration, error) {
 		given := parameters{"query": text, "params": q.arguments()}
 		return checked(ctx, ask, "read_neo4j_cypher", given, func(printed []byte) error {
 			var rows []struct {
@@ -48,13 +48,14 @@ func byCypher(ctx context.Context, ask asker, text string, questions []question)
 			}
 			var refs []any
 			for _, row := range rows {
-				if refs = append(refs, row.Ref); row.Depth != nil && *row.Depth != q.depths[row.Ref] && row.Ref != q.ref {
+				refs = append(refs, row.Ref)
+				if row.Depth != nil && *row.Depth != q.depths[row.Ref] && row.Ref != q.ref {
 					return fmt.Errorf("the comparator has %s at depth %d from %s", row.Ref, *row.Depth, q.ref)
 				}
 			}
 			return q.checkListed(refs)
 		})
-	}
+	})
 }
 
 func (s *site) besideCypherServer(ctx context.Context) error {
@@ -77,15 +78,17 @@ func (s *site) besideCypherServer(ctx context.Context) error {
 			return err
 		}
 		all, err := race(row.rounds, row.rounds, blastRadius(ctx, ours.ask, questions...),
-			byCypher(ctx, theirs.ask, withDepthAndOwner, questions), byCypher(ctx, theirs.ask, onlyReferences, questions))
+			byCypher(ctx, theirs.ask, withDepthAndOwner, questions),
+			byCypher(ctx, theirs.ask, onlyReferences, questions))
 		if err != nil {
 			return err
 		}
-		lead := func(over times) float64 { return over.median().Seconds() / all[0].median().Seconds() }
-		printRow(fmt.Sprintf("`blast_radius` over stdio at %s, reaching about %s", s, commas(row.reach)), short(all[0].median()),
-			fmt.Sprintf("`mcp-neo4j-cypher`: %s; for references alone, %s", short(all[1].median()), short(all[2].median())),
-			fmt.Sprintf("%.1f× faster; %.1f×", lead(all[1]), lead(all[2])),
-			fmt.Sprintf("≥ %g×", row.target), lead(all[1]) >= row.target)
+		own, full, bare := all[0].median(), all[1].median(), all[2].median()
+		lead := full.Seconds() / own.Seconds()
+		printRow(fmt.Sprintf("`blast_radius` over stdio at %s, reaching about %s", s, commas(row.reach)), short(own),
+			fmt.Sprintf("`mcp-neo4j-cypher`: %s; for references alone, %s", short(full), short(bare)),
+			fmt.Sprintf("%.1f× faster; %.1f×", lead, bare.Seconds()/own.Seconds()),
+			fmt.Sprintf("≥ %g×", row.target), lead >= row.target)
 	}
 	return nil
 }

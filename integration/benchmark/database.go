@@ -2,7 +2,9 @@ package main
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
+	"time"
 
 	bolt "github.com/neo4j/neo4j-go-driver/v5/neo4j"
 	"github.com/neo4j/neo4j-go-driver/v5/neo4j/config"
@@ -35,7 +37,8 @@ func startDatabase(ctx context.Context, options server.Options) (*database, erro
 		return nil, errors.Join(err, started.Stop())
 	}
 	db.service = &tools.Service{Reader: func() graph.Reader { return db.store }}
-	db.driver, err = bolt.NewDriverWithContext(started.URI, bolt.BasicAuth(started.Username, started.Password, ""), func(c *config.Config) {
+	auth := bolt.BasicAuth(started.Username, started.Password, "")
+	db.driver, err = bolt.NewDriverWithContext(started.URI, auth, func(c *config.Config) {
 		c.FetchSize, c.TelemetryDisabled, c.NotificationsMinSeverity = bolt.FetchAll, true, notifications.DisabledLevel
 	})
 	if err != nil {
@@ -44,8 +47,23 @@ func startDatabase(ctx context.Context, options server.Options) (*database, erro
 	return db, nil
 }
 
+// withDatabase does some work on a server that it starts and stops.
+func withDatabase(ctx context.Context, options server.Options, work func(db *database) error) error {
+	db, err := startDatabase(ctx, options)
+	if err != nil {
+		return err
+	}
+	return errors.Join(work(db), db.stop())
+}
+
 func (db *database) config() cypher.Config {
-	return cypher.Config{URI: db.server.URI, Username: db.server.Username, Password: db.server.Password, Database: "neo4j"}
+	s := db.server
+	return cypher.Config{URI: s.URI, Username: s.Username, Password: s.Password, Database: "neo4j"}
+}
+
+// askPatiently calls a tool with a deadline long enough to measure by how much it misses the usual one.
+func (db *database) askPatiently(ctx context.Context, tool string, arguments parameters) (json.RawMessage, error) {
+	return (&tools.Service{Reader: db.service.Reader, Timeout: 5 * time.Minute}).Call(ctx, tool, arguments)
 }
 
 func (db *database) stop() error {
@@ -69,6 +87,6 @@ func (db *database) stream(ctx context.Context, text string, given parameters, v
 	return result.Err()
 }
 
-func (db *database) execute(ctx context.Context, text string, given parameters) error {
-	return db.stream(ctx, text, given, func([]any) {})
+func (db *database) execute(ctx context.Context, text string) error {
+	return db.stream(ctx, text, nil, func([]any) {})
 }

@@ -18,14 +18,7 @@ import (
 // editedCopy returns a site with a copy of the files, which may be changed, in a folder that the caller removes.
 func (s *site) editedCopy() (*site, error) {
 	edited := &site{bench: s.bench, size: s.size, company: s.company, dir: s.dir + "-edited"}
-	if err := errors.Join(s.writeFiles(), os.RemoveAll(edited.dir)); err != nil {
-		return edited, err
-	}
-	calls, err := os.ReadFile(filepath.Join(s.dir, "service-graph.json"))
-	if err == nil {
-		err = os.CopyFS(filepath.Join(edited.dir, "catalog"), os.DirFS(filepath.Join(s.dir, "catalog")))
-	}
-	return edited, errors.Join(err, os.WriteFile(filepath.Join(edited.dir, "service-graph.json"), calls, 0o644))
+	return edited, errors.Join(s.writeFiles(), os.RemoveAll(edited.dir), edited.writeFiles())
 }
 
 // addComponent appends to a file a component that depends on the probe, and on one more entity.
@@ -35,8 +28,12 @@ func (s *site) addComponent(name, alsoNeeds string) error {
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(path, fmt.Appendf(text, "---\napiVersion: backstage.io/v1alpha1\nkind: Component\nmetadata: {name: %s}\n"+
-		"spec: {type: service, lifecycle: production, owner: engineering, dependsOn: [%s, %s]}\n", name, company.ProbeRef, alsoNeeds), 0o644)
+	return os.WriteFile(path, fmt.Appendf(text, `---
+apiVersion: backstage.io/v1alpha1
+kind: Component
+metadata: {name: %s}
+spec: {type: service, lifecycle: production, owner: engineering, dependsOn: [%s, %s]}
+`, name, company.ProbeRef, alsoNeeds), 0o644)
 }
 
 func (s *site) commandsOnFiles(ctx context.Context) error {
@@ -88,7 +85,8 @@ func (b *bench) reload(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(edited.reloads(ctx, "the catalog"), edited.reloads(ctx, "it with calls", "--service-graph", "service-graph.json"))
+	return errors.Join(edited.reloads(ctx, "the catalog"),
+		edited.reloads(ctx, "it with calls", "--service-graph", "service-graph.json"))
 }
 
 func (s *site) reloads(ctx context.Context, inputs string, flags ...string) (err error) {
@@ -130,7 +128,8 @@ func (s *site) reloads(ctx context.Context, inputs string, flags ...string) (err
 		return delay, errors.Join(err, beforeErr, afterErr)
 	})
 	if err == nil {
-		printAtMost(fmt.Sprintf("`serve` at %s, on %s: processor time after one file changes", s, inputs), work.median(), "the first load", firstWork, 0.2)
+		row := fmt.Sprintf("`serve` at %s, on %s: processor time after one file changes", s, inputs)
+		printAtMost(row, work.median(), "the first load", firstWork, 0.2)
 		printBeside("From that change to its answer, with the waiting", delays[0].median(), "the first load", firstLoad)
 	}
 	return err

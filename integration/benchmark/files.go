@@ -26,11 +26,10 @@ func (b *bench) readFiles(ctx context.Context) error {
 	if err := errors.Join(s.writeFiles(), b.large.writeFiles()); err != nil {
 		return err
 	}
-	all, err := race(1, 5, s.stats(ctx), s.bareYAML)
-	if err != nil {
+	work := fmt.Sprintf("`stats` on a catalog of %s in files", s)
+	if err := (comparison{work, "bare yaml.v3", 1.5}).race(1, 5, s.stats(ctx), timing(s.bareYAML)); err != nil {
 		return err
 	}
-	printAtMost(fmt.Sprintf("`stats` on a catalog of %s in files", s), all[0].median(), "bare yaml.v3", all[1].median(), 1.5)
 
 	a, err := connect(ctx, s.command(ctx, nil, "serve", "--catalog", "catalog"))
 	if err != nil {
@@ -43,11 +42,8 @@ func (b *bench) readFiles(ctx context.Context) error {
 	}
 	printMemory("Peak memory to read it and answer", peak, 250)
 
-	all, err = race(0, 3, b.large.stats(ctx), s.stats(ctx))
-	if err == nil {
-		printAtMost(fmt.Sprintf("`stats` on a catalog of %s", b.large), all[0].median(), "on "+s.String(), all[1].median(), 12)
-	}
-	return err
+	work = "`stats` on a catalog of " + b.large.String()
+	return comparison{work, "on " + s.String(), 12}.race(0, 3, b.large.stats(ctx), s.stats(ctx))
 }
 
 // stats times a whole process that reads the catalog and builds its graph.
@@ -71,8 +67,7 @@ func (s *site) wantAll(entities int) error {
 }
 
 // bareYAML parses each document into nodes, on every core, and keeps nothing.
-func (s *site) bareYAML(int) (time.Duration, error) {
-	began := time.Now()
+func (s *site) bareYAML() error {
 	var documents atomic.Int64
 	var parsing errgroup.Group
 	parsing.SetLimit(runtime.GOMAXPROCS(0))
@@ -82,8 +77,7 @@ func (s *site) bareYAML(int) (time.Duration, error) {
 		}
 		return err
 	})
-	err = errors.Join(err, parsing.Wait(), s.wantAll(int(documents.Load())))
-	return time.Since(began), err
+	return errors.Join(err, parsing.Wait(), s.wantAll(int(documents.Load())))
 }
 
 func parse(path string, documents *atomic.Int64) error {

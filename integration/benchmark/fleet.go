@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"time"
 )
 
 // fleetAnswer holds what the questions about the fleet read of any answer.
@@ -63,7 +62,7 @@ func (f *fleetAsker) refs(given parameters) (refs []string) {
 // fleet asks both stores two questions that take one call, and checks each against the longer way.
 func (b *bench) fleet(ctx context.Context) error {
 	s := b.medium
-	files, err := connect(ctx, s.command(ctx, nil, append([]string{"serve"}, inputFlags...)...))
+	files, err := s.serveFiles(ctx)
 	if err != nil {
 		return err
 	}
@@ -96,23 +95,21 @@ func withoutRunbook(ctx context.Context, ask asker, where string) error {
 	if err != nil {
 		return err
 	}
-	all, err := race(2, 10, func(int) (time.Duration, error) {
-		return timed(func() error {
-			one := &fleetAsker{ctx: ctx, ask: ask}
-			got := one.call("find_by", parameters{
-				"where": "tier=1,kind=component", "missing": "runbook", "group_by": "owner",
-			})
-			right := got.Total == total && got.GroupsTotal == len(byTeam) && len(got.Groups) > 0
-			for _, group := range got.Groups {
-				right = right && group.Count == byTeam[group.Value]
-			}
-			if one.err == nil && !right {
-				return fmt.Errorf("owners finds %d services of %d teams without a runbook, and find_by %+v",
-					total, len(byTeam), got)
-			}
-			return one.err
+	all, err := race(2, 10, timing(func() error {
+		one := &fleetAsker{ctx: ctx, ask: ask}
+		got := one.call("find_by", parameters{
+			"where": "tier=1,kind=component", "missing": "runbook", "group_by": "owner",
 		})
-	})
+		right := got.Total == total && got.GroupsTotal == len(byTeam) && len(got.Groups) > 0
+		for _, group := range got.Groups {
+			right = right && group.Count == byTeam[group.Value]
+		}
+		if one.err == nil && !right {
+			return fmt.Errorf("owners finds %d services of %d teams without a runbook, and find_by %+v",
+				total, len(byTeam), got)
+		}
+		return one.err
+	}))
 	if err == nil {
 		work := fmt.Sprintf("%s: the %s tier-1 services without a runbook, by team", where, commas(total))
 		printAtMost(work, all[0].median(), many.String(), took, 0.1)
@@ -144,18 +141,16 @@ func betweenTeams(ctx context.Context, ask asker, where string, s *site) error {
 	if err != nil {
 		return err
 	}
-	all, err := race(5, 20, func(int) (time.Duration, error) {
-		return timed(func() error {
-			one := &fleetAsker{ctx: ctx, ask: ask}
-			got := one.call("blast_radius", parameters{"ref": y, "owner": x, "kind": "component"})
-			isWrong := func(row fleetRow) bool { return !want[row.Ref] }
-			right := got.Matching == len(want) && len(got.Affected) > 0 && !slices.ContainsFunc(got.Affected, isWrong)
-			if one.err == nil && !right {
-				return fmt.Errorf("%v of %s need %s, and one call gives %+v", want, x, y, got)
-			}
-			return one.err
-		})
-	})
+	all, err := race(5, 20, timing(func() error {
+		one := &fleetAsker{ctx: ctx, ask: ask}
+		got := one.call("blast_radius", parameters{"ref": y, "owner": x, "kind": "component"})
+		isWrong := func(row fleetRow) bool { return !want[row.Ref] }
+		right := got.Matching == len(want) && len(got.Affected) > 0 && !slices.ContainsFunc(got.Affected, isWrong)
+		if one.err == nil && !right {
+			return fmt.Errorf("%v of %s need %s, and one call gives %+v", want, x, y, got)
+		}
+		return one.err
+	}))
 	if err == nil {
 		work := fmt.Sprintf("%s: the %d services of one team that need another", where, len(want))
 		printBeside(work, all[0].median(), many.String(), took)
@@ -167,7 +162,7 @@ func betweenTeams(ctx context.Context, ask asker, where string, s *site) error {
 func twoTeams(ctx context.Context, ask asker, s *site) (x, y string, err error) {
 	entities, f, least := s.company().Entities, &fleetAsker{ctx: ctx, ask: ask}, math.MaxInt
 	for _, entity := range entities[len(entities)/2:] {
-		if entity.Kind() != "component" || entity.Owner == "" {
+		if !isService(entity.Ref) || entity.Owner == "" {
 			continue
 		}
 		for _, row := range f.call("dependencies", parameters{"ref": entity.Ref}).Dependencies {

@@ -87,7 +87,8 @@ func main() {
 	}
 	only := flag.String("only", strings.Join(names, ","), "the `parts` to run")
 	entities := flag.Int("entities", 1_000_000, "the largest company; the others are a tenth and a hundredth of it")
-	keep := flag.String("keep", "", "a `folder` that keeps the companies and databases for another run (default: a temporary one)")
+	keep := flag.String("keep", "",
+		"a `folder` that keeps the companies and databases for another run (default: a temporary one)")
 	flag.Parse()
 	chosen := strings.Split(*only, ",")
 	if flag.NArg() > 0 || slices.ContainsFunc(chosen, func(name string) bool { return !slices.Contains(names, name) }) {
@@ -153,7 +154,8 @@ func newBench(ctx context.Context, dir string, entities int) (*bench, error) {
 	b.medium = b.newSite(company.Options{Entities: entities / 10})
 	b.dense = b.newSite(company.Options{Entities: entities / 10, Dense: true})
 	b.large = b.newSite(company.Options{Entities: entities, Hub: entities / 20})
-	_, err = output(exec.CommandContext(ctx, "go", "build", "-C", b.module, "-buildvcs=false", "-o", b.binary, "./cmd/ccg"))
+	build := exec.CommandContext(ctx, "go", "build", "-C", b.module, "-buildvcs=false", "-o", b.binary, "./cmd/ccg")
+	_, err = output(build)
 	return b, err
 }
 

@@ -27,14 +27,7 @@ func (b *bench) pushBesideOthers(ctx context.Context) error {
 	s := b.medium
 	options := server.Options{Data: filepath.Join(s.dir, "beside-others"), PageCacheMiB: s.pageCacheMiB()}
 	defer os.RemoveAll(options.Data)
-	onServerJustStarted := func(work func(db *database) error) error {
-		db, err := startDatabase(ctx, options)
-		if err != nil {
-			return err
-		}
-		return errors.Join(work(db), db.stop())
-	}
-	err := onServerJustStarted(func(db *database) (err error) {
+	err := withDatabase(ctx, options, func(db *database) (err error) {
 		for n := 0; n < otherSources && err == nil; n++ {
 			_, err = s.pushChain(ctx, db, fmt.Sprint("other", n))
 		}
@@ -44,7 +37,7 @@ func (b *bench) pushBesideOthers(ctx context.Context) error {
 		return err
 	}
 	var took time.Duration
-	err = onServerJustStarted(func(db *database) (err error) {
+	err = withDatabase(ctx, options, func(db *database) (err error) {
 		took, err = s.push(ctx, db, s.defined(), inputFlags...)
 		return err
 	})
@@ -77,29 +70,20 @@ func (b *bench) largePush(context.Context) error {
 
 func (b *bench) unchangedPush(ctx context.Context) error {
 	s := b.medium
-	all, err := race(1, 5, func(int) (time.Duration, error) { return s.push(ctx, s.database, 0, inputFlags...) }, s.read(ctx))
-	if err == nil {
-		printAtMost("Unchanged push of "+s.String(), all[0].median(), "reading the files", all[1].median(), 1.5)
-	}
-	return err
+	again := func(int) (time.Duration, error) { return s.push(ctx, s.database, 0, inputFlags...) }
+	return comparison{"Unchanged push of " + s.String(), "reading the files", 1.5}.race(1, 5, again, s.read(ctx))
 }
 
 func (b *bench) smallPush(ctx context.Context) error {
 	into := func(s *site) trial {
 		return func(int) (time.Duration, error) {
-			took, err := s.pushTen(ctx)
-			return took, errors.Join(err, s.removeTen(ctx))
+			took, err := s.pushChain(ctx, s.database, "ten")
+			_, removeErr := s.push(ctx, s.database, -10, "--source", "ten", "--remove")
+			return took, errors.Join(err, removeErr)
 		}
 	}
-	all, err := race(30, 30, into(b.large), into(b.small))
-	if err == nil {
-		printAtMost("Push of 10 entities into "+b.large.String(), all[0].median(), "into "+b.small.String(), all[1].median(), 2)
-	}
-	return err
-}
-
-func (s *site) pushTen(ctx context.Context) (time.Duration, error) {
-	return s.pushChain(ctx, s.database, "ten")
+	row := comparison{"Push of 10 entities into " + b.large.String(), "into " + b.small.String(), 2}
+	return row.race(30, 30, into(b.large), into(b.small))
 }
 
 // pushChain pushes a chain of ten services. They have edges into the company, but
@@ -118,9 +102,4 @@ spec: {type: service, lifecycle: production, owner: probe-team, system: probe, d
 		return 0, err
 	}
 	return s.push(ctx, db, 10, "--source", source, "--catalog", "ten.yaml")
-}
-
-func (s *site) removeTen(ctx context.Context) error {
-	_, err := s.push(ctx, s.database, -10, "--source", "ten", "--remove")
-	return err
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"os/exec"
 	"time"
@@ -15,6 +14,10 @@ func (s *site) serveNeo4j(ctx context.Context) (agent, error) {
 	return connect(ctx, s.command(ctx, s.database, "serve", "--neo4j-uri", s.server.URI))
 }
 
+func (s *site) serveFiles(ctx context.Context) (agent, error) {
+	return connect(ctx, s.command(ctx, nil, append([]string{"serve"}, inputFlags...)...))
+}
+
 func (b *bench) askMemory(ctx context.Context) error {
 	s := b.medium
 	if err := s.writeFiles(); err != nil {
@@ -24,7 +27,7 @@ func (b *bench) askMemory(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	ours, err := connect(ctx, s.command(ctx, nil, append([]string{"serve"}, inputFlags...)...))
+	ours, err := s.serveFiles(ctx)
 	if err != nil {
 		return err
 	}
@@ -44,11 +47,9 @@ func (b *bench) askMemory(ctx context.Context) error {
 		return err
 	}
 	defer constant.Close()
-	all, err := race(200, 2000, blastRadius(ctx, ours.ask, questions...), blastRadius(ctx, constant.ask, questions...))
-	if err == nil {
-		printAtMost(fmt.Sprintf("From files, over MCP: `blast_radius` reaching %s", commas(len(questions[0].depths))), all[0].median(), "a constant answer", all[1].median(), 5)
-	}
-	return err
+	work := "From files, over MCP: `blast_radius` reaching " + commas(len(questions[0].depths))
+	return comparison{work, "a constant answer", 5}.race(200, 2000,
+		blastRadius(ctx, ours.ask, questions...), blastRadius(ctx, constant.ask, questions...))
 }
 
 func (b *bench) serving(ctx context.Context) error {
@@ -65,11 +66,10 @@ func (b *bench) serving(ctx context.Context) error {
 			return time.Since(began), err
 		}
 	}
-	all, err := race(50, 50, firstAnswer(b.large), firstAnswer(b.small))
-	if err != nil {
+	row := comparison{"`serve` from start to first answer, at " + b.large.String(), "at " + b.small.String(), 1.5}
+	if err := row.race(50, 50, firstAnswer(b.large), firstAnswer(b.small)); err != nil {
 		return err
 	}
-	printAtMost("`serve` from start to first answer, at "+b.large.String(), all[0].median(), "at "+b.small.String(), all[1].median(), 1.5)
 
 	questions, err := b.large.sample(1000, 0, 10_000)
 	if err != nil {
@@ -80,13 +80,11 @@ func (b *bench) serving(ctx context.Context) error {
 		return err
 	}
 	defer a.Close()
-	_, err = race(0, len(questions), blastRadius(ctx, a.ask, questions...), func(round int) (time.Duration, error) {
-		return calling(ctx, a.ask, plans.Ordinary[round%len(plans.Ordinary)])(round)
-	})
+	_, err = race(0, len(questions), blastRadius(ctx, a.ask, questions...), calling(ctx, a.ask, plans.Ordinary...))
 	if err != nil {
 		return err
 	}
 	peak, err := a.peakMiB()
-	printMemory(fmt.Sprintf("Its peak memory over %s calls that reach up to 10,000", commas(2*len(questions))), peak, 64)
+	printMemory("Its peak memory over "+commas(2*len(questions))+" calls that reach up to 10,000", peak, 64)
 	return err
 }

@@ -62,7 +62,8 @@ const unknownServices = "legacy-*"
 
 // inputFlags are relative to the site's folder.
 var inputFlags = []string{
-	"--catalog", "catalog", "--service-graph", "service-graph.json", "--incidents", "incidents.json", "--external", unknownServices,
+	"--catalog", "catalog", "--service-graph", "service-graph.json", "--incidents", "incidents.json",
+	"--external", unknownServices,
 }
 
 func (s *site) writeFiles() error {
@@ -77,7 +78,8 @@ func (s *site) command(ctx context.Context, db *database, arguments ...string) *
 	command := exec.CommandContext(ctx, s.bench.binary, arguments...)
 	command.Dir = s.dir
 	if db != nil {
-		command.Env = append(os.Environ(), "NEO4J_USERNAME="+db.server.Username, "NEO4J_PASSWORD="+db.server.Password, "NEO4J_DATABASE=neo4j")
+		command.Env = append(os.Environ(),
+			"NEO4J_USERNAME="+db.server.Username, "NEO4J_PASSWORD="+db.server.Password, "NEO4J_DATABASE=neo4j")
 	}
 	return command
 }
@@ -90,15 +92,21 @@ func timeCommand(command *exec.Cmd, result any) (time.Duration, error) {
 	return took, cmp.Or(err, json.Unmarshal(printed, result))
 }
 
-// push times ccg neo4j-push, and checks how many entities it added, or with a
-// negative number removed.
-func (s *site) push(ctx context.Context, db *database, added int, flags ...string) (time.Duration, error) {
+func (s *site) timePush(ctx context.Context, db *database, flags ...string) (push.Result, time.Duration, error) {
 	var result push.Result
-	took, err := timeCommand(s.command(ctx, db, append([]string{"neo4j-push", "--uri", db.server.URI}, flags...)...), &result)
+	command := s.command(ctx, db, append([]string{"neo4j-push", "--uri", db.server.URI}, flags...)...)
+	took, err := timeCommand(command, &result)
+	return result, took, err
+}
+
+// push is timePush, and checks how many entities it added, or with a negative number removed.
+func (s *site) push(ctx context.Context, db *database, added int, flags ...string) (time.Duration, error) {
+	result, took, err := s.timePush(ctx, db, flags...)
 	if err != nil {
 		return 0, err
 	}
-	if result.Entities != (push.Counts{Added: max(added, 0), Removed: max(-added, 0)}) || added == 0 && result.Relations != (push.Counts{}) {
+	want := push.Counts{Added: max(added, 0), Removed: max(-added, 0)}
+	if result.Entities != want || added == 0 && result.Relations != (push.Counts{}) {
 		return 0, fmt.Errorf("a push that should add %d entities printed %+v", added, result)
 	}
 	return took, nil

@@ -14,20 +14,24 @@ import (
 
 // wholeCatalogCalls have answers that grow with the catalog. The map and the drift have rows of their own.
 var wholeCatalogCalls = []plans.Call{
-	{Tool: "find_by", Arguments: parameters{"attribute": "lifecycle", "value": "production"}, Want: `"matches":[{"ref":"api:`},
+	{
+		Tool: "find_by", Arguments: parameters{"attribute": "lifecycle", "value": "production"},
+		Want: `"matches":[{"ref":"api:`,
+	},
 	{Tool: "get_llm_text", Want: `"markdown"`},
 	{Tool: "search", Arguments: parameters{"query": "service"}, Want: `"matches":[{"ref":"`},
 }
 
-func calling(ctx context.Context, ask asker, c plans.Call) trial {
-	return func(int) (time.Duration, error) {
-		began := time.Now()
-		answer, err := ask(ctx, c.Tool, c.Arguments)
-		if err == nil && !bytes.Contains(answer, []byte(c.Want)) {
-			err = fmt.Errorf("the answer of %s lacks %s: %s", c.Tool, c.Want, answer)
-		}
-		return time.Since(began), err
-	}
+// calling times and checks one call in each round.
+func calling(ctx context.Context, ask asker, calls ...plans.Call) trial {
+	return cycling(calls, func(c plans.Call) (time.Duration, error) {
+		return checked(ctx, ask, c.Tool, c.Arguments, func(answer []byte) error {
+			if !bytes.Contains(answer, []byte(c.Want)) {
+				return fmt.Errorf("the answer of %s lacks %s: %s", c.Tool, c.Want, answer)
+			}
+			return nil
+		})
+	})
 }
 
 func (b *bench) otherTools(ctx context.Context) error {
@@ -52,16 +56,17 @@ func (b *bench) otherTools(ctx context.Context) error {
 			slowest, slowestTool = all[0].median(), call.Tool
 		}
 	}
-	printRow(fmt.Sprintf("Every tool at %s; the slowest, `%s`, takes %s", s, slowestTool, short(slowest)),
-		strings.TrimSpace(fmt.Sprintf("%d scans %s", len(scans), strings.Join(scans, "; "))), "", "", "no scan", len(scans) == 0)
+	work := fmt.Sprintf("Every tool at %s; the slowest, `%s`, takes %s", s, slowestTool, short(slowest))
+	found := strings.TrimSpace(fmt.Sprintf("%d scans %s", len(scans), strings.Join(scans, "; ")))
+	printRow(work, found, "", "", "no scan", len(scans) == 0)
 
-	patient := &tools.Service{Reader: s.service.Reader, Timeout: 5 * time.Minute}
 	for _, call := range wholeCatalogCalls {
-		all, err := race(1, 3, calling(ctx, patient.Call, call))
+		all, err := race(1, 3, calling(ctx, s.askPatiently, call))
 		if err != nil {
 			return err
 		}
-		printAtMost(fmt.Sprintf("`%s` over much of %s", call.Tool, s), all[0].median(), "the deadline", tools.DefaultTimeout, 1)
+		printAtMost(fmt.Sprintf("`%s` over much of %s", call.Tool, s), all[0].median(),
+			"the deadline", tools.DefaultTimeout, 1)
 	}
 	return nil
 }

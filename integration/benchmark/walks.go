@@ -17,8 +17,7 @@ const failure = `(:Entity {ref: $ref})
 
 // listing times Cypher that returns references, as rows or as one list, and checks them.
 func (s *site) listing(ctx context.Context, text string, questions ...question) trial {
-	return func(round int) (time.Duration, error) {
-		q := questions[round%len(questions)]
+	return cycling(questions, func(q question) (time.Duration, error) {
 		var refs []any
 		took, err := timed(func() error {
 			return s.stream(ctx, text, q.arguments(), func(row []any) {
@@ -29,7 +28,7 @@ func (s *site) listing(ctx context.Context, text string, questions ...question) 
 			})
 		})
 		return took, cmp.Or(err, q.checkListed(refs))
-	}
+	})
 }
 
 func (b *bench) randomWalks(ctx context.Context) error {
@@ -42,17 +41,16 @@ func (b *bench) randomWalks(ctx context.Context) error {
 		blastRadius(ctx, s.service.Call, questions...),
 		s.listing(ctx, "MATCH "+failure+" RETURN DISTINCT n.ref", questions...),
 		s.listing(ctx, "MATCH "+failure+" WITH DISTINCT n RETURN collect(n.ref)", questions...),
-		func(int) (time.Duration, error) {
-			return timed(func() error { return s.execute(ctx, "RETURN 1", nil) })
-		})
+		timing(func() error { return s.execute(ctx, "RETURN 1") }))
 	if err != nil {
 		return err
 	}
 	empty := all[3].median()
 	for _, p := range []int{50, 95} {
 		pruning := min(all[1].percentile(p), all[2].percentile(p))
+		comparator := fmt.Sprintf("3 pruning expansions of %s and 4 round trips of %s", short(pruning), short(empty))
 		printAtMost(fmt.Sprintf("`blast_radius` at %s, percentile %d", s, p), all[0].percentile(p),
-			fmt.Sprintf("3 pruning expansions of %s and 4 round trips of %s", short(pruning), short(empty)), 3*pruning+4*empty, 1)
+			comparator, 3*pruning+4*empty, 1)
 	}
 	return nil
 }
@@ -72,12 +70,12 @@ func (b *bench) sameAnswer(ctx context.Context) error {
 		}
 		trials, hits = append(trials, blastRadius(ctx, s.service.Call, q)), append(hits, plans.Hits(profiles))
 	}
-	all, err := race(5000, 1000, trials...)
-	if err != nil {
+	row := comparison{"One answer at " + b.large.String(), "at " + b.small.String(), 1.5}
+	if err := row.race(5000, 1000, trials[0], trials[1]); err != nil {
 		return err
 	}
-	printAtMost("One answer at "+b.large.String(), all[0].median(), "at "+b.small.String(), all[1].median(), 1.5)
-	printRow("Its database hits", fmt.Sprint(hits[0]), fmt.Sprintf("at %s: %d", b.small, hits[1]), fmt.Sprintf("%.2f", float64(hits[0])/float64(hits[1])), "1", hits[0] == hits[1])
+	printRow("Its database hits", fmt.Sprint(hits[0]), fmt.Sprintf("at %s: %d", b.small, hits[1]),
+		fmt.Sprintf("%.2f", float64(hits[0])/float64(hits[1])), "1", hits[0] == hits[1])
 	return nil
 }
 
@@ -89,7 +87,8 @@ func (b *bench) hub(ctx context.Context) error {
 		s.listing(ctx, "MATCH (:Entity {ref: $ref})<-[:DEPENDS_ON]-(n) RETURN n.ref", neighbours),
 		s.listing(ctx, "MATCH (:Entity {ref: $ref})<-[:DEPENDS_ON]-(n) RETURN collect(n.ref)", neighbours))
 	if err == nil {
-		printAtMost("The hub of "+commas(len(neighbours.depths)), all[0].median(), "streaming its neighbours", all[1].median(), 3)
+		work := "The hub of " + commas(len(neighbours.depths))
+		printAtMost(work, all[0].median(), "streaming its neighbours", all[1].median(), 3)
 		printBeside("The same", all[0].median(), "its neighbours as one list", all[2].median())
 	}
 	return err

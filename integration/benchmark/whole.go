@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/internal/company"
 	"github.com/catalog-context-graph/ccg/internal/tools"
 )
@@ -13,7 +14,7 @@ import (
 // wholeCall is a call about the whole catalog, with the check of its answer.
 type wholeCall struct {
 	tool  string
-	check func([]byte) error
+	check checker
 }
 
 func (s *site) wholeCalls() []wholeCall {
@@ -22,11 +23,11 @@ func (s *site) wholeCalls() []wholeCall {
 
 // mapCheck holds that the map accounts for each entity of the architecture once. Only a complete map, which
 // has read every edge, knows those that are not defined.
-func (s *site) mapCheck() func([]byte) error {
+func (s *site) mapCheck() checker {
 	all := map[string]bool{}
 	for i := range s.company().Entities {
-		if kind := s.company().Entities[i].Kind(); kind != "group" && kind != "user" {
-			all[s.company().Entities[i].Ref] = true
+		if ref := s.company().Entities[i].Ref; !graph.Ref(ref).Is(graph.KindGroup, graph.KindUser) {
+			all[ref] = true
 		}
 	}
 	defined := len(all)
@@ -59,7 +60,7 @@ func (s *site) mapCheck() func([]byte) error {
 	})
 }
 
-func (s *site) driftCheck() func([]byte) error {
+func (s *site) driftCheck() checker {
 	byRef := map[string]*company.Entity{}
 	for i := range s.company().Entities {
 		byRef[s.company().Entities[i].Ref] = &s.company().Entities[i]
@@ -82,7 +83,8 @@ func (s *site) driftCheck() func([]byte) error {
 		Fixes []any
 	},
 	) bool {
-		return got.Total == len(undeclared) && len(got.Fixes) > 0 && slices.Equal(got.Calls, undeclared[:len(got.Calls)])
+		return got.Total == len(undeclared) && len(got.Fixes) > 0 &&
+			slices.Equal(got.Calls, undeclared[:len(got.Calls)])
 	})
 }
 
@@ -92,7 +94,8 @@ func (s *site) streamAll(ctx context.Context) trial {
 		rows := 0
 		took, err := timed(func() error {
 			return s.stream(ctx, `MATCH (n:Entity) RETURN n.ref AS from, null AS type, null AS to
-				UNION ALL MATCH (a:Entity)-[r]->(b) RETURN a.ref AS from, type(r) AS type, b.ref AS to`, nil, func([]any) { rows++ })
+				UNION ALL MATCH (a:Entity)-[r]->(b) RETURN a.ref AS from, type(r) AS type, b.ref AS to`,
+				nil, func([]any) { rows++ })
 		})
 		if err == nil && rows < s.defined()+len(slices.Collect(s.company().Edges())) {
 			err = fmt.Errorf("the comparator streams only %d rows", rows)
@@ -107,7 +110,9 @@ func (s *site) wholeCatalog(ctx context.Context) error {
 		return err
 	}
 	for _, call := range s.wholeCalls() {
-		all, err := race(5, 9, func(int) (time.Duration, error) { return checked(ctx, s.service.Call, call.tool, nil, call.check) })
+		all, err := race(5, 9, func(int) (time.Duration, error) {
+			return checked(ctx, s.service.Call, call.tool, nil, call.check)
+		})
 		if err != nil {
 			return err
 		}
@@ -128,8 +133,7 @@ func (b *bench) coldCatalog(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		patient := &tools.Service{Reader: s.service.Reader, Timeout: 5 * time.Minute}
-		took, err := checked(ctx, patient.Call, call.tool, nil, call.check)
+		took, err := checked(ctx, s.askPatiently, call.tool, nil, call.check)
 		if err != nil {
 			return err
 		}

@@ -30,5 +30,6 @@ func main() {
 		fmt.Fprintln(os.Stderr, "generate:", err)
 		os.Exit(1)
 	}
-	fmt.Fprintf(os.Stderr, "Wrote %d entities, %d calls and %d incidents to %s\n", len(c.Entities), len(c.Calls), len(c.Incidents), flag.Arg(0))
+	fmt.Fprintf(os.Stderr, "Wrote %d entities, %d calls and %d incidents to %s\n",
+		len(c.Entities), len(c.Calls), len(c.Incidents), flag.Arg(0))
 }

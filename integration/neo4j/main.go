@@ -19,7 +19,8 @@ func main() {
 	var options server.Options
 	flag.IntVar(&options.Port, "port", 0, "Bolt's `port` on 127.0.0.1 (default: a free one)")
 	flag.StringVar(&options.Version, "version", server.DefaultVersion, "Neo4j's `version`")
-	flag.StringVar(&options.Data, "data", "", "`folder` that keeps the database and its password (default: a temporary one)")
+	flag.StringVar(&options.Data, "data", "",
+		"`folder` that keeps the database and its password (default: a temporary one)")
 	flag.IntVar(&options.HeapMiB, "heap", 1024, "Neo4j's heap, in `MiB`")
 	flag.IntVar(&options.PageCacheMiB, "page-cache", 512, "Neo4j's page cache, in `MiB`")
 	flag.Parse()

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"flag"
@@ -26,7 +27,8 @@ const (
 )
 
 var levels = []noise{
-	{"None", 0, 0, 0, 0, 0}, {"Low", 0.05, 0.1, 0.1, 0.25, 1}, {"Medium", 0.15, 0.2, 0.2, 0.5, 3}, {"High", 0.3, 0.3, 0.4, 0.75, 6},
+	{"None", 0, 0, 0, 0, 0}, {"Low", 0.05, 0.1, 0.1, 0.25, 1},
+	{"Medium", 0.15, 0.2, 0.2, 0.5, 3}, {"High", 0.3, 0.3, 0.4, 0.75, 6},
 }
 
 // The rankers, by their places in a tally.
@@ -70,7 +72,8 @@ type tally struct {
 func simulate(ctx context.Context, seed uint64, levels []noise) (string, error) {
 	ranks := "| Noise | Ranking | Top 1 | Top 3 |\n|---|---|---|---|\n"
 	setting := "| Noise | Partial faults | Hidden edges | Absorbed | Lost alerts | Spurious alerts | Mean alerts " +
-		"| Silent causes | Of those, first in `shared_dependencies` | In its top 3 |\n|---|---|---|---|---|---|---|---|---|---|\n"
+		"| Silent causes | Of those, first in `shared_dependencies` | In its top 3 |\n" +
+		"|---|---|---|---|---|---|---|---|---|---|\n"
 	for _, level := range levels {
 		var t tally
 		for i := range uint64(companies) {
@@ -79,7 +82,8 @@ func simulate(ctx context.Context, seed uint64, levels []noise) (string, error) 
 			}
 		}
 		for i, ranker := range rankers {
-			ranks += fmt.Sprintf("| %s | %s | %s | %s |\n", level.name, ranker, share(t.first[i], t.outages), share(t.inThree[i], t.outages))
+			ranks += fmt.Sprintf("| %s | %s | %s | %s |\n",
+				level.name, ranker, share(t.first[i], t.outages), share(t.inThree[i], t.outages))
 		}
 		setting += fmt.Sprintf("| %s | %.0f%% | %.0f%% | %.0f%% | %.0f%% | %d | %.1f | %d of %d | %d | %d |\n",
 			level.name, 100*level.partial, 100*level.hidden, 100*level.absorbed, 100*level.lost,
@@ -161,7 +165,10 @@ func serve(ctx context.Context, w *world) (ccg.Service, error) {
 	if err := w.known.Write(dir); err != nil {
 		return nil, err
 	}
-	inputs := ingest.Inputs{Catalogs: []string{filepath.Join(dir, "catalog")}, ServiceGraphs: []string{filepath.Join(dir, "service-graph.json")}}
+	inputs := ingest.Inputs{
+		Catalogs:      []string{filepath.Join(dir, "catalog")},
+		ServiceGraphs: []string{filepath.Join(dir, "service-graph.json")},
+	}
 	if path := filepath.Join(dir, "deploys.json"); len(w.deploys) > 0 {
 		if err := w.writeDeploys(path); err != nil {
 			return nil, err
@@ -175,20 +182,21 @@ func serve(ctx context.Context, w *world) (ccg.Service, error) {
 	return ccg.NewService(known, ccg.Options{})
 }
 
+func ask(ctx context.Context, service ccg.Service, tool string, arguments map[string]any, answer any) error {
+	encoded, err := service.Call(ctx, tool, arguments)
+	return cmp.Or(err, json.Unmarshal(encoded, answer))
+}
+
 func triage(ctx context.Context, service ccg.Service, arguments map[string]any) (suspects, shared []string, err error) {
 	// An answer to raw alerts is short, so three rows may take several pages.
 	for offset, more := 0, true; more; {
 		arguments["offset"], arguments["limit"] = offset, 3-offset
-		encoded, err := service.Call(ctx, "triage", arguments)
-		if err != nil {
-			return nil, nil, err
-		}
 		var answer struct {
 			Suspects   []struct{ Ref string }
 			Shared     []struct{ Ref string } `json:"shared_dependencies"`
 			NextOffset int                    `json:"next_offset"`
 		}
-		if err := json.Unmarshal(encoded, &answer); err != nil {
+		if err := ask(ctx, service, "triage", arguments, &answer); err != nil {
 			return nil, nil, err
 		}
 		for _, row := range answer.Suspects {

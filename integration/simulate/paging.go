@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"slices"
 
@@ -62,15 +61,12 @@ func countPages(ctx context.Context, service ccg.Service, truth *company.Company
 	}
 	for offset, more := 0, true; more; {
 		// The kind keeps the other rows out of the way.
-		encoded, err := service.Call(ctx, "blast_radius", map[string]any{"ref": failed, "kind": "group", "limit": 200, "offset": offset})
-		if err != nil {
-			return count, err
-		}
+		arguments := map[string]any{"ref": failed, "kind": "group", "limit": 200, "offset": offset}
 		var answer struct {
 			Teams      []struct{ Ref, Action string }
 			NextOffset int `json:"next_offset"`
 		}
-		if err := json.Unmarshal(encoded, &answer); err != nil {
+		if err := ask(ctx, service, "blast_radius", arguments, &answer); err != nil {
 			return count, err
 		}
 		for _, team := range answer.Teams {
@@ -105,7 +101,8 @@ func simulatePaging(ctx context.Context, seed uint64, companies int) (string, er
 		ofAll := func(teams map[string]bool) string {
 			return fmt.Sprintf("%d, %.0f%%", len(teams), 100*float64(len(teams))/float64(len(owners)))
 		}
-		table += fmt.Sprintf("| %d | %d | %s | %s | %d | %d | %d |\n", seed+i, len(owners), ofAll(count.down), ofAll(count.paged),
+		table += fmt.Sprintf("| %d | %d | %s | %s | %d | %d | %d |\n",
+			seed+i, len(owners), ofAll(count.down), ofAll(count.paged),
 			len(count.critical), count.unpaged(count.critical), count.unpaged(count.unreleased))
 	}
 	return table, nil

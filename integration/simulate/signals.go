@@ -13,7 +13,8 @@ import (
 const (
 	// deployedCause is the chance that a failing component was just deployed, and deployedAnyway that any other was.
 	deployedCause, deployedAnyway = 0.5, 0.03
-	// milder is the chance that a symptom is one step less severe than what it needs, and louder that it is critical anyway.
+	// milder is the chance that a symptom is one step less severe than what it needs,
+	// and louder that it is critical anyway.
 	milder, louder = 0.3, 0.15
 	// apart keeps one outage's deploys out of the next.
 	apart = 4 * time.Hour
@@ -66,7 +67,9 @@ func (w *world) writeDeploys(path string) error {
 	var events []any
 	for i, each := range w.deploys {
 		events = append(events, map[string]any{
-			"context": map[string]any{"id": fmt.Sprint(i), "type": "dev.cdevents.service.deployed.0.3.0", "timestamp": each.time},
+			"context": map[string]any{
+				"id": fmt.Sprint(i), "type": "dev.cdevents.service.deployed.0.3.0", "timestamp": each.time,
+			},
 			"subject": map[string]any{
 				"id": each.name, "content": map[string]any{"artifactId": fmt.Sprintf("pkg:oci/%s@%d", each.name, i)},
 			},

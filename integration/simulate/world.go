@@ -46,7 +46,8 @@ type world struct {
 
 func newWorld(entities int, seed uint64, level noise) *world {
 	truth := company.Generate(company.Options{Entities: entities, Seed: seed})
-	w := &world{noise: level, random: rand.New(rand.NewPCG(seed, 1)), system: map[string]string{}, needers: map[string][]string{}}
+	w := &world{noise: level, random: rand.New(rand.NewPCG(seed, 1))}
+	w.system, w.needers = map[string]string{}, map[string][]string{}
 	w.clock = time.Now().Add(-(faults + 1) * apart)
 	provider := map[string]string{}
 	for _, e := range truth.Entities {
@@ -67,13 +68,17 @@ func newWorld(entities int, seed uint64, level noise) *world {
 		}
 	}
 	w.known = &company.Company{Entities: slices.Clone(truth.Entities), Incidents: truth.Incidents}
-	w.known.Calls = slices.DeleteFunc(slices.Clone(truth.Calls), func(call company.Call) bool { return hidden[pair(call.From, call.To)] })
+	w.known.Calls = without(truth.Calls, func(call company.Call) bool { return hidden[pair(call.From, call.To)] })
 	for i := range w.known.Entities {
 		e := &w.known.Entities[i]
 		isHidden := func(to string) bool { return hidden[pair(e.Ref, to)] }
-		e.DependsOn, e.ConsumesAPIs = slices.DeleteFunc(slices.Clone(e.DependsOn), isHidden), slices.DeleteFunc(slices.Clone(e.ConsumesAPIs), isHidden)
+		e.DependsOn, e.ConsumesAPIs = without(e.DependsOn, isHidden), without(e.ConsumesAPIs, isHidden)
 	}
 	return w
+}
+
+func without[T any](items []T, unwanted func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(items), unwanted)
 }
 
 func (w *world) chance(probability float64) bool {
@@ -99,11 +104,11 @@ type outage struct {
 func (w *world) inject() outage {
 	for {
 		failed, severity := w.spread(w.running[w.random.IntN(len(w.running))])
-		alerts := slices.DeleteFunc(slices.Clone(failed), func(string) bool { return w.chance(w.lost) })
+		alerts := without(failed, func(string) bool { return w.chance(w.lost) })
 		if len(failed) < leastFailed || len(alerts) < 2 {
 			continue
 		}
-		well := slices.DeleteFunc(slices.Clone(w.running), func(ref string) bool { return slices.Contains(failed, ref) })
+		well := without(w.running, func(ref string) bool { return slices.Contains(failed, ref) })
 		alerts = w.some(append(alerts, w.some(well, w.spurious)...), mostAlerts)
 		o := outage{cause: failed[0], alerts: alerts, healthy: w.lookingFine(well, alerts)}
 		w.clock = w.clock.Add(apart)
@@ -156,5 +161,6 @@ func (w *world) byDependents(alerts []string) []string {
 	for _, alert := range alerts {
 		dependents[alert] = len(w.known.Dependents(alert, len(w.known.Entities)))
 	}
-	return slices.SortedFunc(slices.Values(alerts), func(a, b string) int { return cmp.Or(dependents[b]-dependents[a], strings.Compare(a, b)) })
+	mostFirst := func(a, b string) int { return cmp.Or(dependents[b]-dependents[a], strings.Compare(a, b)) }
+	return slices.SortedFunc(slices.Values(alerts), mostFirst)
 }

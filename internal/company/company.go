@@ -17,8 +17,9 @@ type Company struct {
 	Calls     []Call
 	Incidents []Incident
 
-	indexOnce  sync.Once
-	breaksNext map[string][]string
+	// These hold each entity's neighbours. The first walk in a direction fills them.
+	dependents, dependencies         map[string][]string
+	dependentsOnce, dependenciesOnce sync.Once
 }
 
 // Entity is one catalog document. A field that it lacks is zero, as is Tier.
@@ -93,7 +94,8 @@ func (c *Company) Edges() iter.Seq[Edge] {
 		}
 		for i := range c.Entities {
 			e := &c.Entities[i]
-			if !all(e.Ref, "dependsOn", e.DependsOn) || !all(e.Ref, "consumesApi", e.ConsumesAPIs) || !all(e.Ref, "providesApi", e.ProvidesAPIs) {
+			if !all(e.Ref, "dependsOn", e.DependsOn) || !all(e.Ref, "consumesApi", e.ConsumesAPIs) ||
+				!all(e.Ref, "providesApi", e.ProvidesAPIs) {
 				return
 			}
 		}
@@ -109,10 +111,20 @@ func (c *Company) Edges() iter.Seq[Edge] {
 // reaches in at most depth hops, other than ref itself. A system or a domain is
 // not expanded to its parts. The first call builds an index.
 func (c *Company) Dependents(ref string, depth int) map[string]int {
-	c.indexOnce.Do(c.index)
+	c.dependentsOnce.Do(func() { c.dependents = c.neighbours(true) })
+	return walk(c.dependents, ref, depth)
+}
+
+// Dependencies is Dependents in the other direction: all that ref needs.
+func (c *Company) Dependencies(ref string, depth int) map[string]int {
+	c.dependenciesOnce.Do(func() { c.dependencies = c.neighbours(false) })
+	return walk(c.dependencies, ref, depth)
+}
+
+func walk(neighbours map[string][]string, ref string, depth int) map[string]int {
 	depths := map[string]int{ref: 0}
 	for queue := []string{ref}; len(queue) > 0 && depths[queue[0]] < depth; queue = queue[1:] {
-		for _, next := range c.breaksNext[queue[0]] {
+		for _, next := range neighbours[queue[0]] {
 			if _, seen := depths[next]; !seen {
 				depths[next] = depths[queue[0]] + 1
 				queue = append(queue, next)
@@ -123,13 +135,15 @@ func (c *Company) Dependents(ref string, depth int) map[string]int {
 	return depths
 }
 
-func (c *Company) index() {
-	c.breaksNext = make(map[string][]string, len(c.Entities))
+// neighbours returns what each entity needs or, with reversed, what needs it.
+func (c *Company) neighbours(reversed bool) map[string][]string {
+	next := make(map[string][]string, len(c.Entities))
 	for edge := range c.Edges() {
-		failed, broken := edge.To, edge.From
-		if edge.Relation == "providesApi" {
-			failed, broken = edge.From, edge.To
+		// An API needs its provider.
+		if (edge.Relation == "providesApi") != reversed {
+			edge.From, edge.To = edge.To, edge.From
 		}
-		c.breaksNext[failed] = append(c.breaksNext[failed], broken)
+		next[edge.From] = append(next[edge.From], edge.To)
 	}
+	return next
 }

@@ -96,7 +96,8 @@ func (g *generator) need(dependent, needed *part) bool {
 	if to.Kind() == "api" {
 		list = &from.ConsumesAPIs
 	}
-	if dependent == needed || dependent == needed.server || from.Type == libraryForm.entityType || slices.Contains(*list, to.Ref) {
+	isItself := dependent == needed || dependent == needed.server
+	if isItself || from.Type == libraryForm.entityType || slices.Contains(*list, to.Ref) {
 		return false
 	}
 	*list = append(*list, to.Ref)
@@ -118,7 +119,8 @@ func (g *generator) addCalls() {
 				g.observe(client, g.entity(callee))
 			}
 		}
-		if other := pick(g, p.system.components); g.chance(0.05) && other.server != nil && other.layer > p.layer && !slices.Contains(p.callees, other) {
+		other := pick(g, p.system.components)
+		if g.chance(0.05) && other.server != nil && other.layer > p.layer && !slices.Contains(p.callees, other) {
 			g.observe(client, g.entity(other))
 		}
 		if g.chance(0.003) {

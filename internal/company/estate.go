@@ -26,7 +26,8 @@ type Estate struct {
 // and names is not plain.
 func (c *Company) Garble(seed uint64, every int) *Estate {
 	e := &Estate{
-		Catalog: &Company{Entities: slices.Clone(c.Entities)}, rand: rand.New(rand.NewPCG(seed, 1)), variables: map[string][]string{},
+		Catalog: &Company{Entities: slices.Clone(c.Entities)},
+		rand:    rand.New(rand.NewPCG(seed, 1)), variables: map[string][]string{},
 	}
 	byRef, deployed, traced := map[string]*Entity{}, map[string]string{}, map[string]string{}
 	var services []*Entity
@@ -48,7 +49,8 @@ func (c *Company) Garble(seed uint64, every int) *Estate {
 			case needed.Type == "database":
 				e.connect(service.Ref, needed.Name())
 			case deployed[ref] != "":
-				e.addVariable(service.Ref, "UPSTREAM_%d_URL", "value: 'http://"+deployed[ref]+e.pick("", ".apps", ".apps.svc.corp.internal")+":80'")
+				host := deployed[ref] + e.pick("", ".apps", ".apps.svc.corp.internal")
+				e.addVariable(service.Ref, "UPSTREAM_%d_URL", "value: 'http://"+host+":80'")
 			default:
 				return false
 			}
@@ -107,7 +109,8 @@ func (e *Estate) connect(service, database string) {
 		e.addService(alias, "apps", "type: ExternalName, externalName: "+hostOf(database))
 		e.addVariable(service, "DB_%d_HOST", "value: "+alias)
 	default:
-		e.addVariable(service, "DATABASE_%d_URL", "valueFrom: {secretKeyRef: {key: url, name: "+e.pick(database, "credentials")+"}}")
+		secret := e.pick(database, "credentials")
+		e.addVariable(service, "DATABASE_%d_URL", "valueFrom: {secretKeyRef: {key: url, name: "+secret+"}}")
 	}
 }
 

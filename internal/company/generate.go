@@ -48,9 +48,10 @@ func Generate(options Options) *Company {
 		taken:   map[string]int{},
 	}
 	g.addIsland()
-	g.add(Entity{Ref: rootGroup, Type: "organization", Description: "Every engineering department.", file: "org.yaml"})
+	g.add("org.yaml", "Every engineering department.", Entity{Ref: rootGroup, Type: "organization"})
 	if options.Hub > 0 {
-		g.add(Entity{Ref: HubRef, Owner: rootGroup, Tier: 1, Type: "kubernetes-cluster", Description: "The shared cluster.", file: "hub.yaml"})
+		hub := Entity{Ref: HubRef, Owner: rootGroup, Tier: 1, Type: "kubernetes-cluster"}
+		g.add("hub.yaml", "The shared cluster.", hub)
 	}
 	for left := size - len(g.Entities); left > 0; left = size - len(g.Entities) {
 		next := g.between(minSystemSize, maxSystemSize)
@@ -76,7 +77,8 @@ func Generate(options Options) *Company {
 }
 
 // add returns the entity's index.
-func (g *generator) add(e Entity) int {
+func (g *generator) add(file, description string, e Entity) int {
+	e.file, e.Description = file, description
 	g.Entities = append(g.Entities, e)
 	return len(g.Entities) - 1
 }

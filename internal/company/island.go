@@ -13,15 +13,14 @@ const ProbeRef = "resource:probe-db"
 // lines of its facts are fixed.
 func (g *generator) addIsland() {
 	const team, system, file = "group:probe-team", "system:probe", "probe.yaml"
-	g.add(Entity{Ref: team, Type: "team", Description: "Runs the probe.", file: file})
-	g.add(Entity{Ref: "user:user-0", Parent: team, file: file})
-	g.add(Entity{Ref: system, Owner: team, Description: "The same in every company.", file: file})
+	g.add(file, "Runs the probe.", Entity{Ref: team, Type: "team"})
+	g.add(file, "", Entity{Ref: "user:user-0", Parent: team})
+	g.add(file, "The same in every company.", Entity{Ref: system, Owner: team})
 
 	add := func(e Entity) {
-		e.Owner, e.Parent, e.file = team, system, file
-		e.Description = "A part of the probe."
+		e.Owner, e.Parent = team, system
 		e.PagerDuty, e.Runbook = "PPROBE1", "https://runbooks.example.com/probe"
-		g.add(e)
+		g.add(file, "A part of the probe.", e)
 	}
 	ref := func(kind, role string, n int) string { return fmt.Sprintf("%s:probe-%s-%d", kind, role, n) }
 	service := func(role string, n, tier int) Entity {

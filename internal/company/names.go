@@ -55,6 +55,9 @@ var (
 		rules schedule scoring search setup signup stats status stream summary sync tracking upload verify`)
 	languages  = strings.Fields(`go go java java kotlin python python typescript rust ruby`)
 	regions    = strings.Fields(`eu-west eu-north us-east us-west ap-south`)
-	lifecycles = strings.Fields(`production production production production production production experimental deprecated`)
-	symptoms   = []string{"timed out under load", "failed after a deploy", "ran out of connections", "served stale data", "lost a zone"}
+	lifecycles = strings.Fields(`production production production production production production
+		experimental deprecated`)
+	symptoms = []string{
+		"timed out under load", "failed after a deploy", "ran out of connections", "served stale data", "lost a zone",
+	}
 )

@@ -75,7 +75,7 @@ func (g *generator) addSystem(size int) {
 		pagerDuty: "P" + strings.ToUpper(strconv.FormatInt(1e8+int64(end), 36)),
 		tier:      pick(g, []int{1, 2, 2, 3, 3, 3}),
 	}
-	g.add(Entity{Ref: ref, Owner: s.team, Parent: s.domain.ref, Description: "Everything behind " + subject + ".", file: s.file})
+	g.add(s.file, "Everything behind "+subject+".", Entity{Ref: ref, Owner: s.team, Parent: s.domain.ref})
 
 	// Two entry points, so that everything deeper has someone to need it.
 	g.addComponent(s, frontLayer)
@@ -104,17 +104,17 @@ func (g *generator) addDomain() {
 	name := nameOf(ref)
 	g.domain = &domain{ref: ref, department: "group:" + name + "-department", folder: name + "/"}
 	file := g.domain.folder + "org.yaml"
-	g.add(Entity{Ref: g.domain.department, Parent: rootGroup, Type: "department", Description: "The teams of " + name + ".", file: file})
-	g.add(Entity{Ref: ref, Owner: g.domain.department, Description: "The " + name + " side of the business.", file: file})
+	g.add(file, "The teams of "+name+".", Entity{Ref: g.domain.department, Parent: rootGroup, Type: "department"})
+	g.add(file, "The "+name+" side of the business.", Entity{Ref: ref, Owner: g.domain.department})
 }
 
 func (g *generator) addTeam(subject string) {
 	g.team = g.newRef("group", "team", subject)
 	file := g.domain.folder + "org.yaml"
-	g.add(Entity{Ref: g.team, Parent: g.domain.department, Type: "team", Description: "Builds and runs " + subject + ".", file: file})
+	g.add(file, "Builds and runs "+subject+".", Entity{Ref: g.team, Parent: g.domain.department, Type: "team"})
 	for range g.between(3, 7) {
 		g.users++
-		g.add(Entity{Ref: fmt.Sprintf("user:user-%d", g.users), Parent: g.team, file: file})
+		g.add(file, "", Entity{Ref: fmt.Sprintf("user:user-%d", g.users), Parent: g.team})
 	}
 }
 
@@ -191,11 +191,11 @@ func (g *generator) addAPI(provider *part) {
 }
 
 func (g *generator) addPart(s *system, l layer, e Entity) *part {
-	e.Parent, e.file = s.ref, s.file
+	e.Parent = s.ref
 	if g.chance(0.99) {
 		e.Owner = s.team
 	}
-	p := &part{index: g.add(e), layer: l, system: s}
+	p := &part{index: g.add(s.file, e.Description, e), layer: l, system: s}
 	g.parts = append(g.parts, p)
 	return p
 }

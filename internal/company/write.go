@@ -1,9 +1,7 @@
 package company
 
 import (
-	"bufio"
 	"encoding/json"
-	"errors"
 	"os"
 	"path/filepath"
 )
@@ -51,26 +49,14 @@ func (c *Company) writeCatalog(dir string) error {
 }
 
 // writeList writes JSON with one item on each line.
-func writeList[T any](path, opening string, items []T, closing string) (err error) {
-	file, err := os.Create(path)
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, file.Close()) }()
-
-	// A bufio.Writer keeps its first error for Flush.
-	out := bufio.NewWriter(file)
-	_, _ = out.WriteString(opening)
-	separator := "\n  "
+func writeList[T any](path, opening string, items []T, closing string) error {
+	text, separator := []byte(opening), "\n  "
 	for i := range items {
 		item, err := json.Marshal(&items[i])
 		if err != nil {
 			return err
 		}
-		_, _ = out.WriteString(separator)
-		_, _ = out.Write(item)
-		separator = ",\n  "
+		text, separator = append(append(text, separator...), item...), ",\n  "
 	}
-	_, _ = out.WriteString("\n" + closing + "\n")
-	return out.Flush()
+	return os.WriteFile(path, append(text, "\n"+closing+"\n"...), 0o644)
 }

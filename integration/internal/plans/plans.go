@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -84,9 +83,11 @@ func (p Profiler) Text(ctx context.Context, text string, parameters map[string]a
 	if err != nil {
 		return profile, err
 	}
-	for left := []bolt.ProfiledPlan{result.Summary.Profile()}; len(left) > 0; left = slices.Concat(left[1:], left[0].Children()) {
-		operator, details := left[0].Operator(), fmt.Sprint(left[0].Arguments()["Details"])
-		profile.Hits += left[0].DbHits()
+	for queue := []bolt.ProfiledPlan{result.Summary.Profile()}; len(queue) > 0; queue = queue[1:] {
+		plan := queue[0]
+		queue = append(queue, plan.Children()...)
+		operator, details := plan.Operator(), fmt.Sprint(plan.Arguments()["Details"])
+		profile.Hits += plan.DbHits()
 		if strings.Contains(operator, "Scan") && !small.MatchString(details) {
 			profile.Scans = append(profile.Scans, operator+" "+details)
 		}
@@ -123,7 +124,10 @@ var Ordinary = []Call{
 	{"dependencies", arguments{"ref": "probe-site-0"}, `"total":7`},
 	{"path", arguments{"from": "probe-site-0", "to": company.ProbeRef}, `"found":true`},
 	{"weak_points", arguments{"ref": company.ProbeRef}, `"critical_total":1`},
-	{"triage", arguments{"refs": "probe-site-0,probe-site-1,probe-store-1", "healthy": "probe-site-2"}, `"suspects":[{"ref":"component:probe-store-1"`},
+	{
+		"triage", arguments{"refs": "probe-site-0,probe-site-1,probe-store-1", "healthy": "probe-site-2"},
+		`"suspects":[{"ref":"component:probe-store-1"`,
+	},
 	{"change_risk", arguments{"ref": company.ProbeRef}, `"name":"reach","points":25`},
 	{"catalog_drift", arguments{"ref": "system:probe"}, "component:probe-caller-0 -> component:probe-reader-0"},
 	{"find_by", arguments{"attribute": "system", "value": "probe"}, `"total":37`},

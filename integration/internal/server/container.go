@@ -82,7 +82,8 @@ func newContainer(ctx context.Context, v version, options Options) (runner, erro
 		}),
 	)
 	if err != nil {
-		return nil, errors.Join(fmt.Errorf("creating the Neo4j container: %w", err), testcontainers.TerminateContainer(handle))
+		err = fmt.Errorf("creating the Neo4j container: %w", err)
+		return nil, errors.Join(err, testcontainers.TerminateContainer(handle))
 	}
 	return container{handle}, nil
 }
@@ -112,7 +113,8 @@ func (c container) crashed(ctx context.Context) error {
 	}
 	defer logs.Close()
 	output, err := io.ReadAll(logs)
-	return errors.Join(fmt.Errorf("the Neo4j container ended with status %d\n%s", state.ExitCode, lastWords(output)), err)
+	ended := fmt.Errorf("the Neo4j container ended with status %d\n%s", state.ExitCode, lastWords(output))
+	return errors.Join(ended, err)
 }
 
 func (c container) shutDown() error {

@@ -53,7 +53,9 @@ func isUnauthorized(err error) bool {
 
 // query runs one statement on a connection of its own, with no retry. An empty
 // database is the default one.
-func (s *Server) query(ctx context.Context, database, statement string, parameters map[string]any) (records []*neo4j.Record, err error) {
+func (s *Server) query(
+	ctx context.Context, database, statement string, parameters map[string]any,
+) (records []*neo4j.Record, err error) {
 	driver, err := neo4j.NewDriverWithContext(s.URI, neo4j.BasicAuth(s.Username, s.Password, ""))
 	if err != nil {
 		return nil, err

@@ -217,4 +217,5 @@ func ForTests(ctx context.Context, options Options) (*Server, error) {
 	return s, nil
 }
 
-var errNotEmpty = errors.New("the database at CCG_TEST_NEO4J_URI holds data, which the tests would destroy: name an empty one, or unset the variable")
+var errNotEmpty = errors.New("the database at CCG_TEST_NEO4J_URI holds data, which the tests would destroy: " +
+	"name an empty one, or unset the variable")

@@ -72,7 +72,8 @@ func parseVersion(name string) (version, error) {
 		v.minor, _ = strconv.Atoi(parts[2])
 	}
 	if !v.atLeast(5, 26) {
-		return version{}, fmt.Errorf("%q is not a Neo4j version from 5.26 on, such as %s or 2026.08.1", name, DefaultVersion)
+		return version{}, fmt.Errorf("%q is not a Neo4j version from 5.26 on, such as %s or 2026.08.1",
+			name, DefaultVersion)
 	}
 	return v, nil
 }
