@@ -255,3 +255,21 @@ func written(t *testing.T, c *Company) map[string][]byte {
 	}
 	return files
 }
+
+func TestDependenciesMirrorDependents(t *testing.T) {
+	c := Generate(Options{Entities: 300, Seed: 1})
+	needs, needed := map[[2]string]int{}, map[[2]string]int{}
+	for _, e := range c.Entities {
+		for ref, depth := range c.Dependencies(e.Ref, 3) {
+			if !strings.HasPrefix(ref, "resource:retired-") {
+				needs[[2]string{e.Ref, ref}] = depth
+			}
+		}
+		for ref, depth := range c.Dependents(e.Ref, 3) {
+			needed[[2]string{ref, e.Ref}] = depth
+		}
+	}
+	if diff := cmp.Diff(needed, needs); diff != "" || len(needs) == 0 {
+		t.Errorf("%d pairs, which differ by %s", len(needs), diff)
+	}
+}

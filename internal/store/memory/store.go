@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -116,7 +115,7 @@ func (c *content) Entities(_ context.Context, refs []graph.Ref) (map[graph.Ref]g
 	entities := make(map[graph.Ref]graph.Entity, len(refs))
 	for _, position := range c.positionsOf(refs) {
 		entity := c.nodes[position].Entity()
-		entity.HasMembers = strings.HasPrefix(string(entity.Ref), "group:") &&
+		entity.HasMembers = entity.Ref.Is(graph.KindGroup) &&
 			slices.ContainsFunc(c.incoming.of(position), func(edge int32) bool { return c.edges[edge].Relation() == graph.MemberOf })
 		entities[entity.Ref] = entity
 	}
