@@ -18,7 +18,8 @@ var (
 	// shortCredential matches the flags under which clients of databases and curl take a password.
 	shortCredential = regexp.MustCompile(`^-[pPauwW]$`)
 	// probe matches the commands with which an init container waits for a host.
-	probe  = regexp.MustCompile(`\b(?:nc(?: +-[a-z]+(?: ?\d+)?)* +([A-Za-z0-9][\w.-]*) +\d+|nslookup +([A-Za-z][\w.-]*))(?:$|[\s;])`)
+	probe = regexp.MustCompile(`\b(?:nc(?: +-[a-z]+(?: ?\d+)?)* +([A-Za-z0-9][\w.-]*) +\d+|` +
+		`nslookup +([A-Za-z][\w.-]*))(?:$|[\s;])`)
 	quotes = strings.NewReplacer(`"`, "", "'", "")
 )
 
@@ -29,10 +30,10 @@ func isCredentialFlag(name string) bool {
 // arguments returns a container's command and arguments as variables, each named by its flag.
 func (e *environment) arguments(c container) (all []variable) {
 	add := func(name, written string) {
-		if isCredentialFlag(name) {
-			return
+		if !isCredentialFlag(name) {
+			v := variable{name: argumentName(name), value: e.expand(written), written: written, origin: c.origin}
+			all = append(all, v)
 		}
-		all = append(all, variable{name: argumentName(name), value: e.expand(written), written: written, origin: c.origin})
 	}
 	var read func(words []string, inScript bool)
 	read = func(words []string, inScript bool) {

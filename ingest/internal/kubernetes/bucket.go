@@ -27,7 +27,7 @@ func bucketDoubt(v variable) (doubt graph.Doubt, found bool) {
 	purpose, value := bucketVariable.FindStringSubmatch(v.name), bucketValue.FindStringSubmatch(v.value)
 	named := purpose != nil && !otherBucket.MatchString(v.name)
 	doubt = graph.Doubt{
-		Name: cmp.Or(keptName(v.name), "env"), Sort: graph.AnyBucket, Origin: v.origin,
+		Name: cmp.Or(safeName(v.name), "env"), Sort: graph.AnyBucket, Origin: v.origin,
 		Why: "it names a bucket, and a name alone makes no edge",
 	}
 	if named {

@@ -2,8 +2,6 @@ package kubernetes
 
 import (
 	"cmp"
-	"context"
-	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -11,6 +9,7 @@ import (
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/ingest/internal/files"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
 // This file lets a Helm chart that is not rendered stand as one workload, which needs the addresses in its files.
@@ -31,43 +30,59 @@ var (
 )
 
 // addChart takes in a Chart.yaml, if its values or templates hold an address.
-func (r *fileReader) addChart(ctx context.Context, chart fields) {
+func (r *fileReader) addChart(chart fields) {
 	key := objectKey{address{defaultNamespace, chart.text("name")}, chartKind}
-	folder, _, err := r.roots.Find(filepath.FromSlash(path.Dir(r.file.Name)))
-	if key.check(chart); err != nil || chart.fault.message != "" {
+	key.check(chart)
+	if chart.failed() {
 		return
 	}
-	isValues := func(file string) bool { return valuesFile.MatchString(filepath.Base(file)) }
-	found, findings := r.roots.Walk(ctx, folder, 1, isValues)
-	r.findings = append(r.findings, findings...)
-	values := container{init: true, origin: r.origin(chart.line)}
+	const anyDepth = -1
+	c := container{init: true, origin: r.origin(chart.line)}
+	for _, file := range r.filesIn(".", 1, valuesFile) {
+		c.variables = append(c.variables, variablesInValues(file)...)
+	}
+	for _, file := range r.filesIn("templates", anyDepth, templateFile) {
+		c.variables = append(c.variables, variablesInTemplate(file)...)
+	}
+	if len(c.variables) == 0 {
+		return
+	}
+	const why = `of this Helm chart only values and plain addresses are read; ` +
+		`give the output of "helm template" for the rest`
+	c.doubts = []graph.Doubt{{Name: "templates", Why: why, Origin: c.origin}}
+	r.charts = append(r.charts, &podSource{objectKey: key, origin: c.origin, containers: []container{c}})
+	r.Yielded = true
+}
+
+// filesIn reads the files with a wanted name in a folder beside this file.
+func (r *fileReader) filesIn(name string, depth int, wanted *regexp.Regexp) (all []files.Whole) {
+	folder, _, err := r.roots.Find(filepath.Join(filepath.Dir(r.file.Name), name))
+	if err != nil {
+		return nil
+	}
+	isWanted := func(path string) bool { return wanted.MatchString(filepath.Base(path)) }
+	found, findings := r.roots.Walk(r.ctx, folder, depth, isWanted)
+	r.Findings = append(r.Findings, findings...)
 	for _, listed := range found {
-		file, err := r.beside(filepath.Base(listed.Path))
-		if err != nil {
-			r.findings = append(r.findings, files.Unreadable(r.roots.Name(listed.Path), err))
-			continue
-		}
-		settings := settingsOfTrees(string(file.Text), false)
-		if settings == nil {
-			settings = settingsOfLines(string(file.Text))
-		}
-		for _, v := range settings {
-			if !ownValue.MatchString(v.name) && namesTarget(v) {
-				v.origin.File = file.Name
-				values.variables = append(values.variables, v)
-			}
+		below, _ := filepath.Rel(folder.Path, listed.Path) // The walk began at the folder.
+		if file, err := r.beside(filepath.Join(name, below)); err != nil {
+			r.Findings = append(r.Findings, files.Unreadable(r.roots.Name(listed.Path), err))
+		} else {
+			all = append(all, file)
 		}
 	}
-	values.variables = append(values.variables, r.templateVariables(ctx, folder)...)
-	if len(values.variables) == 0 {
-		return
+	return all
+}
+
+func variablesInValues(file files.Whole) []variable {
+	settings := settingsOfTrees(string(file.Text), false)
+	if settings == nil {
+		settings = settingsOfLines(string(file.Text))
 	}
-	values.doubts = []graph.Doubt{{
-		Name: "templates", Origin: values.origin,
-		Why: `of this Helm chart only values and plain addresses are read; give the output of "helm template" for the rest`,
-	}}
-	r.charts = append(r.charts, &podSource{objectKey: key, origin: values.origin, containers: []container{values}})
-	r.yielded = true
+	for i := range settings {
+		settings[i].origin.File = file.Name
+	}
+	return sets.Filter(settings, func(v variable) bool { return !ownValue.MatchString(v.name) && namesTarget(v) })
 }
 
 // namesTarget reports whether a variable holds a host or a bucket.
@@ -76,38 +91,24 @@ func namesTarget(v variable) bool {
 	return isBucket || len(hostsIn(v.name, v.value)) > 0
 }
 
-// templateVariables returns what a chart's templates show of addresses without being rendered.
-func (r *fileReader) templateVariables(ctx context.Context, chart files.File) (all []variable) {
-	folder, _, err := r.roots.Find(filepath.Join(chart.Path, "templates"))
-	if err != nil {
+// variablesInTemplate returns what a template shows of addresses without being rendered.
+func variablesInTemplate(file files.Whole) (all []variable) {
+	if secretKind.Match(file.Text) {
 		return nil
 	}
-	const anyDepth = -1
-	found, findings := r.roots.Walk(ctx, folder, anyDepth, templateFile.MatchString)
-	r.findings = append(r.findings, findings...)
-	for _, listed := range found {
-		name, _ := filepath.Rel(chart.Path, listed.Path) // The walk began below the chart.
-		file, err := r.beside(name)
-		if err != nil {
-			r.findings = append(r.findings, files.Unreadable(r.roots.Name(listed.Path), err))
+	text, origin := string(file.Text), graph.Origin{File: file.Name}
+	for _, parts := range templateVariable.FindAllStringSubmatch(text, -1) {
+		value := placeholder.ReplaceAllString(cmp.Or(parts[2], unknown), unknown)
+		v := variable{name: parts[1], value: quotes.Replace(strings.TrimSpace(value)), origin: origin}
+		// The values that fill in a whole variable are read themselves.
+		if namesTarget(v) || hidesHost(v) && (v.value != unknown || !strings.Contains(parts[2], ".Values.")) {
+			all = append(all, v)
 		}
-		if secretKind.Match(file.Text) {
-			continue
-		}
-		text, origin := string(file.Text), graph.Origin{File: file.Name}
-		for _, parts := range templateVariable.FindAllStringSubmatch(text, -1) {
-			value := placeholder.ReplaceAllString(cmp.Or(parts[2], unknown), unknown)
-			v := variable{name: parts[1], value: quotes.Replace(strings.TrimSpace(value)), origin: origin}
-			// The values that fill in a whole variable are read themselves.
-			if namesTarget(v) || hidesHost(v) && (v.value != unknown || !strings.Contains(parts[2], ".Values.")) {
-				all = append(all, v)
-			}
-		}
-		for _, v := range settingsOfLines(text) {
-			v.origin, v.incidental = origin, true
-			if !ownValue.MatchString(v.name) && namesTarget(v) {
-				all = append(all, v)
-			}
+	}
+	for _, v := range settingsOfLines(text) {
+		v.origin, v.incidental = origin, true
+		if !ownValue.MatchString(v.name) && namesTarget(v) {
+			all = append(all, v)
 		}
 	}
 	return all

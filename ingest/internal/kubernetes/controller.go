@@ -31,9 +31,9 @@ func controllerOf(key objectKey, metadata fields) (controller objectKey, found b
 	return objectKey{}, false
 }
 
-// top follows the chain of controllers to its end. Present holds the objects that were read.
-func (c *cluster) top(r *podSource, present map[objectKey]bool) objectKey {
-	// The longest true chain has four links; the bound ends a circle.
+// topController follows the chain of controllers to its end. Present holds the objects that were read.
+func (c *cluster) topController(r *podSource, present map[objectKey]bool) objectKey {
+	// The longest real chain has four links; the bound ends a cycle.
 	const longest = 8
 	key := r.objectKey
 	for range longest {

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
 // dns finds the workloads behind a host, as the cluster's DNS and Services would.
@@ -32,11 +34,13 @@ type destination struct {
 }
 
 var (
-	clusterDomain = regexp.MustCompile(`^(?:([\w-]+(?:\.[\w-]+){1,2})\.svc(?:\.[\w-]+)*|([\w-]+)\.svc(?:(?:\.[\w-]+)*\.local)?)$`)
+	clusterDomain = regexp.MustCompile(`^(?:([\w-]+(?:\.[\w-]+){1,2})\.svc(?:\.[\w-]+)*|` +
+		`([\w-]+)\.svc(?:(?:\.[\w-]+)*\.local)?)$`)
 	// topLevelDomain matches the endings that are no namespace unless the input has it.
-	topLevelDomain = regexp.MustCompile(`^(?:[a-z]{2}|com|net|org|dev|app|cloud|info|biz|gov|edu|internal|local|lan|corp)$`)
-	numberedPod    = regexp.MustCompile(`^(.+)-\d+$`)
-	apiServer      = address{defaultNamespace, "kubernetes"}
+	topLevelDomain = regexp.MustCompile(
+		`^(?:[a-z]{2}|com|net|org|dev|app|cloud|info|biz|gov|edu|internal|local|lan|corp)$`)
+	numberedPod = regexp.MustCompile(`^(.+)-\d+$`)
+	apiServer   = address{defaultNamespace, "kubernetes"}
 )
 
 // newDNS takes workloads in the order of compareWorkloads.
@@ -54,7 +58,7 @@ func newDNS(c *cluster, workloads []*workload) *dns {
 			d.stores[w.namespace] = append(d.stores[w.namespace], w)
 		}
 		d.named[w.address] = append(d.named[w.address], w)
-		for _, r := range slices.Concat(w.own, w.folded) {
+		for _, r := range w.sources() {
 			for key, value := range r.podLabels {
 				pair := label{w.namespace, key, value}
 				if known := d.labelled[pair]; len(known) == 0 || known[len(known)-1] != w {
@@ -74,8 +78,8 @@ func withoutClusterDomain(host string) (string, bool) {
 	return short, short != host
 }
 
-// lookUp resolves a host for a pod in a namespace. Unplaced is true when its manifest names none.
-func (d *dns) lookUp(host, namespace string, unplaced bool) destination {
+// lookUp resolves a host for a pod in a namespace. noNamespace is true when its manifest names none.
+func (d *dns) lookUp(host, namespace string, noNamespace bool) destination {
 	const mostAliases = 8
 	var at address
 	for aliases := range mostAliases {
@@ -86,7 +90,7 @@ func (d *dns) lookUp(host, namespace string, unplaced bool) destination {
 		case !inCluster:
 			return destination{host: host, aliased: aliases > 0}
 		}
-		at = d.locate("Service", named, unplaced)
+		at = d.locate("Service", named, noNamespace)
 		if s := d.services[at]; s != nil && s.externalName != "" {
 			hosts := hostList(s.externalName, true, true)
 			if len(hosts) != 1 || !hosts[0].certain {
@@ -100,28 +104,31 @@ func (d *dns) lookUp(host, namespace string, unplaced bool) destination {
 			found = d.behind(at)
 		}
 		if len(found) == 0 {
-			return destination{host: named.host(unplaced), aliased: aliases > 0}
+			return destination{host: named.host(noNamespace), aliased: aliases > 0}
 		}
 		return destination{workloads: found}
 	}
-	// The ExternalName is a placeholder, or leads in a circle.
-	return destination{host: at.host(unplaced), aliased: true}
+	// The ExternalName is a placeholder, or leads in a cycle.
+	return destination{host: at.host(noNamespace), aliased: true}
 }
 
 // split reads [pod.]service[.namespace[.svc[.domain]]]. Without ".svc",
 // only what the input holds tells such a name from one on the internet.
 func (d *dns) split(host, namespace string) (pod string, at address, inCluster bool) {
 	short, qualified := withoutClusterDomain(host)
-	switch parts := strings.Split(short, "."); {
-	case len(parts) == 1:
+	switch parts := strings.Split(short, "."); len(parts) {
+	case 1:
 		return "", address{namespace, short}, true
-	case len(parts) == 2 && (qualified || d.namespaces[parts[1]] || d.isUnplaced(address{defaultNamespace, parts[0]}) && !topLevelDomain.MatchString(parts[1])):
-		return "", address{parts[1], parts[0]}, true
-	case len(parts) == 2:
-		at = address{namespace, parts[1]}
-		return parts[0], at, d.ownersOfPod(parts[0], at) != nil || d.homes[kindAndName{"Service", at.name}] != nil && numberedPod.MatchString(parts[0])
-	case len(parts) == 3:
-		return parts[0], address{parts[2], parts[1]}, qualified || d.namespaces[parts[2]] && numberedPod.MatchString(parts[0])
+	case 2:
+		anywhere := d.serviceLacksNamespace(address{defaultNamespace, parts[0]})
+		if qualified || d.namespaces[parts[1]] || anywhere && !topLevelDomain.MatchString(parts[1]) {
+			return "", address{parts[1], parts[0]}, true
+		}
+		pod, at = parts[0], address{namespace, parts[1]}
+		return pod, at, d.ownersOfPod(pod, at) != nil || d.hasService(at.name) && numberedPod.MatchString(pod)
+	case 3:
+		pod, at = parts[0], address{parts[2], parts[1]}
+		return pod, at, qualified || d.namespaces[at.namespace] && numberedPod.MatchString(pod)
 	default:
 		return "", address{}, false
 	}
@@ -144,6 +151,7 @@ func (d *dns) namedLikePod(pod, namespace string) []*workload {
 	return nil
 }
 
+// behind returns the workloads that a Service leads to.
 func (d *dns) behind(at address) []*workload {
 	if operated := d.workloadAt(d.operatorOfService[at]); operated != nil {
 		return []*workload{operated}
@@ -160,7 +168,7 @@ func (d *dns) behind(at address) []*workload {
 		return serving(namesakes)
 	default:
 		// Knative's kind Service is a workload and its address in one.
-		return slices.DeleteFunc(slices.Clone(namesakes), func(w *workload) bool { return w.kind != "Service" })
+		return sets.Filter(namesakes, func(w *workload) bool { return w.kind == "Service" })
 	}
 }
 
@@ -178,7 +186,7 @@ func (d *dns) selectedBy(at address, selector map[string]string) []*workload {
 	found := d.selectPods(at.namespace, selector)
 	switch {
 	case len(found) > 0:
-	case d.isUnplaced(at):
+	case d.serviceLacksNamespace(at):
 		for _, namespace := range slices.Sorted(maps.Keys(d.namespaces)) {
 			more := d.selectPods(namespace, selector)
 			if len(found) > 0 && len(more) > 0 {
@@ -187,7 +195,7 @@ func (d *dns) selectedBy(at address, selector map[string]string) []*workload {
 			found = append(found, more...)
 		}
 	default:
-		found = slices.DeleteFunc(slices.Clone(d.selectPods(defaultNamespace, selector)), func(w *workload) bool { return w.id.Namespace != "" })
+		found = sets.Filter(d.selectPods(defaultNamespace, selector), (*workload).lacksNamespace)
 	}
 	return found
 }
@@ -207,10 +215,10 @@ func (d *dns) selectPods(namespace string, selector map[string]string) []*worklo
 		lists = append(lists, d.labelled[label{namespace, key, value}])
 	}
 	shortest := slices.MinFunc(lists, func(a, b []*workload) int { return len(a) - len(b) })
-	return slices.DeleteFunc(slices.Clone(shortest), func(w *workload) bool {
-		return slices.ContainsFunc(lists, func(list []*workload) bool {
+	return sets.Filter(shortest, func(w *workload) bool {
+		return sets.All(lists, func(list []*workload) bool {
 			_, found := slices.BinarySearchFunc(list, w, compareWorkloads)
-			return !found
+			return found
 		})
 	})
 }
@@ -218,7 +226,7 @@ func (d *dns) selectPods(namespace string, selector map[string]string) []*worklo
 // serving leaves out Jobs, such as a migration with its application's labels,
 // unless there is nothing else.
 func serving(workloads []*workload) []*workload {
-	servers := slices.DeleteFunc(slices.Clone(workloads), func(w *workload) bool { return strings.HasSuffix(w.kind, "Job") })
+	servers := sets.Filter(workloads, func(w *workload) bool { return !strings.HasSuffix(w.kind, "Job") })
 	if len(servers) == 0 {
 		return workloads
 	}

@@ -21,8 +21,8 @@ var (
 	noHostName = regexp.MustCompile(`(?i)(?:MAIL|FROM|SENDER|REPLY_?TO|WALLET|CONTRACT)_?ADDR(?:ESS)?$`)
 	separators = regexp.MustCompile(`[^a-z0-9]+`)
 	// fillers are the words in the name of a variable, a Secret or a ConfigMap that do not say what it is for.
-	fillers = strings.Fields(`secret secrets credentials creds config configmap cm env vars settings auth user superuser app
-		connection connectionstrings conn string url uri base bootstrap spring default read write readonly`)
+	fillers = strings.Fields(`secret secrets credentials creds config configmap cm env vars settings auth user superuser
+		app connection connectionstrings conn string url uri base bootstrap spring default read write readonly`)
 	// anyService holds the words that may stand for any service.
 	anyService = strings.Fields("api service backend upstream target remote server http grpc")
 )
@@ -45,7 +45,8 @@ func hidesHostOfURL(value string) bool {
 // stemOf returns the words of a name that say what it is for: orders-db for ORDERS_DB_URL.
 func stemOf(name string) string {
 	words := separators.Split(strings.ToLower(addressName.ReplaceAllString(name, "")), -1)
-	return strings.Join(slices.DeleteFunc(words, func(word string) bool { return word == "" || slices.Contains(fillers, word) }), "-")
+	words = slices.DeleteFunc(words, func(word string) bool { return word == "" || slices.Contains(fillers, word) })
+	return strings.Join(words, "-")
 }
 
 // isGeneric reports whether a stem names no particular thing, as "api" and "postgres" do not.
@@ -55,18 +56,18 @@ func isGeneric(stem string) bool {
 	})
 }
 
-// keptSource returns the name of a Secret, unless it is one unknown word, which could be a value in the wrong field.
-func (x *needFinder) keptSource(w *workload, name string) string {
-	if strings.ContainsAny(name, "-.") || isGeneric(stemOf(name)) || x.dns.named[address{w.namespace, name}] != nil {
-		return keptName(name)
+// safeSecretName returns the name of a Secret, unless it is one unknown word, which could be a misplaced value.
+func (x *needFinder) safeSecretName(w *workload, name string) string {
+	if strings.ContainsAny(name, "-.") || isGeneric(stemOf(name)) || x.named[address{w.namespace, name}] != nil {
+		return safeName(name)
 	}
 	return ""
 }
 
 // doubtVariable notes that a variable holds an address which cannot be told.
 func (x *needFinder) doubtVariable(w *workload, v variable, why string) {
-	stem, source := stemOf(v.name), stemOf(x.keptSource(w, cmp.Or(v.secret, v.configMap)))
-	doubt := graph.Doubt{Name: cmp.Or(keptName(v.name), "env"), Why: why, Sort: graph.SortOf(stem), Origin: v.origin}
+	stem, source := stemOf(v.name), stemOf(x.safeSecretName(w, cmp.Or(v.secret, v.configMap)))
+	doubt := graph.Doubt{Name: cmp.Or(safeName(v.name), "env"), Why: why, Sort: graph.SortOf(stem), Origin: v.origin}
 	switch upper := strings.ToUpper(v.name); {
 	case v.name == unnamedArgument:
 		stem = ""
@@ -81,20 +82,11 @@ func (x *needFinder) doubtVariable(w *workload, v variable, why string) {
 		doubt.Sort = cmp.Or(graph.SortOf(source), graph.AnyService)
 	}
 	if isGeneric(stem) {
-		x.addLeads(w, &doubt, stem, source)
+		x.addGuesses(w, &doubt, stem, source)
 	} else if doubt.Sort != "" {
 		doubt.Guesses = x.storesNear(w, doubt.Sort)
 	}
 	w.doubt(doubt)
-}
-
-// doubtImport notes that envFrom takes in a Secret or a ConfigMap whose keys are not known.
-func (x *needFinder) doubtImport(w *workload, source configImport) {
-	kind := "ConfigMap"
-	if source.secret != "" {
-		kind = "Secret"
-	}
-	w.doubt(x.doubtOf(w, source, fmt.Sprintf("envFrom takes variables from a %s that is not in the input", kind)))
 }
 
 // doubtSettings notes a ConfigMap whose files are not known. A workload's own settings may name any store near it.
@@ -108,11 +100,11 @@ func (x *needFinder) doubtSettings(w *workload, source configImport, why string)
 	w.doubt(doubt)
 }
 
-// doubtOf goes by the name of a Secret or a ConfigMap for what it may lead to.
+// doubtOf guesses from the name of a Secret or a ConfigMap what its addresses may lead to.
 func (x *needFinder) doubtOf(w *workload, source configImport, why string) graph.Doubt {
-	name, usual := keptName(source.configMap), graph.AnyService
+	name, usual := safeName(source.configMap), graph.AnyService
 	if source.secret != "" {
-		name, usual = x.keptSource(w, source.secret), graph.AnyDatabase
+		name, usual = x.safeSecretName(w, source.secret), graph.AnyDatabase
 	}
 	stem := stemOf(name)
 	doubt := graph.Doubt{
@@ -123,12 +115,12 @@ func (x *needFinder) doubtOf(w *workload, source configImport, why string) graph
 	} else if doubt.Sort == "" {
 		doubt.Hints = []string{stem}
 	}
-	x.addLeads(w, &doubt, "", stem)
+	x.addGuesses(w, &doubt, "", stem)
 	return doubt
 }
 
-// addLeads says what an address of a generic name may be: the DATABASE_URL of orders is likely orders-db.
-func (x *needFinder) addLeads(w *workload, doubt *graph.Doubt, stem, source string) {
+// addGuesses says what an address of a generic name may be: the DATABASE_URL of orders is likely orders-db.
+func (x *needFinder) addGuesses(w *workload, doubt *graph.Doubt, stem, source string) {
 	if doubt.Sort == "" {
 		return
 	}
@@ -150,7 +142,7 @@ func (x *needFinder) addLeads(w *workload, doubt *graph.Doubt, stem, source stri
 
 // storesNear returns the names of the workloads of a sort in a workload's namespace.
 func (x *needFinder) storesNear(w *workload, sort graph.Sort) (names []string) {
-	for _, store := range x.dns.stores[w.namespace] {
+	for _, store := range x.stores[w.namespace] {
 		if store != w && store.sort() == sort && len(names) < mostGuesses {
 			names = append(names, store.name)
 		}
@@ -159,20 +151,23 @@ func (x *needFinder) storesNear(w *workload, sort graph.Sort) (names []string) {
 }
 
 func distinctNames(names ...string) []string {
-	return sets.Sorted(slices.DeleteFunc(names, func(name string) bool { return keptName(name) == "" }))
+	return sets.Sorted(slices.DeleteFunc(names, func(name string) bool { return safeName(name) == "" }))
 }
 
 func (w *workload) doubt(doubt graph.Doubt) {
 	if w.doubted[doubt.Name] {
 		return
 	}
-	// The bare name would settle it for every workload, and each has its own DATABASE_URL.
+	// The bare name would register it for every workload, and each has its own DATABASE_URL.
 	doubt.Fix = fmt.Sprintf("--alias %s=REF, or --external %[1]s", w.name+"/"+doubt.Name)
 	doubt.Hints = distinctNames(doubt.Hints...)
-	w.doubted[doubt.Name], w.doubts = true, append(w.doubts, doubt)
+	w.doubted[doubt.Name] = true
+	w.doubts = append(w.doubts, doubt)
 }
 
 // repeatsDoubt reports whether a value is unknown because of a variable that is in doubt itself.
 func (w *workload) repeatsDoubt(v variable) bool {
-	return slices.ContainsFunc(reference.FindAllString(v.written, -1), func(written string) bool { return w.doubted[strings.Trim(written, "$()")] })
+	return slices.ContainsFunc(reference.FindAllString(v.written, -1), func(written string) bool {
+		return w.doubted[strings.Trim(written, "$()")]
+	})
 }

@@ -39,13 +39,13 @@ var (
 type environment struct {
 	*cluster
 	workload *workload
-	// values holds those of the container's earlier appearances too, which a patch may use.
+	// values holds those of the container's earlier occurrences too, which a patch may use.
 	values map[string]string
-	// room is what may still be added. Past the limit it is negative.
-	room int
+	// budget is the bytes that may still be added. Past the limit it is negative.
+	budget int
 }
 
-// evaluate returns the variables that an appearance sets, with their final values.
+// evaluate returns the variables that one occurrence of a container sets, with their final values.
 func (e *environment) evaluate(c container) []variable {
 	var set []variable
 	for _, source := range c.imports {
@@ -55,7 +55,8 @@ func (e *environment) evaluate(c container) []variable {
 		}
 		for _, key := range slices.Sorted(maps.Keys(entries)) {
 			v := entries[key]
-			if v.name = source.prefix + key; !e.spend(len(v.name) + len(v.value)) {
+			v.name = source.prefix + key
+			if !e.spend(len(v.name) + len(v.value)) {
 				return nil
 			}
 			e.values[v.name], set = v.value, append(set, v)
@@ -73,18 +74,18 @@ func (e *environment) evaluate(c container) []variable {
 // entriesOf returns what envFrom takes in. Of a Secret only the keys are known.
 func (e *environment) entriesOf(source configImport) map[string]variable {
 	if source.secret == "" {
-		return e.configMaps[e.near(e.workload, "ConfigMap", source.configMap)]
+		return e.configMapOf(e.workload, source.configMap)
 	}
 	entries := map[string]variable{}
-	for _, key := range e.secretKeys[e.near(e.workload, "Secret", source.secret)] {
+	for _, key := range e.secretKeysOf(e.workload, source.secret) {
 		entries[key] = variable{value: unknown, secret: source.secret, origin: source.origin}
 	}
 	return entries
 }
 
 func (e *environment) spend(bytes int) bool {
-	e.room -= bytes
-	return e.room >= 0
+	e.budget -= bytes
+	return e.budget >= 0
 }
 
 // valueOf finds nothing for an optional reference to what is absent.
@@ -93,7 +94,7 @@ func (e *environment) valueOf(v variable) (value string, found bool) {
 	case v.field != "":
 		value = e.field(v.field)
 	case v.configMap != "":
-		entry, found := e.configMaps[e.near(e.workload, "ConfigMap", v.configMap)][v.key]
+		entry, found := e.configMapOf(e.workload, v.configMap)[v.key]
 		if !found {
 			return unknown, !v.optional
 		}
@@ -101,10 +102,7 @@ func (e *environment) valueOf(v variable) (value string, found bool) {
 	default:
 		return e.expand(v.value), true
 	}
-	if !e.spend(len(value)) {
-		return "", false
-	}
-	return value, true
+	return value, e.spend(len(value))
 }
 
 func (e *environment) field(path string) string {
@@ -148,7 +146,7 @@ func (e *environment) expand(text string) string {
 func (e *environment) serviceLink(variable string) string {
 	name, found := strings.CutSuffix(variable, "_SERVICE_HOST")
 	name = strings.ToLower(strings.ReplaceAll(name, "_", "-"))
-	if !found || e.services[e.near(e.workload, "Service", name)] == nil {
+	if !found || e.services[e.locateFor(e.workload, "Service", name)] == nil {
 		return unknown
 	}
 	return name
@@ -156,12 +154,13 @@ func (e *environment) serviceLink(variable string) string {
 
 // traceName returns the name that a container's variables give it in traces, or "".
 func traceName(values map[string]string) string {
-	return keptName(cmp.Or(values["OTEL_SERVICE_NAME"], resourceAttribute(values, "service.name")))
+	return safeName(cmp.Or(values["OTEL_SERVICE_NAME"], resourceAttribute(values, "service.name")))
 }
 
 // tracedEnvironment returns the environment that a container's variables give its traces, or "".
 func tracedEnvironment(values map[string]string) string {
-	return keptName(cmp.Or(resourceAttribute(values, "deployment.environment.name"), resourceAttribute(values, "deployment.environment")))
+	name := resourceAttribute(values, "deployment.environment.name")
+	return safeName(cmp.Or(name, resourceAttribute(values, "deployment.environment")))
 }
 
 func resourceAttribute(values map[string]string, name string) string {
@@ -174,8 +173,9 @@ func resourceAttribute(values map[string]string, name string) string {
 	return ""
 }
 
-func keptName(name string) string {
-	if name = strings.ToValidUTF8(strings.TrimSpace(name), unknown); !plain(name) {
+// safeName returns a name without surrounding space, or "" if it is not safe to keep.
+func safeName(name string) string {
+	if name = strings.ToValidUTF8(strings.TrimSpace(name), unknown); !isSafeName(name) {
 		return ""
 	}
 	return name

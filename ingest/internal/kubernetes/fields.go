@@ -28,11 +28,26 @@ func (f *fault) set(line int, format string, arguments ...any) {
 	}
 }
 
+// objectOf returns a mapping with a fault of its own.
+func objectOf(v yamljson.Value) fields {
+	return fieldsOf(v, &fault{})
+}
+
 func fieldsOf(v yamljson.Value, objectFault *fault) fields {
 	f := fields{values: map[string]yamljson.Value{}, line: v.Line(), fault: objectFault}
 	for name, member := range v.Members() {
 		f.values[name] = member
 	}
+	return f
+}
+
+func (f fields) failed() bool {
+	return f.fault.message != ""
+}
+
+// lenient returns the mapping as one in which a wrong shape is no fault of the object.
+func (f fields) lenient() fields {
+	f.fault = &fault{}
 	return f
 }
 
@@ -52,10 +67,8 @@ func (f fields) get(name string, want yamljson.Shape) (yamljson.Value, bool) {
 }
 
 func (f fields) text(name string) string {
-	if v, ok := f.get(name, yamljson.Single); ok {
-		return strings.TrimSpace(v.Scalar())
-	}
-	return ""
+	v, _ := f.get(name, yamljson.Single)
+	return strings.TrimSpace(v.Scalar())
 }
 
 // in follows names down through mappings.
@@ -73,10 +86,7 @@ func (f fields) in(names ...string) fields {
 // each yields the mappings of a list.
 func (f fields) each(name string) iter.Seq[fields] {
 	return func(yield func(fields) bool) {
-		v, ok := f.get(name, yamljson.List)
-		if !ok {
-			return
-		}
+		v, _ := f.get(name, yamljson.List)
 		for item := range v.Items() {
 			if item.Shape() != yamljson.Mapping && item.Shape() != yamljson.Null {
 				f.fault.set(item.Line(), "each item of %s must be a mapping, not %s", name, item.Shape())
@@ -101,11 +111,9 @@ func (f fields) texts(name string) map[string]string {
 
 // list returns the single values of a list, such as arguments.
 func (f fields) list(name string) (texts []string) {
-	if v := f.values[name]; v.Present() && v.Shape() == yamljson.List {
-		for item := range v.Items() {
-			if item.Shape() == yamljson.Single {
-				texts = append(texts, item.Scalar())
-			}
+	for item := range f.values[name].Items() {
+		if item.Shape() == yamljson.Single {
+			texts = append(texts, item.Scalar())
 		}
 	}
 	return texts

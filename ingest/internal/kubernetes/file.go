@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"path/filepath"
 	"regexp"
@@ -21,57 +20,50 @@ import (
 // fileReader adds the objects of one file to a cluster.
 type fileReader struct {
 	*cluster
-	file      files.Whole
-	cancelled func() bool
-
-	findings []graph.Finding
+	files.Report
+	ctx  context.Context
+	file files.Whole
 	// reported holds the rules that a file breaks only once.
 	reported []string
-	yielded  bool
-	// suspect is the line of an odd space in the document being read, or zero.
-	suspect int
+	// hint ends the message of each fault in the document being read.
+	hint string
 }
 
 // Text that does not parse is judged by these.
 var (
-	jsonOpening = regexp.MustCompile(`^[\s\[]*(?:\{\s*"|\]\s*$)`)
-	kindLine    = regexp.MustCompile(`(?m)(?:^\W{0,3}|[{,] ?"?)kind["']?:\W*?(\w+|\{\{)`)
-	itemsLine   = regexp.MustCompile(`(?m)^items:`)
+	kindLine  = regexp.MustCompile(`(?m)(?:^\W{0,3}|[{,] ?"?)kind["']?:\W*?(\w+|\{\{)`)
+	itemsLine = regexp.MustCompile(`(?m)^items:`)
 	// action matches Go's templates outside comments, and not GitHub's "${{".
 	action = regexp.MustCompile(`(?m)^(?:[^#\n]*[^$#\n])?\{\{`)
 	// actionLine matches one that begins a line, as no YAML does.
 	actionLine = regexp.MustCompile(`(?m)^\{\{`)
-	// quotedCharacter is the one piece of input in a JSON syntax error.
-	quotedCharacter = regexp.MustCompile(`invalid character '.+?' `)
 )
 
 func (c *cluster) readFile(ctx context.Context, file files.Whole) ([]graph.Finding, bool) {
-	r := fileReader{cluster: c, file: file, cancelled: func() bool { return ctx.Err() != nil }}
+	r := fileReader{cluster: c, file: file, ctx: ctx}
 	if filepath.Base(file.Name) == "Chart.yaml" {
 		// Helm itself says what is wrong with a broken one.
 		if root, broken := yamljson.Parse(file.Text, 1); broken == nil && !yamljson.Of(root).Get("kind").Exists() {
-			r.addChart(ctx, fieldsOf(yamljson.Of(root), &fault{}))
-			return r.findings, r.yielded
+			r.addChart(objectOf(yamljson.Of(root)))
+			return r.Findings, r.Yielded
 		}
 	}
-	if jsonOpening.Match(files.Opening(file.Text)) && !bytes.Contains(file.Text, []byte("\n---")) {
+	if yamljson.OpensAsJSON(file.Text) {
 		r.readJSON()
 	} else {
 		r.readYAML()
 	}
-	return r.findings, r.yielded
+	return r.Findings, r.Yielded
 }
 
 func (r *fileReader) readJSON() {
 	r.file.Text = unindent(r.file.Text)
-	values, broken := yamljson.ReadJSON(r.file)
+	values, broken := yamljson.ReadSecretJSON(r.file)
 	for _, v := range values {
 		r.readValue(v, objectType{}, 0)
 	}
 	if r.file.Named || bytes.Contains(r.file.Text, []byte(`"apiVersion"`)) {
-		for _, finding := range broken {
-			r.lose(fault{finding.Line, quotedCharacter.ReplaceAllString(finding.Message, "an unexpected character ")})
-		}
+		r.Findings = append(r.Findings, broken...)
 	}
 }
 
@@ -86,16 +78,15 @@ func unindent(text []byte) []byte {
 }
 
 func (r *fileReader) readYAML() {
-	// Reading from memory cannot fail.
-	_ = yamljson.Split(bytes.NewReader(r.file.Text), int64(len(r.file.Text)), func(batch yamljson.Batch, _ bool) bool {
-		for document := range batch.Documents {
-			r.suspect = document.OddSpaceLine()
-			for _, tree := range document.Parse() {
-				r.readTree(document, tree)
-			}
+	for document := range yamljson.Documents(r.file.Text) {
+		if r.ctx.Err() != nil {
+			return
 		}
-		return !r.cancelled()
-	})
+		r.hint = document.OddSpaceHint()
+		for _, tree := range document.Parse() {
+			r.readTree(document, tree)
+		}
+	}
 }
 
 func (r *fileReader) readTree(document yamljson.Document, tree yamljson.Tree) {
@@ -136,7 +127,7 @@ func (r *fileReader) mayHoldObjects(text []byte) bool {
 
 // isCustomKind reports whether a text names a route or an operator's kind that is read, and its API group.
 func isCustomKind(kind string, text []byte) bool {
-	known := slices.Concat(slices.Collect(maps.Keys(operators)), slices.Collect(maps.Keys(routeReaders)), []string{kafkaTopic})
+	known := slices.AppendSeq(slices.AppendSeq([]string{kafkaTopic}, maps.Keys(operators)), maps.Keys(routeReaders))
 	return slices.ContainsFunc(known, func(qualified string) bool {
 		group, found := strings.CutPrefix(qualified, kind+".")
 		return found && bytes.Contains(text, []byte(group+"/"))
@@ -163,29 +154,27 @@ func (r *fileReader) origin(line int) graph.Origin {
 
 // lose reports a fault, unless it is the zero one.
 func (r *fileReader) lose(f fault) {
-	if f.message == "" {
-		return
+	if f.message != "" {
+		r.Lose("invalid-document", r.origin(f.line), errors.New(f.message+r.hint))
 	}
-	if r.suspect > 0 {
-		f.message += fmt.Sprintf("; line %d has %s", r.suspect, files.OddSpace)
-	}
-	r.findings = append(r.findings, files.Lost("invalid-document", r.origin(f.line), errors.New(f.message)))
 }
 
 func (r *fileReader) loseTemplate(line int) {
 	r.reportOnce(files.Lost("unrendered-template", r.origin(line), errors.New(
-		`this is a template with unfilled {{ }} or ${ }: give the output of "helm template", or of the tool that fills it in`)))
+		`this is a template with unfilled {{ }} or ${ }: `+
+			`give the output of "helm template", or of the tool that fills it in`)))
 }
 
 func (r *fileReader) passOver(line int) {
 	if r.file.Named {
-		r.reportOnce(noted("not-a-manifest", r.origin(line), "this has no apiVersion and kind, so it is passed over, as is any more like it in the file"))
+		r.reportOnce(noted("not-a-manifest", r.origin(line),
+			"this has no apiVersion and kind, so it is passed over, as is any more like it in the file"))
 	}
 }
 
 func (r *fileReader) reportOnce(finding graph.Finding) {
 	if !slices.Contains(r.reported, finding.Rule) {
 		r.reported = append(r.reported, finding.Rule)
-		r.findings = append(r.findings, finding)
+		r.Findings = append(r.Findings, finding)
 	}
 }

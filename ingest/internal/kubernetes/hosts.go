@@ -8,7 +8,6 @@ import (
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/ingest/internal/refs"
-
 	"github.com/catalog-context-graph/ccg/internal/redact"
 )
 
@@ -17,29 +16,32 @@ type host struct {
 	name string
 	// certain is false where the text may as well be a part of a credential.
 	certain bool
-	// port has its colon, or is empty. It is never kept.
+	// port has its colon, or is empty. It does not reach the graph.
 	port string
-	// path is that of its URL, without a final slash. It is never kept.
+	// path is that of its URL, without a final slash. It does not reach the graph.
 	path string
 }
 
 var (
-	addressName = regexp.MustCompile(`(?i)(?:HOST|HOSTNAME|ADDR|ADDRESS|URL|URI|ENDPOINT|SERVER|BROKER|DSN|CONNECTION_?STRING)(?:E?S)?$`)
+	addressName = regexp.MustCompile(
+		`(?i)(?:HOST|HOSTNAME|ADDR|ADDRESS|URL|URI|ENDPOINT|SERVER|BROKER|DSN|CONNECTION_?STRING)(?:E?S)?$`)
 	// unneededName matches variables that hold hosts, or look so, but name nothing to be called.
-	unneededName = regexp.MustCompile(`(?i)NO_?PROXY$|(?:ALLOW|ALLOWED|TRUSTED|CORS)_?(?:HOST|ORIGIN|DOMAIN)|(?:^|_)(?:V|VIRTUAL_?)HOST$|` +
-		`IMAGES?(?:_NAME|_TAG)?$|^RELATED_IMAGE`)
+	unneededName = regexp.MustCompile(`(?i)NO_?PROXY$|(?:ALLOW|ALLOWED|TRUSTED|CORS)_?(?:HOST|ORIGIN|DOMAIN)|` +
+		`(?:^|_)(?:V|VIRTUAL_?)HOST$|IMAGES?(?:_NAME|_TAG)?$|^RELATED_IMAGE`)
 
 	// hostName matches the names under which a single word is a host for certain.
 	hostName = regexp.MustCompile(`(?i)(?:HOST|HOSTNAME|ADDR|ADDRESS|SERVER|BROKER|ENDPOINT)(?:E?S)?$`)
 	// credentialName is wider than redact.Pair, which goes by the value too.
 	credentialName = regexp.MustCompile(`(?i)PASS|PWD?(?:$|[^a-z])|SECRET|TOKEN|KEY|CRED|AUTH|USER|LOGIN|SALT`)
 	// linkName matches variables with a workload's own public address, or with a link for people.
-	linkName = regexp.MustCompile(`(?i)(?:^|[_.-])(?:LISTEN\w*|BIND|ADVERTISED?|REDIRECT|CALLBACK|AUDIENCES?|HOMEPAGE|DOCS|DOCUMENTATION|` +
-		`LOGO|FAVICON|TERMS|PRIVACY|RUNBOOK|XMLNS|LINK)(?:$|[_.-])|` +
-		`(?:^|[_.-])(?:PUBLIC|EXTERNAL|SITE|ROOT|CANONICAL|SELF|SUPPORT|HELP|SCHEMA|RETURN|SUCCESS|CANCEL|REPO)[_.-]?URL$|^(?:APP_URL|HOSTNAME)$`)
+	linkName = regexp.MustCompile(`(?i)(?:^|[_.-])(?:LISTEN\w*|BIND|ADVERTISED?|REDIRECT|CALLBACK|AUDIENCES?|` +
+		`HOMEPAGE|DOCS|DOCUMENTATION|LOGO|FAVICON|TERMS|PRIVACY|RUNBOOK|XMLNS|LINK)(?:$|[_.-])|` +
+		`(?:^|[_.-])(?:PUBLIC|EXTERNAL|SITE|ROOT|CANONICAL|SELF|SUPPORT|HELP|SCHEMA|RETURN|SUCCESS|CANCEL|REPO)` +
+		`[_.-]?URL$|^(?:APP_URL|HOSTNAME)$`)
 	// domainName matches what no part of a password is likely to be.
 	domainName = regexp.MustCompile(`^(?:[a-z0-9-]+\.){2,}[a-z]{2,12}$`)
-	usualPort  = regexp.MustCompile(`^:(?:80|443|1433|1521|2181|3306|4222|431[78]|5432|567[12]|63(?:79|80)|8080|8443|9042|909[2-8]|9200|11211|27017|50051)$`)
+	usualPort  = regexp.MustCompile(`^:(?:80|443|1433|1521|2181|3306|4222|431[78]|5432|567[12]|63(?:79|80)|` +
+		`8080|8443|9042|909[2-8]|9200|11211|27017|50051)$`)
 	// cloudSQL matches an instance's connection name, which its proxy takes in place of a host.
 	cloudSQL = regexp.MustCompile(`(?:^|[=,/])([a-z][a-z0-9-]+:[a-z]+-[a-z]+\d+:[a-z][a-z0-9-]*)(?:$|[=,?&/])`)
 	ipv6     = regexp.MustCompile(`^\[([0-9A-Fa-f:]+)\](?::\d+)?$`)
@@ -55,13 +57,12 @@ var (
 )
 
 // hostless holds the schemes after which a bucket, a file or a secret is named.
-var hostless = []string{
-	"s3", "s3a", "s3n", "gs", "gcs", "az", "azblob", "abfs", "abfss", "wasb", "wasbs", "oss", "file", "unix", "sqlite",
-	"sqlite3", "classpath", "vault", "secret", "sm", "ssm", "op", "env", "memory", "spiffe",
-}
+var hostless = strings.Fields(`s3 s3a s3n gs gcs az azblob abfs abfss wasb wasbs oss file unix sqlite sqlite3
+	classpath vault secret sm ssm op env memory spiffe`)
 
 // noHosts holds the words that switch an address off, or mean the pod itself.
-var noHosts = []string{"localhost", "true", "false", "none", "null", "disabled", "off", "host.docker.internal", "metadata.google.internal"}
+var noHosts = strings.Fields(
+	"localhost true false none null disabled off host.docker.internal metadata.google.internal")
 
 // hostsIn returns the hosts that a variable holds. It takes a scheme, a port or
 // the variable's name for evidence, so STORAGE_TYPE=prometheus holds none.
@@ -70,20 +71,22 @@ func hostsIn(name, value string) []host {
 		return nil
 	}
 	named := addressName.MatchString(name)
-	innocent := named || !credentialName.MatchString(name)
+	noCredential := named || !credentialName.MatchString(name)
 	if queue := refs.QueueAddress(value); queue != "" {
-		return []host{{name: queue, certain: innocent}}
+		return []host{{name: queue, certain: noCredential}}
 	}
-	if instances := cloudSQLInstances(value); instances != nil && innocent {
+	if instances := cloudSQLInstances(value); instances != nil && noCredential {
 		return instances
 	}
 	hosts := hostsInText(name, value, named)
 	// These signs make a host certain, unless a credential may run on into it.
-	onlyHosts := !strings.ContainsAny(value, "@= ") && !strings.Contains(value, "://")
+	isURL := strings.Contains(value, "://")
+	onlyHosts := !strings.ContainsAny(value, "@= ") && !isURL
 	fitsName := hostName.MatchString(name) || graph.SortOf(name) != "" && strings.Contains(value, ":")
 	for i, h := range hosts {
-		likely := domainName.MatchString(h.name) || isIP(h.name) || usualPort.MatchString(h.port) && !strings.Contains(value, "://") || onlyHosts && fitsName
-		hosts[i].certain = innocent && (h.certain || likely && plain(h.name))
+		likely := domainName.MatchString(h.name) || isIP(h.name) || usualPort.MatchString(h.port) && !isURL ||
+			onlyHosts && fitsName
+		hosts[i].certain = noCredential && (h.certain || likely && isSafeName(h.name))
 	}
 	return hosts
 }
@@ -97,7 +100,8 @@ func cloudSQLInstances(value string) (instances []host) {
 	for _, at := range cloudSQL.FindAllStringSubmatchIndex(value, -1) {
 		name := value[at[2]:at[3]]
 		setting := value[strings.LastIndexAny(value[:at[2]], " &?;/,")+1 : at[2]]
-		instances = append(instances, host{name: name, certain: plain(name) && !credentialName.MatchString(setting) && !strings.Contains(value[at[3]:], "@")})
+		mayBeCredential := credentialName.MatchString(setting) || strings.Contains(value[at[3]:], "@")
+		instances = append(instances, host{name: name, certain: isSafeName(name) && !mayBeCredential})
 	}
 	return instances
 }
@@ -107,8 +111,8 @@ func hostsInText(name, value string, named bool) []host {
 		return hostList(parts[1]+parts[2], true, strings.Count(value, "@") == 1)
 	}
 	if parts := keyword.FindStringSubmatch(value); parts != nil && !strings.Contains(value, "://") {
-		settingsBefore := strings.ToLower(value[:keyword.FindStringIndex(value)[0]])
-		return hostList(parts[1], true, !strings.Contains(settingsBefore, "pass") && !strings.Contains(settingsBefore, "pwd"))
+		earlier := strings.ToLower(value[:keyword.FindStringIndex(value)[0]])
+		return hostList(parts[1], true, !strings.Contains(earlier, "pass") && !strings.Contains(earlier, "pwd"))
 	}
 
 	var hosts []host
@@ -119,7 +123,8 @@ func hostsInText(name, value string, named bool) []host {
 	// One of several words may be the end of a password with a space or a quote in it.
 	alone := len(words) == 1
 	for i, word := range words {
-		if i > 0 && strings.HasPrefix(words[i-1], "-") && !strings.Contains(words[i-1], "=") && isCredentialFlag(words[i-1]) {
+		followsFlag := i > 0 && strings.HasPrefix(words[i-1], "-") && !strings.Contains(words[i-1], "=")
+		if followsFlag && isCredentialFlag(words[i-1]) {
 			continue
 		}
 		if start, rest, isURL := strings.Cut(word, "://"); isURL {
@@ -128,7 +133,8 @@ func hostsInText(name, value string, named bool) []host {
 			if isOption && isCredentialFlag(option) {
 				continue
 			}
-			hosts = append(hosts, urlHosts(scheme, rest, (alone || !strings.Contains(value, "@")) && (named || !secret))...)
+			certain := (alone || !strings.Contains(value, "@")) && (named || !secret)
+			hosts = append(hosts, urlHosts(scheme, rest, certain)...)
 		} else if named || !secret {
 			hosts = append(hosts, bareHosts(word, named && alone)...)
 		}
@@ -200,7 +206,7 @@ func hostList(text string, isAddress, certain bool) (hosts []host) {
 		name := strings.ToLower(strings.TrimSuffix(parts[1], "."))
 		_, qualified := withoutClusterDomain(name)
 		if (isAddress || qualified || parts[2] != "") && !isLocal(name) {
-			isCertain := (certain || qualified && item == text) && plain(parts[1])
+			isCertain := (certain || qualified && item == text) && isSafeName(parts[1])
 			hosts = append(hosts, host{name: name, certain: isCertain, port: parts[2]})
 		}
 	}
@@ -220,6 +226,7 @@ func isLocal(name string) bool {
 	return slices.Contains(noHosts, name) || strings.HasSuffix(name, ".localhost")
 }
 
+// before returns a text up to the first of some characters.
 func before(text, delimiters string) string {
 	if end := strings.IndexAny(text, delimiters); end >= 0 {
 		return text[:end]

@@ -2,12 +2,10 @@ package kubernetes
 
 import (
 	"cmp"
-	"maps"
-	"path"
-	"slices"
-	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/ingest/internal/refs"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
 // This file decides which workloads are one service, and which only have a name in common.
@@ -18,36 +16,25 @@ const (
 	componentLabel = "app.kubernetes.io/component"
 )
 
-// labelledEnvironment goes by annotations, labels and the namespace. A container's variables may overrule it.
+// labelledEnvironment reads annotations, labels and the namespace. A container's variables may overrule it.
 func (w *workload) labelledEnvironment(own graph.OwnEnvironments) string {
-	name := keptName(cmp.Or(w.annotations[telemetryAnnotations+"deployment.environment.name"], w.annotations[telemetryAnnotations+"deployment.environment"]))
-	labels := slices.Sorted(maps.Keys(w.id.Labels))
-	for _, key := range []string{"deployment.environment.name", "deployment.environment", "environment", "env"} {
-		for _, label := range labels {
-			if strings.EqualFold(path.Base(label), key) {
-				name = cmp.Or(name, w.id.Labels[label])
-			}
-		}
-	}
+	const attribute = telemetryAnnotations + "deployment.environment"
+	name := safeName(cmp.Or(w.annotations[attribute+".name"], w.annotations[attribute]))
+	keys := []string{"deployment.environment.name", "deployment.environment", "environment", "env"}
+	name = cmp.Or(name, cmp.Or(refs.LabelValues(w.id.Labels, keys...)...))
 	return cmp.Or(own.Of(name, w.id.Namespace), graph.EnvironmentNamed(name), graph.EnvironmentIn(w.id.Namespace))
 }
 
-// stageOf takes what has no environment for production.
-func stageOf(environment string) string {
+func orProduction(environment string) string {
 	return cmp.Or(environment, graph.Production)
 }
 
-// withoutEnvironment gives "shop" for shop-staging.
-func withoutEnvironment(namespace string) string {
-	return strings.Join(slices.DeleteFunc(strings.Split(namespace, "-"), func(word string) bool { return graph.EnvironmentIn(word) != "" }), "-")
-}
-
-// markShared marks the workloads whose name another namespace has in their own environment, or two have in production.
+// markShared marks the workloads whose name occurs in several namespaces of their environment, or of production.
 func markShared(workloads []*workload) {
 	type nameAndStage struct{ name, stage string }
 	first, shared := map[nameAndStage]string{}, map[nameAndStage]bool{}
 	for _, w := range workloads {
-		key, place := nameAndStage{w.name, stageOf(w.id.Environment)}, withoutEnvironment(w.namespace)
+		key, place := nameAndStage{w.name, orProduction(w.id.Environment)}, refs.WithoutEnvironment(w.namespace)
 		if known, seen := first[key]; !seen {
 			first[key] = place
 		} else if known != place {
@@ -55,24 +42,26 @@ func markShared(workloads []*workload) {
 		}
 	}
 	for _, w := range workloads {
-		w.id.Shared = shared[nameAndStage{w.name, stageOf(w.id.Environment)}] || shared[nameAndStage{w.name, graph.Production}]
+		w.id.Shared = shared[nameAndStage{w.name, orProduction(w.id.Environment)}] ||
+			shared[nameAndStage{w.name, graph.Production}]
 	}
 }
 
 func (w *workload) labelNames() []string {
-	return slices.DeleteFunc([]string{w.id.Labels[nameLabel], w.id.Labels["app"]}, func(name string) bool { return name == "" })
+	return sets.Filter([]string{w.id.Labels[nameLabel], w.id.Labels["app"]}, func(s string) bool { return s != "" })
 }
 
 // release and part say what tells the workload from others of a name. Words such as primary or prod tell nothing.
 func (w *workload) release(name string) string {
-	return beyond(name, cmp.Or(w.id.Labels[instanceLabel], w.id.Labels["release"]))
+	return likenessUnlike(name, cmp.Or(w.id.Labels[instanceLabel], w.id.Labels["release"]))
 }
 
 func (w *workload) part(name string) string {
-	return beyond(name, cmp.Or(w.id.Labels[componentLabel], w.id.Labels["component"]))
+	return likenessUnlike(name, cmp.Or(w.id.Labels[componentLabel], w.id.Labels["component"]))
 }
 
-func beyond(name, label string) string {
+// likenessUnlike returns a label's likeness, or "" if it is the name's.
+func likenessUnlike(name, label string) string {
 	if likeness := graph.LikenessOf(label); likeness != graph.LikenessOf(name) {
 		return likeness
 	}
@@ -94,9 +83,9 @@ func usersOfNames(workloads []*workload) map[string]*nameUsers {
 				all[name] = &nameUsers{releases: map[string]bool{}, parts: map[string]bool{}}
 			}
 			// A migration or a test belongs to what it is installed with.
-			if b := all[name]; w.kind != "Job" && w.kind != "Pod" {
-				b.releases[w.release(name)], b.parts[w.part(name)] = true, true
-				b.taken = b.taken || w.name == name || w.release(name) == ""
+			if users := all[name]; w.kind != "Job" && w.kind != "Pod" {
+				users.releases[w.release(name)], users.parts[w.part(name)] = true, true
+				users.taken = users.taken || w.name == name || w.release(name) == ""
 			}
 		}
 	}
@@ -108,19 +97,19 @@ func giveLabelNames(workloads []*workload) {
 	all := usersOfNames(workloads)
 	for _, w := range workloads {
 		for _, name := range w.labelNames() {
-			b, instance, component := all[name], w.id.Labels[instanceLabel], w.id.Labels[componentLabel]
+			users, instance, component := all[name], w.id.Labels[instanceLabel], w.id.Labels[componentLabel]
 			// A chart's own Redis is not the company's.
 			embedded := graph.SortOf(name) != "" && graph.SortOf(instance) == "" && all[instance] != nil
 			switch {
 			case name == w.name:
-			case w.release(name) != "" && (len(b.releases) > 1 || embedded):
+			case w.release(name) != "" && (len(users.releases) > 1 || embedded):
 				if instance != "" {
 					w.addName(instance + "-" + name)
 				}
-				if !b.taken {
+				if !users.taken {
 					w.id.WeakNames = distinctNames(append(w.id.WeakNames, name)...)
 				}
-			case w.part(name) != "" && len(b.parts) > 1:
+			case w.part(name) != "" && len(users.parts) > 1:
 				if component != "" {
 					w.addName(name + "-" + component)
 				}

@@ -6,6 +6,7 @@
 package kubernetes
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -27,7 +28,8 @@ func Read(
 	all.environments, all.givenName = own, name
 	all.roots = files.NewRoots(set, paths)
 	findings, err := files.Format{
-		Expected:   `Kubernetes workloads, Services or ConfigMaps, as manifests or from "kubectl get -o yaml" or "-o json"`,
+		Expected: `Kubernetes workloads, Services or ConfigMaps, ` +
+			`as manifests or from "kubectl get -o yaml" or "-o json"`,
 		Extensions: []string{".yaml", ".yml", ".json"},
 		Read:       func(file files.Whole) ([]graph.Finding, bool) { return all.readFile(ctx, file) },
 	}.ReadPaths(ctx, set, paths)
@@ -50,38 +52,50 @@ type cluster struct {
 	configMaps  map[address]map[string]variable
 	// secretKeys holds the names of each Secret's entries.
 	secretKeys map[address][]string
-	// homes holds the namespaces that have an object, as written, so that one may be empty.
-	homes map[kindAndName]map[string]bool
-	// routes holds them by host.
+	// namespacesOf holds the namespaces of the objects of each kind and name. They are as written, so one may be empty.
+	namespacesOf map[kindAndName]map[string]bool
+	// routes is by host.
 	routes map[string][]route
-	// kustomizations holds them by folder, and patchFiles what the files of JSON Patch add, by name.
+	// kustomizations is by folder. patchFiles holds what each file of JSON Patch adds.
 	kustomizations map[string]*kustomization
 	patchFiles     map[string]addition
-	// settings holds those of each mounted file that has been read.
+	// settings caches the settings in each mounted file.
 	settings map[variable][]variable
 	charts   []*podSource
-	operated
+	// sorts, operatorOfService and operatorOfSecret hold what operators make, which manifests do not show.
+	sorts                               map[objectKey]graph.Sort
+	operatorOfService, operatorOfSecret map[address]objectKey
+	// topics holds the KafkaTopics by their name in Kafka.
+	topics map[string][]topic
 }
 
 func newCluster() *cluster {
 	return &cluster{
-		nodes:          map[string]machine{},
-		controllers:    map[objectKey]objectKey{},
-		services:       map[address]*service{},
-		configMaps:     map[address]map[string]variable{},
-		secretKeys:     map[address][]string{},
-		homes:          map[kindAndName]map[string]bool{},
-		routes:         map[string][]route{},
-		kustomizations: map[string]*kustomization{},
-		patchFiles:     map[string]addition{},
-		settings:       map[variable][]variable{},
-		operated:       newOperated(),
+		nodes:             map[string]machine{},
+		controllers:       map[objectKey]objectKey{},
+		services:          map[address]*service{},
+		configMaps:        map[address]map[string]variable{},
+		secretKeys:        map[address][]string{},
+		namespacesOf:      map[kindAndName]map[string]bool{},
+		routes:            map[string][]route{},
+		kustomizations:    map[string]*kustomization{},
+		patchFiles:        map[string]addition{},
+		settings:          map[variable][]variable{},
+		sorts:             map[objectKey]graph.Sort{},
+		operatorOfService: map[address]objectKey{},
+		operatorOfSecret:  map[address]objectKey{},
+		topics:            map[string][]topic{},
 	}
 }
 
 // address is a name in a namespace, which is never empty.
 type address struct {
 	namespace, name string
+}
+
+// addressOf takes a namespace as written.
+func addressOf(namespace, name string) address {
+	return address{cmp.Or(namespace, defaultNamespace), name}
 }
 
 type objectKey struct {
@@ -100,13 +114,13 @@ func (c *cluster) claims(ctx context.Context, ownerKeys []string) graph.Claims {
 	lost := c.kustomize()
 	c.addUnrenderedCharts()
 	workloads := c.workloads()
-	x := needFinder{cluster: c, dns: newDNS(c, workloads), allowance: maxAddedInAll, gaps: gaps{byCause: map[any]*gap{}}}
+	x := needFinder{dns: newDNS(c, workloads), allowance: maxAddedInAll, gaps: gaps{byCause: map[any]*gap{}}}
 	for _, w := range workloads {
 		if ctx.Err() == nil {
 			x.examine(w)
 		}
 	}
-	x.dns.giveAddresses()
+	x.giveAddresses()
 	markShared(workloads)
 	// A need holds its target's ID, which is complete only now.
 	claims := graph.Claims{Definitions: append(c.defineTopics(), c.place(workloads)...)}

@@ -19,14 +19,14 @@ import (
 // This file gives workloads the variables that a kustomization adds, so that an address in an overlay is not missed.
 // Like a patch in a file of its own, an overlay only adds: the graph is that of all overlays together.
 
-// kustomization is what one says of variables.
+// kustomization holds the parts of a kustomization.yaml that can change variables.
 type kustomization struct {
 	// resources and components hold paths, written as in an Origin.
 	resources, components []string
 	patches               []patch
 	replacements          []replacement
 	origin                graph.Origin
-	marks
+	transforms
 }
 
 // patch adds to the objects that its target selects.
@@ -68,7 +68,7 @@ func (r *fileReader) addKustomization(object fields) {
 		resources:  paths(append(object.list("resources"), object.list("bases")...)...),
 		components: paths(object.list("components")...),
 	}
-	k.marks = marks{object.text("namePrefix"), object.text("nameSuffix"), object.texts("commonLabels")}
+	k.transforms = transforms{object.text("namePrefix"), object.text("nameSuffix"), object.texts("commonLabels")}
 	for item := range object.each("labels") {
 		maps.Copy(k.labels, item.texts("pairs"))
 	}
@@ -96,7 +96,7 @@ func (r *fileReader) addKustomization(object fields) {
 		}
 	}
 	r.kustomizations[folder] = k
-	r.yielded = r.yielded || len(k.replacements) > 0 ||
+	r.Yielded = r.Yielded || len(k.replacements) > 0 ||
 		slices.ContainsFunc(k.patches, func(p patch) bool { return p.file != "" || !p.isEmpty() })
 	r.lose(*object.fault)
 }
@@ -111,21 +111,16 @@ func (r *fileReader) generated(generator fields) patch {
 	p.creates = generator.text("behavior") != "merge"
 	for literal := range generator.values["literals"].Items() {
 		name, value, _ := strings.Cut(literal.Scalar(), "=")
-		p.entries = append(p.entries, r.entry(name, strings.Trim(value, `"'`), literal.Line()))
+		p.entries = append(p.entries, entryOf(name, strings.Trim(value, `"'`), r.origin(literal.Line())))
 	}
 	read := func(name string) (files.Whole, bool) {
 		file, err := r.beside(name)
 		if err != nil {
 			p.unread = r.origin(generator.line)
-			r.findings = append(r.findings, noted("missing-configmap", p.unread,
+			r.Findings = append(r.Findings, noted("missing-configmap", p.unread,
 				"the generator's file %s is not read, so dependencies may be missing: %s", redact.Quote(name), err))
 		}
 		return file, err == nil
-	}
-	add := func(name, value string, origin graph.Origin) {
-		entry := r.entry(name, value, 0)
-		entry.origin = origin
-		p.entries = append(p.entries, entry)
 	}
 	envs := generator.list("envs")
 	if generator.has("env") {
@@ -135,7 +130,7 @@ func (r *fileReader) generated(generator fields) patch {
 		file, _ := read(name)
 		for i, line := range strings.Split(string(file.Text), "\n") {
 			if name, value, found := strings.Cut(strings.TrimSpace(line), "="); found && !strings.HasPrefix(name, "#") {
-				add(name, value, graph.Origin{File: file.Name, Line: i + 1})
+				p.entries = append(p.entries, entryOf(name, value, graph.Origin{File: file.Name, Line: i + 1}))
 			}
 		}
 	}
@@ -145,7 +140,8 @@ func (r *fileReader) generated(generator fields) patch {
 			key, name = path.Base(source), source
 		}
 		if file, ok := read(name); ok {
-			add(key, strings.TrimSpace(string(file.Text)), graph.Origin{File: file.Name, Line: 1})
+			origin := graph.Origin{File: file.Name, Line: 1}
+			p.entries = append(p.entries, entryOf(key, strings.TrimSpace(string(file.Text)), origin))
 		}
 	}
 	return p
@@ -162,7 +158,7 @@ func (r *fileReader) inlinePatches(given patch, text string, line int) (all []pa
 		if value.IsList() {
 			p.addition = r.operations(value)
 		} else {
-			object := fieldsOf(value, &fault{})
+			object := objectOf(value)
 			if p.target == (target{}) {
 				p.name = regexp.QuoteMeta(object.in("metadata").text("name"))
 			}
@@ -175,16 +171,9 @@ func (r *fileReader) inlinePatches(given patch, text string, line int) (all []pa
 	return all
 }
 
-func (r *fileReader) entry(name, value string, line int) variable {
-	if len(value) > maxValue {
-		value = unknown
-	}
-	return variable{name: name, value: value, origin: r.origin(line)}
-}
-
 func (r *fileReader) entries(data fields) (all []variable) {
 	for _, key := range slices.Sorted(maps.Keys(data.values)) {
-		all = append(all, r.entry(key, data.values[key].Scalar(), data.values[key].Line()))
+		all = append(all, entryOf(key, data.values[key].Scalar(), r.origin(data.values[key].Line())))
 	}
 	return all
 }
@@ -197,42 +186,42 @@ var variablesPath = regexp.MustCompile(
 // operations returns what a JSON Patch adds.
 func (r *fileReader) operations(list yamljson.Value) (added addition) {
 	for item := range list.Items() {
-		operation := fieldsOf(item, &fault{})
+		operation := objectOf(item)
 		value, at := operation.values["value"], variablesPath.FindStringSubmatch(operation.text("path"))
 		if op := operation.text("op"); at == nil || op != "add" && op != "replace" {
 			continue
 		}
 		switch key, field := at[1], at[2]; {
 		case key != "":
-			added.entries = append(added.entries, r.entry(key, value.Scalar(), item.Line()))
+			added.entries = append(added.entries, entryOf(key, value.Scalar(), r.origin(item.Line())))
 		case at[0] == "/data":
-			added.entries = append(added.entries, r.entries(fieldsOf(value, &fault{}))...)
+			added.entries = append(added.entries, r.entries(objectOf(value))...)
 		case strings.HasPrefix(at[0], "/volumes"):
-			added.containers = append(added.containers, r.podContainers(holding("volumes", value))...)
+			added.containers = append(added.containers, r.podContainers(asListField("volumes", value))...)
 		case at[3] != "":
 			// The variable is known only by its position, so its value counts as an argument would.
 			only := container{arguments: []string{value.Scalar()}, origin: r.origin(item.Line())}
 			added.containers = append(added.containers, only)
 		case field != "":
-			added.containers = append(added.containers, r.container(holding(field, value)))
+			added.containers = append(added.containers, r.container(asListField(field, value)))
 		default:
-			added.containers = append(added.containers, r.containers(holding("containers", value), "containers")...)
+			added.containers = append(added.containers, r.containers(asListField("containers", value), "containers")...)
 		}
 	}
 	return added
 }
 
-// holding returns a mapping whose one field is a list: the value, or else a list of it.
-func holding(field string, value yamljson.Value) fields {
+// asListField returns {field: value}, with the value put in a list unless it is one.
+func asListField(field string, value yamljson.Value) fields {
 	if !value.IsList() && value.Node != nil {
 		value = yamljson.Of(&yaml.Node{Kind: yaml.SequenceNode, Content: []*yaml.Node{value.Node}})
 	}
 	return fields{values: map[string]yamljson.Value{field: value}, line: value.Line(), fault: &fault{}}
 }
 
-// addOperations keeps those of a file, which a kustomization may name.
+// addOperations keeps a file of JSON Patch, in case a kustomization names it.
 func (r *fileReader) addOperations(list yamljson.Value) {
 	if added := r.operations(list); !added.isEmpty() {
-		r.patchFiles[r.file.Name], r.yielded = added, true
+		r.patchFiles[r.file.Name], r.Yielded = added, true
 	}
 }

@@ -6,8 +6,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/catalog-context-graph/ccg/graph"
 )
 
 // mount is a file of a ConfigMap or a Secret in a volume, or without a key all its files.
@@ -74,7 +72,7 @@ func (r *fileReader) mounts(volume fields, subPath string) (all []mount) {
 func (e *environment) mountedSettings(c container) (all []variable) {
 	mounted := slices.Clone(c.files)
 	for _, m := range c.mounts {
-		entries := e.configMaps[e.near(e.workload, "ConfigMap", m.configMap)]
+		entries := e.configMapOf(e.workload, m.configMap)
 		for _, key := range slices.Sorted(maps.Keys(entries)) {
 			if m.key == "" || m.key == key {
 				mounted = append(mounted, entries[key])
@@ -82,8 +80,8 @@ func (e *environment) mountedSettings(c container) (all []variable) {
 		}
 	}
 	for _, file := range mounted {
-		// Many files must not cost a container its variables.
-		if len(file.value) > e.room-maxAdded/2 {
+		// Files may use only half the budget, so that the container's variables are still read.
+		if len(file.value) > e.budget-maxAdded/2 {
 			file.value = unknown
 		}
 		e.spend(len(file.value))
@@ -123,14 +121,11 @@ func (e *environment) filledIn(v variable, others []variable) variable {
 
 // examineMount notes a doubt where files of settings are not known.
 func (x *needFinder) examineMount(w *workload, m mount) {
-	if m.secret != "" {
+	switch {
+	case m.secret != "":
 		x.examineMountedSecret(w, m)
-		return
-	}
-	if m.key != "" && !settingsFile.MatchString(m.key) || noSettings.MatchString(m.configMap) {
-		return
-	}
-	if !m.optional && x.lacks(w, m.configMap) {
+	case m.key != "" && !settingsFile.MatchString(m.key), noSettings.MatchString(m.configMap):
+	case !m.optional && x.lacks(w, m.configMap):
 		x.doubtSettings(w, m.configImport, "it mounts a ConfigMap that is not in the input")
 	}
 }
@@ -140,7 +135,7 @@ func (x *needFinder) examineMountedSecret(w *workload, m mount) {
 	if x.needOperatorOf(w, m.secret, m.origin) {
 		return
 	}
-	keys := x.secretKeys[x.near(w, "Secret", m.secret)]
+	keys := x.secretKeysOf(w, m.secret)
 	if m.key != "" {
 		keys = []string{m.key}
 	}
@@ -155,12 +150,4 @@ func (x *needFinder) examineMountedSecret(w *workload, m mount) {
 		}
 		w.doubt(doubt)
 	}
-}
-
-// doubtUnreadFile notes a file of settings that is too large.
-func (x *needFinder) doubtUnreadFile(w *workload, file variable) {
-	w.doubt(graph.Doubt{
-		Name: cmp.Or(keptName(file.name), "volumes"), Why: "this file of settings is too large to be read",
-		Sort: graph.AnyDatabase, Origin: file.origin,
-	})
 }

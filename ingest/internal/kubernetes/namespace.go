@@ -7,44 +7,60 @@ type kindAndName struct {
 	kind, name string
 }
 
-// settle records that a namespace has an object. The namespace is as written.
-func (c *cluster) settle(kind, namespace, name string) {
+// register records that a namespace has an object. The namespace is as written.
+func (c *cluster) register(kind, namespace, name string) {
 	key := kindAndName{kind, name}
-	if c.homes[key] == nil {
-		c.homes[key] = map[string]bool{}
+	if c.namespacesOf[key] == nil {
+		c.namespacesOf[key] = map[string]bool{}
 	}
-	c.homes[key][namespace] = true
+	c.namespacesOf[key][namespace] = true
 }
 
 // locate returns where the object is that a reference means, or else at.
-// Unplaced is true when whoever refers to it names no namespace.
-func (c *cluster) locate(kind string, at address, unplaced bool) address {
-	switch homes := c.homes[kindAndName{kind, at.name}]; {
-	case homes[at.namespace]:
-	case homes[""]:
+// noNamespace is true when whoever refers to it names no namespace.
+func (c *cluster) locate(kind string, at address, noNamespace bool) address {
+	switch namespacesOf := c.namespacesOf[kindAndName{kind, at.name}]; {
+	case namespacesOf[at.namespace]:
+	case namespacesOf[""]:
 		at.namespace = defaultNamespace
-	case unplaced && at.namespace == defaultNamespace && len(homes) == 1:
-		for only := range homes {
+	case noNamespace && at.namespace == defaultNamespace && len(namespacesOf) == 1:
+		for only := range namespacesOf {
 			at.namespace = only
 		}
 	}
 	return at
 }
 
-// near returns where the object is that a workload refers to by name.
-func (c *cluster) near(w *workload, kind, name string) address {
-	return c.locate(kind, address{w.namespace, name}, w.id.Namespace == "")
+// locateFor returns where the object is that a workload refers to by name.
+func (c *cluster) locateFor(w *workload, kind, name string) address {
+	return c.locate(kind, address{w.namespace, name}, w.lacksNamespace())
 }
 
-// isUnplaced reports whether the Service's manifest names no namespace.
-func (c *cluster) isUnplaced(service address) bool {
-	homes := c.homes[kindAndName{"Service", service.name}]
-	return service.namespace == defaultNamespace && homes[""] && !homes[defaultNamespace]
+func (w *workload) lacksNamespace() bool {
+	return w.id.Namespace == ""
+}
+
+func (c *cluster) configMapOf(w *workload, name string) map[string]variable {
+	return c.configMaps[c.locateFor(w, "ConfigMap", name)]
+}
+
+func (c *cluster) secretKeysOf(w *workload, name string) []string {
+	return c.secretKeys[c.locateFor(w, "Secret", name)]
+}
+
+func (c *cluster) hasService(name string) bool {
+	return c.namespacesOf[kindAndName{"Service", name}] != nil
+}
+
+// serviceLacksNamespace reports whether the Service's manifest names no namespace.
+func (c *cluster) serviceLacksNamespace(service address) bool {
+	namespacesOf := c.namespacesOf[kindAndName{"Service", service.name}]
+	return service.namespace == defaultNamespace && namespacesOf[""] && !namespacesOf[defaultNamespace]
 }
 
 // host writes a Service's address as graph.Need.Address does.
-func (a address) host(unplaced bool) string {
-	if unplaced && a.namespace == defaultNamespace {
+func (a address) host(noNamespace bool) string {
+	if noNamespace && a.namespace == defaultNamespace {
 		return a.name
 	}
 	return a.name + "." + a.namespace + ".svc"

@@ -7,14 +7,12 @@ import (
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
-
 	"github.com/catalog-context-graph/ccg/ingest/internal/files"
 )
 
 // needFinder finds dependencies in the variables of workloads.
 type needFinder struct {
-	*cluster
-	dns *dns
+	*dns
 	// allowance is what is left of maxAddedInAll.
 	allowance int
 	gaps      gaps
@@ -24,7 +22,7 @@ type needFinder struct {
 func (x *needFinder) examine(w *workload) {
 	values := map[string]map[string]string{}
 	var previous []container
-	for _, r := range slices.Concat(w.own, w.folded) {
+	for _, r := range w.sources() {
 		if slices.EqualFunc(previous, r.containers, sameEnvironment) {
 			continue
 		}
@@ -45,11 +43,11 @@ func (x *needFinder) examine(w *workload) {
 	}
 	for _, r := range w.own {
 		for _, c := range r.patched {
-			c.init = true // As that of an init container, its environment is not the workload's.
+			c.init = true // This keeps its variables from setting the workload's environment.
 			x.examineContainer(w, c, map[string]string{})
 		}
 	}
-	w.serviceName = cmp.Or(w.serviceName, keptName(w.annotations[telemetryAnnotations+"service.name"]))
+	w.serviceName = cmp.Or(w.serviceName, safeName(w.annotations[telemetryAnnotations+"service.name"]))
 	w.addName(w.serviceName)
 }
 
@@ -62,17 +60,17 @@ func sameEnvironment(a, b container) bool {
 }
 
 func (x *needFinder) examineContainer(w *workload, c container, values map[string]string) {
-	room := min(maxAdded, x.allowance)
-	e := environment{cluster: x.cluster, workload: w, values: values, room: room}
+	budget := min(maxAdded, x.allowance)
+	e := environment{cluster: x.cluster, workload: w, values: values, budget: budget}
 	variables := slices.Concat(e.evaluate(c), e.arguments(c), e.mountedSettings(c))
 	if traced := tracedEnvironment(values); traced != "" && !c.init {
 		w.id.Environment = cmp.Or(x.environments.Of(traced), graph.EnvironmentNamed(traced))
 	}
-	x.allowance -= room - max(e.room, 0)
-	if e.room < 0 {
-		x.gaps.add("limit", w, files.Lost("invalid-document", c.origin, fmt.Errorf(
-			"the variables of a container of %s are not read: ConfigMaps and $(VAR) add more than the limit of %d MiB to it, or %d MiB to all containers",
-			w, maxAdded>>20, maxAddedInAll>>20)))
+	x.allowance -= budget - max(e.budget, 0)
+	if e.budget < 0 {
+		x.gaps.add("limit", w.objectKey, files.Lost("invalid-document", c.origin, fmt.Errorf(
+			"the variables of a container of %s are not read: ConfigMaps and $(VAR) add more than "+
+				"the limit of %d MiB to it, or %d MiB to all containers", w, maxAdded>>20, maxAddedInAll>>20)))
 		return
 	}
 	for _, source := range c.imports {
@@ -94,7 +92,7 @@ func (x *needFinder) examineContainer(w *workload, c container, values map[strin
 
 // lacks reports whether a ConfigMap that a workload reads is neither in the input nor generated.
 func (x *needFinder) lacks(w *workload, configMap string) bool {
-	return x.configMaps[x.near(w, "ConfigMap", configMap)] == nil && !w.hasGenerated(configMap)
+	return x.configMapOf(w, configMap) == nil && !w.hasGenerated(configMap)
 }
 
 func (w *workload) hasGenerated(configMap string) bool {
@@ -103,18 +101,18 @@ func (w *workload) hasGenerated(configMap string) bool {
 
 func (x *needFinder) examineImport(w *workload, source configImport) {
 	if source.secret != "" {
-		if !x.needOperatorOf(w, source.secret, source.origin) && x.secretKeys[x.near(w, "Secret", source.secret)] == nil {
-			x.doubtImport(w, source)
+		if !x.needOperatorOf(w, source.secret, source.origin) && x.secretKeysOf(w, source.secret) == nil {
+			w.doubt(x.doubtOf(w, source, "envFrom takes variables from a Secret that is not in the input"))
 		}
-	} else if at := x.near(w, "ConfigMap", source.configMap); x.lacks(w, source.configMap) && !source.optional {
-		x.gaps.missingConfigMap(w, at, source.origin)
-		x.doubtImport(w, source)
+	} else if x.lacks(w, source.configMap) && !source.optional {
+		x.noteMissingConfigMap(w, source.configMap, source.origin)
+		w.doubt(x.doubtOf(w, source, "envFrom takes variables from a ConfigMap that is not in the input"))
 	}
 }
 
 // needOperatorOf reports whether an operator makes the Secret, and if so adds the need for what it runs.
 func (x *needFinder) needOperatorOf(w *workload, secret string, origin graph.Origin) bool {
-	operated := x.dns.workloadAt(x.operatorOfSecret[x.near(w, "Secret", secret)])
+	operated := x.workloadAt(x.operatorOfSecret[x.locateFor(w, "Secret", secret)])
 	if operated != nil {
 		w.need(operated, graph.Need{Origin: origin})
 	}
@@ -123,7 +121,10 @@ func (x *needFinder) needOperatorOf(w *workload, secret string, origin graph.Ori
 
 func (x *needFinder) examineVariable(w *workload, v variable) {
 	if v.unread {
-		x.doubtUnreadFile(w, v)
+		w.doubt(graph.Doubt{
+			Name: cmp.Or(safeName(v.name), "volumes"), Why: "this file of settings is too large to be read",
+			Sort: graph.AnyDatabase, Origin: v.origin,
+		})
 		return
 	}
 	if v.secret != "" && x.needOperatorOf(w, v.secret, v.origin) {
@@ -144,27 +145,24 @@ func (x *needFinder) examineVariable(w *workload, v variable) {
 	for _, h := range hosts {
 		x.examineHost(w, v, h)
 	}
-	if len(hosts) > 0 || v.incidental || !hidesHost(v) || w.repeatsDoubt(v) || w.hasGenerated(v.configMap) {
-		return
-	}
-	if at := x.near(w, "ConfigMap", v.configMap); v.configMap != "" && x.configMaps[at] == nil {
-		x.gaps.missingConfigMap(w, at, v.origin)
+	switch {
+	case len(hosts) > 0 || v.incidental || !hidesHost(v) || w.repeatsDoubt(v) || w.hasGenerated(v.configMap):
+	case v.configMap != "" && x.lacks(w, v.configMap):
+		x.noteMissingConfigMap(w, v.configMap, v.origin)
 		x.doubtVariable(w, v, "the address is in a ConfigMap that is not in the input")
-		return
-	}
-	if v.secret != "" {
+	case v.secret != "":
 		x.doubtVariable(w, v, inSecret)
-	} else {
+	default:
 		x.doubtVariable(w, v, filledIn)
 	}
 }
 
 func (x *needFinder) examineHost(w *workload, v variable, h host) {
 	found := destination{host: h.name}
-	if routed := x.dns.routedTo(h); len(routed) > 0 && !linkName.MatchString(v.name) {
+	if routed := x.routedTo(h); len(routed) > 0 && !linkName.MatchString(v.name) {
 		found = destination{workloads: routed}
 	} else if !strings.ContainsAny(h.name, ":/") {
-		found = x.dns.lookUp(h.name, w.namespace, w.id.Namespace == "")
+		found = x.lookUp(h.name, w.namespace, w.lacksNamespace())
 	}
 	for _, target := range found.workloads {
 		w.need(target, needBy(v))
@@ -184,20 +182,14 @@ func (x *needFinder) examineHost(w *workload, v variable, h host) {
 }
 
 func (w *workload) need(target *workload, need graph.Need) {
-	if known, isKnown := w.needs[target]; isKnown {
-		need = joinNeeds(known, need)
-	}
 	if target != w {
-		w.needs[target] = need
+		addNeed(w.needs, target, need)
 	}
 }
 
 func (w *workload) needAddress(address string, match graph.Match, need graph.Need) {
 	need.Address, need.Match = address, match
-	if known, isKnown := w.outsideNeeds[address]; isKnown {
-		need = joinNeeds(known, need)
-	}
 	if len(address) <= graph.MaxRefLength {
-		w.outsideNeeds[address] = need
+		addNeed(w.outsideNeeds, address, need)
 	}
 }

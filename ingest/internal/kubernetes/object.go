@@ -59,7 +59,7 @@ func (t objectType) qualified() string {
 
 // readValue takes in a document or an item, inside depth lists.
 func (r *fileReader) readValue(v yamljson.Value, implied objectType, depth int) {
-	object := fieldsOf(v, &fault{})
+	object := objectOf(v)
 	t := objectType{cmp.Or(object.text("apiVersion"), implied.apiVersion), cmp.Or(object.text("kind"), implied.kind)}
 	_, hasItems := object.values["items"]
 	switch {
@@ -71,13 +71,16 @@ func (r *fileReader) readValue(v yamljson.Value, implied objectType, depth int) 
 		r.readItems(v, objectType{}, depth)
 	case hasItems && strings.HasSuffix(t.kind, "List"):
 		items, ok := object.get("items", yamljson.List)
-		if ok && r.readItems(items, objectType{t.apiVersion, strings.TrimSuffix(t.kind, "List")}, depth) == 0 || !object.has("items") {
-			r.yielded = true
+		ofItems := objectType{t.apiVersion, strings.TrimSuffix(t.kind, "List")}
+		if ok && r.readItems(items, ofItems, depth) == 0 || !object.has("items") {
+			r.Yielded = true
 		}
 		r.lose(*object.fault)
 	case t.kind == "" && hasItems && t.apiVersion == "v1":
-		r.lose(fault{v.Line(), `this list has no kind: kubectl writes that after the items, so the file may be cut short`})
-	case t.kind == "" && object.has("metadata") && object.has("spec") && (r.file.Named || depth > 0 || t.apiVersion != ""):
+		r.lose(fault{v.Line(),
+			`this list has no kind: kubectl writes that after the items, so the file may be cut short`})
+	case t.kind == "" && object.has("metadata") && object.has("spec") &&
+		(r.file.Named || depth > 0 || t.apiVersion != ""):
 		r.lose(fault{v.Line(), `this object has no kind: add one, or remove a stray "---" above it`})
 	case t.kind == "" || t.apiVersion == "" && !object.has("metadata"):
 		r.passOver(v.Line())
@@ -98,7 +101,7 @@ func (r *fileReader) readItems(items yamljson.Value, implied objectType, depth i
 		return 1
 	}
 	for item := range items.Items() {
-		if r.cancelled() {
+		if r.ctx.Err() != nil {
 			break
 		}
 		count++
@@ -110,15 +113,14 @@ func (r *fileReader) readItems(items yamljson.Value, implied objectType, depth i
 // runsPods recognises a custom kind by its pod template. The kind may use the
 // same field names otherwise, so their shapes are no fault.
 func runsPods(object fields) bool {
-	object.fault = &fault{}
-	return object.has("metadata") && podTemplate(object.in("spec")).in("spec").has("containers")
+	return object.has("metadata") && podTemplate(object.lenient().in("spec")).in("spec").has("containers")
 }
 
 // readObject adds an object to the cluster whole, or not at all.
 func (r *fileReader) readObject(object fields, t objectType) {
 	kind, metadata := t.kind, object.in("metadata")
 	name := cmp.Or(metadata.text("name"), strings.TrimRight(metadata.text("generateName"), "-"))
-	key := objectKey{address{cmp.Or(metadata.text("namespace"), defaultNamespace), name}, kind}
+	key := objectKey{addressOf(metadata.text("namespace"), name), kind}
 	if placeholder.MatchString(key.name) || placeholder.MatchString(key.namespace) {
 		r.loseTemplate(metadata.line)
 		return
@@ -139,7 +141,7 @@ func (r *fileReader) readObject(object fields, t objectType) {
 	default:
 		r.addPodSource(key, object, metadata)
 	}
-	r.yielded = r.yielded || object.fault.message == ""
+	r.Yielded = r.Yielded || !object.failed()
 	r.lose(*object.fault)
 }
 
@@ -150,44 +152,48 @@ func (k objectKey) check(where fields) {
 	case k.name == "":
 		where.fault.set(where.line, "metadata.name is missing")
 	case tooLong != nil || len(k.kind) > graph.MaxRefLength:
-		where.fault.set(where.line, "the kind, or the namespace and name, are longer than the limit of %d bytes", graph.MaxRefLength)
-	case !plain(k.name) || !plain(k.namespace) || !plain(k.kind):
+		where.fault.set(where.line,
+			"the kind, or the namespace and name, are longer than the limit of %d bytes", graph.MaxRefLength)
+	case !isSafeName(k.name) || !isSafeName(k.namespace) || !isSafeName(k.kind):
 		where.fault.set(where.line, "the kind, namespace or name holds a credential or a control character")
 	}
 }
 
-// plain reports whether a name or label may be kept as it is.
-func plain(text string) bool {
+// isSafeName reports whether a name or label is short, and holds no credential, placeholder or control character.
+func isSafeName(text string) bool {
 	return len(text) <= graph.MaxRefLength && !strings.ContainsFunc(text, unicode.IsControl) &&
 		!placeholder.MatchString(text) && redact.Text(text) == text
 }
 
 func (r *fileReader) addConfigMap(at address, object fields) {
 	data := object.in("data")
-	if object.fault.message != "" {
+	if object.failed() {
 		return
 	}
-	r.settle("ConfigMap", object.in("metadata").text("namespace"), at.name)
+	r.register("ConfigMap", object.in("metadata").text("namespace"), at.name)
 	if r.configMaps[at] == nil {
 		r.configMaps[at] = map[string]variable{}
 	}
 	for key, v := range data.values {
-		// A longer value is a file to be mounted, which no variable may take in.
-		text := v.Scalar()
-		if len(text) > maxValue {
-			text = unknown
-		}
-		r.configMaps[at][key] = variable{name: key, value: text, origin: r.origin(v.Line())}
+		r.configMaps[at][key] = entryOf(key, v.Scalar(), r.origin(v.Line()))
 	}
+}
+
+// entryOf returns an entry of a ConfigMap. A long value is a file to be mounted, which no variable may take in.
+func entryOf(key, value string, origin graph.Origin) variable {
+	if len(value) > maxValue {
+		value = unknown
+	}
+	return variable{name: key, value: value, origin: origin}
 }
 
 // addSecretKeys reads no value, so nothing in a Secret is a fault.
 func (r *fileReader) addSecretKeys(object fields) {
 	metadata := object.in("metadata")
-	at := address{cmp.Or(metadata.text("namespace"), defaultNamespace), metadata.text("name")}
+	at := addressOf(metadata.text("namespace"), metadata.text("name"))
 	for _, field := range []string{"data", "stringData"} {
 		for _, key := range slices.Sorted(maps.Keys(object.in(field).values)) {
-			r.settle("Secret", metadata.text("namespace"), at.name)
+			r.register("Secret", metadata.text("namespace"), at.name)
 			r.secretKeys[at] = append(r.secretKeys[at], key)
 		}
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/ingest/internal/files"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
 // This file applies kustomizations to the workloads in their resources.
@@ -19,24 +20,25 @@ import (
 // mostIncluded bounds the workloads that kustomizations include, as bases in bases multiply them.
 const mostIncluded = 1 << 20
 
-// marks are what a kustomization adds to the names and labels of its resources.
-type marks struct {
+// transforms is what a kustomization adds to the names and labels of its resources.
+type transforms struct {
 	prefix, suffix string
 	labels         map[string]string
 }
 
-// included is a workload as a kustomization has it. A target may go by its marks at any stage.
+// included is a workload with the names and labels that kustomizations have given it. A patch's target may
+// select it by those of any earlier layer too.
 type included struct {
 	*podSource
-	marks
-	before *included
+	transforms
+	earlier *included
 }
 
-func (in *included) marked(m marks) *included {
+func (in *included) transformed(m transforms) *included {
 	if m.prefix+m.suffix == "" && len(m.labels) == 0 {
 		return in
 	}
-	m = marks{m.prefix + in.prefix, in.suffix + m.suffix, selectors.Merge(in.marks.labels, m.labels)}
+	m = transforms{m.prefix + in.prefix, in.suffix + m.suffix, selectors.Merge(in.transforms.labels, m.labels)}
 	return &included{in.podSource, m, in}
 }
 
@@ -63,11 +65,11 @@ func (t target) compile() selection {
 }
 
 func (s selection) hasName(in *included, name string) bool {
-	return in != nil && (s.name.MatchString(in.prefix+name+in.suffix) || s.hasName(in.before, name))
+	return in != nil && (s.name.MatchString(in.prefix+name+in.suffix) || s.hasName(in.earlier, name))
 }
 
 func (s selection) hasLabels(in *included) bool {
-	return in != nil && (s.labels.Matches(selectors.Set(in.marks.labels)) || s.hasLabels(in.before))
+	return in != nil && (s.labels.Matches(selectors.Set(in.transforms.labels)) || s.hasLabels(in.earlier))
 }
 
 func (s selection) hasWorkload(in *included) bool {
@@ -83,9 +85,9 @@ type overlays struct {
 	*cluster
 	byPath map[string][]*podSource
 	// built holds the workloads of each kustomization that has been begun.
-	built map[string][]*included
-	room  int
-	// onlyPatches holds the objects in files of patches whose name is no workload's.
+	built  map[string][]*included
+	budget int
+	// onlyPatches is true of an object in a patch file whose name is no workload's.
 	onlyPatches map[*podSource]bool
 }
 
@@ -93,13 +95,15 @@ func (c *cluster) kustomize() []graph.Finding {
 	o := overlays{c, map[string][]*podSource{}, map[string][]*included{}, mostIncluded, map[*podSource]bool{}}
 	for _, source := range c.podSources {
 		for at := source.origin.File; len(c.kustomizations) > 0; at = path.Dir(at) {
-			if o.byPath[at] = append(o.byPath[at], source); at == path.Dir(at) {
+			o.byPath[at] = append(o.byPath[at], source)
+			if at == path.Dir(at) {
 				break
 			}
 		}
 	}
 	for _, folder := range slices.Sorted(maps.Keys(c.kustomizations)) {
-		if o.build(folder); o.room < 0 {
+		o.build(folder)
+		if o.budget < 0 {
 			return []graph.Finding{files.Lost("invalid-document", c.kustomizations[folder].origin,
 				fmt.Errorf("kustomizations include more than the limit of %d workloads", mostIncluded))}
 		}
@@ -111,17 +115,18 @@ func (c *cluster) kustomize() []graph.Finding {
 // build returns the workloads at a path, after applying its kustomization if it has one.
 func (o *overlays) build(folder string) (all []*included) {
 	if o.kustomizations[folder] == nil {
-		return o.unmarked(folder)
+		return o.untransformed(folder)
 	}
 	if known, begun := o.built[folder]; begun {
 		return known
 	}
 	o.built[folder] = nil
-	parts := o.reach(folder, func(k *kustomization) []string { return k.components })
+	parts := o.reachable(folder, func(k *kustomization) []string { return k.components })
 	for _, k := range parts {
 		for _, resource := range k.resources {
 			more := o.build(resource)
-			if o.room -= len(more); o.room < 0 {
+			o.budget -= len(more)
+			if o.budget < 0 {
 				return nil
 			}
 			all = append(all, more...)
@@ -130,7 +135,7 @@ func (o *overlays) build(folder string) (all []*included) {
 	var patches []patch
 	for _, k := range slices.Backward(parts) {
 		for i := range all {
-			all[i] = all[i].marked(k.marks)
+			all[i] = all[i].transformed(k.transforms)
 		}
 		patches = append(patches, k.patches...)
 	}
@@ -138,7 +143,7 @@ func (o *overlays) build(folder string) (all []*included) {
 	readers := slices.Clone(all)
 	for _, p := range patches {
 		o.addContainers(p, all)
-		readers = append(readers, o.unmarked(p.file)...)
+		readers = append(readers, o.untransformed(p.file)...)
 	}
 	for _, p := range patches {
 		p.entries = slices.Concat(p.entries, o.patchFiles[p.file].entries)
@@ -153,15 +158,15 @@ func (o *overlays) build(folder string) (all []*included) {
 	return all
 }
 
-func (o *overlays) unmarked(at string) (all []*included) {
+func (o *overlays) untransformed(at string) (all []*included) {
 	for _, source := range o.byPath[at] {
-		all = append(all, &included{podSource: source, marks: marks{labels: source.labels}})
+		all = append(all, &included{podSource: source, transforms: transforms{labels: source.labels}})
 	}
 	return all
 }
 
-// reach returns a folder's kustomization and all that it leads to, each once.
-func (c *cluster) reach(folder string, next func(*kustomization) []string) []*kustomization {
+// reachable returns a folder's kustomization and all that it leads to, each once.
+func (c *cluster) reachable(folder string, next func(*kustomization) []string) []*kustomization {
 	all := []*kustomization{c.kustomizations[folder]}
 	for i := 0; i < len(all); i++ {
 		for _, to := range next(all[i]) {
@@ -174,17 +179,15 @@ func (c *cluster) reach(folder string, next func(*kustomization) []string) []*ku
 }
 
 func (o *overlays) addContainers(p patch, all []*included) {
-	selected := func(t target) []*included {
-		s := t.compile()
-		return slices.DeleteFunc(slices.Clone(all), func(in *included) bool { return !s.hasWorkload(in) })
-	}
+	selected := func(t target) []*included { return sets.Filter(all, t.compile().hasWorkload) }
 	if containers := slices.Concat(p.containers, o.patchFiles[p.file].containers); len(containers) > 0 {
 		for _, in := range selected(p.target) {
 			in.patched = append(in.patched, containers...)
 		}
 	}
 	for _, partial := range o.byPath[p.file] {
-		for _, in := range selected(cmp.Or(p.target, target{kind: partial.kind, name: regexp.QuoteMeta(partial.name)})) {
+		namesake := target{kind: partial.kind, name: regexp.QuoteMeta(partial.name)}
+		for _, in := range selected(cmp.Or(p.target, namesake)) {
 			// Objects of one name are merged anyway.
 			if in.name == partial.name {
 				o.onlyPatches[partial] = false
@@ -247,7 +250,7 @@ func (p patch) addEntries(all []*included) {
 
 // entriesNamed returns all for an empty key.
 func entriesNamed(entries []variable, key string) []variable {
-	return slices.DeleteFunc(slices.Clone(entries), func(v variable) bool { return key != "" && v.name != key })
+	return sets.Filter(entries, func(v variable) bool { return key == "" || v.name == key })
 }
 
 func (v variable) as(name string) variable {

@@ -8,11 +8,10 @@ import (
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/ingest/internal/refs"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
 // This file reads nodes, zones and clusters, and where workloads run.
-
-var zoneLabels = []string{"topology.kubernetes.io/zone", "failure-domain.beta.kubernetes.io/zone"}
 
 // machine is a Node. Of one that only pods name, just the origin is known.
 type machine struct {
@@ -23,12 +22,12 @@ type machine struct {
 func (r *fileReader) addNode(name string, metadata fields) {
 	labels := metadata.texts("labels")
 	added := machine{
-		zone:    cmp.Or(labels[zoneLabels[0]], labels[zoneLabels[1]]),
+		zone:    cmp.Or(labels["topology.kubernetes.io/zone"], labels["failure-domain.beta.kubernetes.io/zone"]),
 		cluster: cmp.Or(clusterIn(labels), metadata.in("annotations").text("cluster.x-k8s.io/cluster-name")),
 		origin:  r.origin(metadata.line),
 	}
 	checkPlace(metadata, name, added.zone, added.cluster)
-	if metadata.fault.message == "" {
+	if !metadata.failed() {
 		r.nodes[name] = added
 	}
 }
@@ -56,17 +55,16 @@ func nodeOf(pod fields) string {
 	return node
 }
 
-const badPlaceName = "the name of a node, a zone or a cluster has at most 253 bytes, and no credential or control character"
+const badPlaceName = "the name of a node, a zone or a cluster has at most 253 bytes, " +
+	"and no credential or control character"
 
 func isPlaceName(name string) bool {
-	return plain(name) && len(graph.NewRef("", "", name)) <= len(":")+253
+	return isSafeName(name) && len(graph.NewRef("", "", name)) <= len(":")+253
 }
 
 func checkPlace(where fields, names ...string) {
-	for _, name := range names {
-		if !isPlaceName(name) {
-			where.fault.set(where.line, badPlaceName)
-		}
+	if !sets.All(names, isPlaceName) {
+		where.fault.set(where.line, badPlaceName)
 	}
 }
 
@@ -107,7 +105,8 @@ func (c *cluster) name() string {
 	for _, m := range c.nodes {
 		named[m.cluster] = true
 	}
-	if delete(named, ""); c.givenName != "" || len(named) != 1 {
+	delete(named, "")
+	if c.givenName != "" || len(named) != 1 {
 		return c.givenName
 	}
 	return slices.Collect(maps.Keys(named))[0]
@@ -129,7 +128,7 @@ func (c *cluster) place(workloads []*workload) (definitions []*graph.Definition)
 		nodes[name] = all.defineNode(name, m)
 	}
 	for _, w := range workloads {
-		pods := slices.Concat(w.own, w.folded)
+		pods := w.sources()
 		for _, pod := range pods {
 			if pod.node != "" {
 				w.runsOn = append(w.runsOn, nodes[pod.node])
@@ -138,8 +137,7 @@ func (c *cluster) place(workloads []*workload) (definitions []*graph.Definition)
 		if !hasPods && clusterName != "" {
 			w.runsOn = append(w.runsOn, all.define(graph.KindCluster, "", clusterName, pods[0].origin).Entity.Ref)
 		}
-		slices.Sort(w.runsOn)
-		w.runsOn = slices.Compact(w.runsOn)
+		w.runsOn = sets.Sorted(w.runsOn)
 	}
 	for _, ref := range slices.Sorted(maps.Keys(all)) {
 		definitions = append(definitions, all[ref])

@@ -19,7 +19,7 @@ type podSource struct {
 	origin         graph.Origin
 	// retired marks a ReplicaSet that is kept only for rolling back.
 	retired bool
-	// node is empty but for a pod that runs.
+	// node is set only for a pod that has not ended.
 	node string
 	// subdomain is the Service under which its pods have names of their own.
 	subdomain                      string
@@ -49,7 +49,7 @@ type container struct {
 	doubts []graph.Doubt
 }
 
-// configImport is an item of envFrom.
+// configImport names the ConfigMap or the Secret in an item of envFrom, or in a volume.
 type configImport struct {
 	configMap, secret, prefix string
 	optional                  bool
@@ -71,6 +71,13 @@ type variable struct {
 	origin graph.Origin
 }
 
+func (r *fileReader) newPodSource(key objectKey, object, metadata fields) *podSource {
+	return &podSource{
+		objectKey: key, namesNamespace: metadata.text("namespace") != "",
+		origin: r.origin(object.line), labels: metadata.texts("labels"),
+	}
+}
+
 func (r *fileReader) addPodSource(key objectKey, object, metadata fields) {
 	spec := object.in("spec")
 	podMetadata, podSpec := metadata, spec
@@ -78,17 +85,15 @@ func (r *fileReader) addPodSource(key objectKey, object, metadata fields) {
 		template := podTemplate(spec)
 		podMetadata, podSpec = template.in("metadata"), template.in("spec")
 	}
-	added := &podSource{
-		objectKey: key, namesNamespace: metadata.text("namespace") != "", origin: r.origin(object.line),
-		subdomain: cmp.Or(spec.text("serviceName"), podSpec.text("subdomain")),
-		labels:    metadata.texts("labels"), podLabels: podMetadata.texts("labels"), annotations: podMetadata.texts("annotations"),
-		containers: r.podContainers(podSpec),
-	}
-	maps.DeleteFunc(added.annotations, func(key, _ string) bool { return !strings.HasPrefix(key, telemetryAnnotations) })
+	added := r.newPodSource(key, object, metadata)
+	added.subdomain = cmp.Or(spec.text("serviceName"), podSpec.text("subdomain"))
+	added.podLabels, added.annotations = podMetadata.texts("labels"), podMetadata.texts("annotations")
+	added.containers = r.podContainers(podSpec)
+	maps.DeleteFunc(added.annotations, func(k, _ string) bool { return !strings.HasPrefix(k, telemetryAnnotations) })
 	if key.kind == "Pod" {
 		added.node = nodeOf(object)
 	}
-	added.rollout = rolloutOf(object, podSpec)
+	added.rollout = rolloutOf(object.lenient(), podSpec.lenient())
 	controller, controlled := controllerOf(key, metadata)
 	owner, operator := operatorOf(key, metadata)
 	if operator != nil {
@@ -97,8 +102,9 @@ func (r *fileReader) addPodSource(key objectKey, object, metadata fields) {
 	}
 	added.retired = controlled && key.kind != "Job" && spec.text("replicas") == "0"
 	// An Argo Rollout may take its pod template from a Deployment.
-	borrowed := objectKey{address{key.namespace, spec.in("workloadRef").text("name")}, spec.in("workloadRef").text("kind")}
-	if object.fault.message != "" {
+	ref := spec.in("workloadRef")
+	borrowed := objectKey{address{key.namespace, ref.text("name")}, ref.text("kind")}
+	if object.failed() {
 		return
 	}
 
@@ -144,13 +150,14 @@ func (r *fileReader) container(item fields) container {
 		c.subPaths[mounted.text("name")] = append(c.subPaths[mounted.text("name")], mounted.text("subPath"))
 	}
 	for source := range item.each("envFrom") {
+		origin := r.origin(source.line)
 		if name := source.in("secretRef").text("name"); name != "" {
-			c.imports = append(c.imports, configImport{secret: name, prefix: source.text("prefix"), origin: r.origin(source.line)})
+			c.imports = append(c.imports, configImport{secret: name, prefix: source.text("prefix"), origin: origin})
 		}
 		if ref := source.in("configMapRef"); ref.has("name") {
 			c.imports = append(c.imports, configImport{
 				configMap: ref.text("name"), prefix: source.text("prefix"),
-				optional: ref.text("optional") == "true", origin: r.origin(source.line),
+				optional: ref.text("optional") == "true", origin: origin,
 			})
 		}
 	}
@@ -171,7 +178,8 @@ func (r *fileReader) variable(entry fields) variable {
 	if secret := source.in("secretKeyRef"); secret.has("name") {
 		v.secret, v.key = secret.text("name"), secret.text("key")
 	}
-	if v.written = v.value; entry.has("valueFrom") {
+	v.written = v.value
+	if entry.has("valueFrom") {
 		v.value = unknown
 	}
 	return v

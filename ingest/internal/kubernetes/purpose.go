@@ -12,14 +12,14 @@ import (
 // This file tells from a variable's name what a workload does with the address in it.
 
 var (
-	telemetryName = regexp.MustCompile(`(?i)(^|[^a-z])(otel[_.-]?(exporter|collector|agent|endpoint|host)|otlp|opentelemetry|` +
-		`(jaeger|zipkin|tracing)[_.-]?(agent|collector|endpoint|sampler|service|base|url|host|addr)|(dog)?statsd|` +
-		`dd[_.-](agent|trace)|elastic[_.-]apm|xray[_.-]daemon)`)
+	telemetryName = regexp.MustCompile(`(?i)(^|[^a-z])(otel[_.-]?(exporter|collector|agent|endpoint|host)|otlp|` +
+		`opentelemetry|(jaeger|zipkin|tracing)[_.-]?(agent|collector|endpoint|sampler|service|base|url|host|addr)|` +
+		`(dog)?statsd|dd[_.-](agent|trace)|elastic[_.-]apm|xray[_.-]daemon)`)
 	consumedName = regexp.MustCompile(`(?i)(^|[^a-z])(consume|subscri|input|inbound|incoming)`)
 	producedName = regexp.MustCompile(`(?i)(^|[^a-z])(produce|publish|output|outbound|outgoing|dlq|dead|retry)`)
 )
 
-// needBy returns a need with all that its variable says, but without its target.
+// needBy returns a need without a target, with the purpose that the variable's name suggests.
 func needBy(v variable) graph.Need {
 	return graph.Need{
 		Origin: v.origin, Exports: telemetryName.MatchString(v.name),
@@ -29,11 +29,8 @@ func needBy(v variable) graph.Need {
 
 // needOfHost adds what the host may be, should no entity answer to it.
 func needOfHost(v variable, h host) graph.Need {
-	need, stem := needBy(v), stemOf(keptName(v.name))
-	scheme := ""
-	if start, _, isURL := strings.Cut(v.value, "://"); isURL {
-		scheme = start
-	}
+	need, stem := needBy(v), stemOf(safeName(v.name))
+	scheme := v.value[:max(strings.Index(v.value, "://"), 0)]
 	need.Sort = cmp.Or(graph.SortOf(scheme), sortsByPort[h.port], graph.SortOf(stem))
 	if refs.IsCloudSQLName(h.name) {
 		need.Sort = graph.AnyDatabase
@@ -51,9 +48,12 @@ var sortsByPort = map[string]graph.Sort{
 	":4222": graph.AnyBroker, ":5671": graph.AnyBroker, ":5672": graph.AnyBroker, ":9092": graph.AnyBroker,
 }
 
-// joinNeeds keeps the first of two needs of one target, and only a purpose that both have.
-func joinNeeds(first, second graph.Need) graph.Need {
-	first.Exports, first.Consumes = first.Exports && second.Exports, first.Consumes && second.Consumes
-	first.Sort, first.Hint = cmp.Or(first.Sort, second.Sort), cmp.Or(first.Hint, second.Hint)
-	return first
+// addNeed keeps the first of two needs of one target, and only a purpose that both have.
+func addNeed[Target comparable](needs map[Target]graph.Need, target Target, need graph.Need) {
+	if first, known := needs[target]; known {
+		first.Exports, first.Consumes = first.Exports && need.Exports, first.Consumes && need.Consumes
+		first.Sort, first.Hint = cmp.Or(first.Sort, need.Sort), cmp.Or(first.Hint, need.Hint)
+		need = first
+	}
+	needs[target] = need
 }

@@ -81,7 +81,7 @@ func (r *fileReader) replacementsIn(item fields) (all []replacement) {
 		r.lose(fault{item.line, "this file of replacements is not valid YAML"})
 		return nil
 	}
-	for listed := range holding("all", yamljson.Of(root)).each("all") {
+	for listed := range asListField("all", yamljson.Of(root)).each("all") {
 		all = append(all, replacementsOf(listed, graph.Origin{File: file.Name, Line: listed.line})...)
 	}
 	return all
@@ -107,20 +107,20 @@ func replacementsOf(item fields, origin graph.Origin) (all []replacement) {
 	return all
 }
 
-// valuesAt returns those that a ConfigMap's entry may have in a kustomization, or else only unknown.
+// valuesAt returns the values that a ConfigMap's entry may have in a kustomization, or else only unknown.
 func (o *overlays) valuesAt(folder, configMap, field string) (values []string) {
 	parts := dataField.FindStringSubmatch(field)
 	if parts == nil {
 		return []string{unknown}
 	}
 	key := strings.ReplaceAll(parts[1], `\.`, ".")
-	for _, namespace := range slices.Sorted(maps.Keys(o.homes[kindAndName{"ConfigMap", configMap}])) {
-		if entry, found := o.configMaps[address{cmp.Or(namespace, defaultNamespace), configMap}][key]; found {
+	for _, namespace := range slices.Sorted(maps.Keys(o.namespacesOf[kindAndName{"ConfigMap", configMap}])) {
+		if entry, found := o.configMaps[addressOf(namespace, configMap)][key]; found {
 			values = append(values, entry.value)
 		}
 	}
 	includes := func(k *kustomization) []string { return slices.Concat(k.resources, k.components) }
-	for _, k := range o.reach(folder, includes) {
+	for _, k := range o.reachable(folder, includes) {
 		for _, p := range k.patches {
 			if p.kind != "ConfigMap" || p.name != regexp.QuoteMeta(configMap) {
 				continue
@@ -189,12 +189,12 @@ func (o *overlays) replaced(r replacement, in *included, name, value string) con
 	service := ""
 	if r.sourceKind == "Service" {
 		service = r.sourceName
-	} else if name == "" && o.homes[kindAndName{"Service", value}] != nil {
+	} else if name == "" && o.hasService(value) {
 		service = value
 	}
 	if service != "" || name == "" && value == unknown {
 		added.doubts = []graph.Doubt{{
-			Name: cmp.Or(keptName(service), keptName(r.sourceName), "replacements"), Origin: r.origin,
+			Name: cmp.Or(safeName(service), safeName(r.sourceName), "replacements"), Origin: r.origin,
 			Why:   "a replacement of Kustomize copies what may be an address",
 			Hints: []string{cmp.Or(service, r.sourceName)},
 		}}

@@ -10,6 +10,7 @@ import (
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/ingest/internal/dates"
 	"github.com/catalog-context-graph/ccg/ingest/internal/refs"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
 // revisionKeys holds the annotations that number the rollouts of a Deployment and of an Argo Rollout.
@@ -17,9 +18,13 @@ var revisionKeys = []string{"deployment.kubernetes.io/revision", "rollout.argopr
 
 // statusByReason reads a Progressing condition. Other reasons, such as a pause, do not date a rollout.
 var statusByReason = map[string]graph.DeployStatus{
-	"NewReplicaSetAvailable": graph.DeploySucceeded,
-	"NewReplicaSetCreated":   graph.DeployRunning, "FoundNewReplicaSet": graph.DeployRunning, "ReplicaSetUpdated": graph.DeployRunning,
-	"ProgressDeadlineExceeded": graph.DeployFailed, "ReplicaSetCreateError": graph.DeployFailed, "RolloutAborted": graph.DeployFailed,
+	"NewReplicaSetAvailable":   graph.DeploySucceeded,
+	"NewReplicaSetCreated":     graph.DeployRunning,
+	"FoundNewReplicaSet":       graph.DeployRunning,
+	"ReplicaSetUpdated":        graph.DeployRunning,
+	"ProgressDeadlineExceeded": graph.DeployFailed,
+	"ReplicaSetCreateError":    graph.DeployFailed,
+	"RolloutAborted":           graph.DeployFailed,
 }
 
 // rollout is what one object says of its images and of when they were rolled out.
@@ -37,9 +42,8 @@ type containerImage struct {
 	container, image string
 }
 
-// rolloutOf finds no fault, as a custom kind may give these fields other shapes.
+// rolloutOf takes lenient mappings, as a custom kind may give these fields other shapes.
 func rolloutOf(object, podSpec fields) (r rollout) {
-	object.fault, podSpec.fault = &fault{}, &fault{}
 	for _, field := range []string{"containers", "initContainers"} {
 		for container := range podSpec.each(field) {
 			if image := container.text("image"); refs.IsImage(image) {
@@ -58,12 +62,14 @@ func rolloutOf(object, podSpec fields) (r rollout) {
 		}
 	}
 	// Until the controller has seen the latest spec, the condition is about the one before.
-	if observed := status.text("observedGeneration"); observed != "" && observed != cmp.Or(metadata.text("generation"), observed) {
+	observed := status.text("observedGeneration")
+	if observed != "" && observed != cmp.Or(metadata.text("generation"), observed) {
 		return r
 	}
 	for condition := range status.each("conditions") {
 		at, err := dates.Parse(condition.text("lastUpdateTime"), time.UTC)
-		if known := statusByReason[condition.text("reason")]; err == nil && known != "" && condition.text("type") == "Progressing" {
+		known := statusByReason[condition.text("reason")]
+		if err == nil && known != "" && condition.text("type") == "Progressing" {
 			r.progressed, r.status = at, known
 		}
 	}
@@ -75,7 +81,8 @@ func imagesOf(sources ...*podSource) (images []string) {
 	var all []containerImage
 	for _, source := range sources {
 		for _, next := range source.rollout.images {
-			if at := slices.IndexFunc(all, func(known containerImage) bool { return known.container == next.container }); at >= 0 {
+			at := slices.IndexFunc(all, func(known containerImage) bool { return known.container == next.container })
+			if at >= 0 {
 				all[at] = next
 			} else {
 				all = append(all, next)
@@ -96,7 +103,7 @@ func (w *workload) images() []string {
 	if images := imagesOf(w.own...); len(images) > 0 || len(w.folded) == 0 {
 		return images
 	}
-	sources := slices.DeleteFunc(slices.Clone(w.folded), func(source *podSource) bool { return source.kind == "Pod" })
+	sources := sets.Filter(w.folded, func(source *podSource) bool { return source.kind != "Pod" })
 	if len(sources) == 0 {
 		sources = w.folded
 	}
@@ -107,11 +114,11 @@ func (w *workload) images() []string {
 
 // replicaSetsAmong returns the numbered ReplicaSets, retired ones too, in the order of their creation.
 func replicaSetsAmong(sources []*podSource) []*podSource {
-	sets := slices.DeleteFunc(slices.Clone(sources), func(source *podSource) bool {
-		return source.kind != "ReplicaSet" || source.rollout.revision == 0 || source.rollout.created.IsZero()
+	found := sets.Filter(sources, func(source *podSource) bool {
+		return source.kind == "ReplicaSet" && source.rollout.revision != 0 && !source.rollout.created.IsZero()
 	})
-	slices.SortStableFunc(sets, func(a, b *podSource) int { return a.rollout.firstRevision - b.rollout.firstRevision })
-	return sets
+	slices.SortStableFunc(found, func(a, b *podSource) int { return a.rollout.firstRevision - b.rollout.firstRevision })
+	return found
 }
 
 // deploys dates each revision by its ReplicaSet's creation, and the latest by the controller's condition.

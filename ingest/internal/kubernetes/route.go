@@ -53,7 +53,8 @@ func gatewayRoutes(spec fields) (routes []route) {
 				for _, path := range paths {
 					routes = append(routes, route{host, path, address{backend.text("namespace"), backend.text("name")}})
 					if len(routes) > maxRoutes {
-						spec.fault.set(spec.line, "its hosts, paths and backends make more than the limit of %d routes", maxRoutes)
+						spec.fault.set(spec.line,
+							"its hosts, paths and backends make more than the limit of %d routes", maxRoutes)
 						return nil
 					}
 				}
@@ -72,7 +73,7 @@ func (r *fileReader) addRoutes(object fields, read func(spec fields) []route) {
 		found.to.namespace = cmp.Or(found.to.namespace, namespace)
 		// Of a pattern such as /cart(/|$)(.*), only the plain start counts.
 		found.path = strings.TrimSuffix(before(found.path, "(*.[$"), "/")
-		for _, host := range outsideHosts([]string{found.host}) {
+		for _, host := range outsideHosts(found.host) {
 			r.routes[host] = append(r.routes[host], found)
 		}
 	}
@@ -80,7 +81,7 @@ func (r *fileReader) addRoutes(object fields, read func(spec fields) []route) {
 }
 
 func (d *dns) behindRoute(r route) []*workload {
-	at := address{cmp.Or(r.to.namespace, defaultNamespace), r.to.name}
+	at := addressOf(r.to.namespace, r.to.name)
 	return d.lookUp(at.host(false), at.namespace, r.to.namespace == "").workloads
 }
 

@@ -17,21 +17,22 @@ type service struct {
 func (r *fileReader) addService(at address, object fields) {
 	spec := object.in("spec")
 	selector, externalName := spec.texts("selector"), spec.text("externalName")
-	if spec.fault.message != "" {
+	if spec.failed() {
 		return
 	}
 	if r.services[at] == nil {
 		r.services[at] = &service{selector: map[string]string{}}
 	}
 	s := r.services[at]
-	r.settle("Service", object.in("metadata").text("namespace"), at.name)
+	r.register("Service", object.in("metadata").text("namespace"), at.name)
 	maps.Copy(s.selector, selector)
 	s.externalName = cmp.Or(strings.ToLower(externalName), s.externalName)
 
 	// A fault in the rest costs only an address.
-	object.fault = &fault{}
+	object = object.lenient()
 	s.hosts = append(s.hosts, object.in("spec").text("clusterIP"), object.in("spec").text("loadBalancerIP"))
-	s.hosts = append(s.hosts, strings.Split(object.in("metadata", "annotations").text("external-dns.alpha.kubernetes.io/hostname"), ",")...)
+	published := object.in("metadata", "annotations").text("external-dns.alpha.kubernetes.io/hostname")
+	s.hosts = append(s.hosts, strings.Split(published, ",")...)
 	for balancer := range object.in("status", "loadBalancer").each("ingress") {
 		s.hosts = append(s.hosts, balancer.text("hostname"), balancer.text("ip"))
 	}
@@ -44,10 +45,10 @@ func (d *dns) giveAddresses() {
 			w.addresses = append(w.addresses, hosts...)
 		}
 	}
-	for _, at := range slices.Concat(slices.Collect(maps.Keys(d.services)), slices.Collect(maps.Keys(d.operatorOfService))) {
-		hosts := []string{strings.ToLower(at.host(d.isUnplaced(at)))}
+	for _, at := range slices.AppendSeq(slices.Collect(maps.Keys(d.services)), maps.Keys(d.operatorOfService)) {
+		hosts := []string{strings.ToLower(at.host(d.serviceLacksNamespace(at)))}
 		if s := d.services[at]; s != nil {
-			hosts = append(hosts, outsideHosts(s.hosts)...)
+			hosts = append(hosts, outsideHosts(s.hosts...)...)
 		}
 		give(d.lookUp(at.host(false), at.namespace, false).workloads, hosts...)
 	}
@@ -59,7 +60,7 @@ func (d *dns) giveAddresses() {
 }
 
 // outsideHosts leaves out wildcards, placeholders and words such as None.
-func outsideHosts(texts []string) (hosts []string) {
+func outsideHosts(texts ...string) (hosts []string) {
 	for _, text := range texts {
 		for _, h := range hostList(strings.TrimSpace(text), true, true) {
 			if h.certain && strings.Contains(h.name, ".") {

@@ -23,13 +23,13 @@ var volatileLabels = []string{
 // workload is a top controller, with all that the files say of it.
 type workload struct {
 	objectKey
-	// own holds the controller's appearances, and folded those of what it controls.
+	// own holds the controller's occurrences in the files, and folded those of what it controls.
 	own, folded            []*podSource
 	replicaSets            []*podSource
 	podLabels, annotations map[string]string
 	id                     graph.WorkloadID
 	serviceName, subdomain string
-	// needs holds where the address of each was first seen.
+	// needs holds the workloads that it needs, each with the place where the address was first seen.
 	needs map[*workload]graph.Need
 	// outsideNeeds holds, by address, those that lead to no workload in the input.
 	outsideNeeds map[string]graph.Need
@@ -40,6 +40,10 @@ type workload struct {
 	doubted map[string]bool
 }
 
+func (w *workload) sources() []*podSource {
+	return slices.Concat(w.own, w.folded)
+}
+
 // sort says whether the workload is a database, a cache or a broker.
 func (w *workload) sort() graph.Sort {
 	return cmp.Or(w.id.Sort, graph.SortOf(w.name, w.id.Labels[nameLabel]))
@@ -48,7 +52,7 @@ func (w *workload) sort() graph.Sort {
 func (w *workload) claim(ownerKeys []string) *graph.Workload {
 	claim := &graph.Workload{
 		ID: w.id, Kind: w.kind, Owner: owner(w.id.Labels, ownerKeys), ServiceName: w.serviceName,
-		Origin: slices.Concat(w.own, w.folded)[0].origin, Addresses: distinctNames(w.addresses...), Doubts: w.doubts,
+		Origin: w.sources()[0].origin, Addresses: distinctNames(w.addresses...), Doubts: w.doubts,
 		RunsOn: w.runsOn,
 	}
 	claim.Images, claim.Deploys = w.images(), w.deploys()
@@ -75,7 +79,7 @@ func (c *cluster) workloads() []*workload {
 	}
 	grouped := map[objectKey][]*podSource{}
 	for _, r := range c.podSources {
-		key := c.top(r, present)
+		key := c.topController(r, present)
 		grouped[key] = append(grouped[key], r)
 	}
 
@@ -119,17 +123,13 @@ func merge(key objectKey, podSources []*podSource) *workload {
 			w.id.Namespace = key.namespace
 		}
 	}
-	w.setLabels(labels)
-	return w
-}
-
-func (w *workload) setLabels(labels map[string]string) {
 	maps.DeleteFunc(labels, func(key, value string) bool {
-		return slices.Contains(volatileLabels, key) || redact.Pair(key, value) || !plain(key) || !plain(value)
+		return slices.Contains(volatileLabels, key) || redact.Pair(key, value) || !isSafeName(key) || !isSafeName(value)
 	})
 	if len(labels) > 0 {
 		w.id.Labels = labels
 	}
+	return w
 }
 
 func (w *workload) addName(name string) {
@@ -148,10 +148,11 @@ func owner(labels map[string]string, keys []string) graph.Ref {
 				if prefixed {
 					_, name, _ = strings.Cut(label, "/")
 				}
-				if !strings.EqualFold(name, key) || labels[label] == "" || refs.IsNoTeam(labels[label]) || strings.Contains(labels[label], "@") {
+				team := labels[label]
+				if !strings.EqualFold(name, key) || team == "" || refs.IsNoTeam(team) || strings.Contains(team, "@") {
 					continue
 				}
-				if group, err := refs.New(graph.KindGroup, "", labels[label]); err == nil {
+				if group, err := refs.New(graph.KindGroup, "", team); err == nil {
 					return group
 				}
 			}
