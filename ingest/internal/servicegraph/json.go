@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
@@ -17,32 +16,26 @@ import (
 
 type fields = map[string]yamljson.Value
 
-// document reads one JSON value whose format is known.
-type document func() (findings []graph.Finding, yielded bool)
-
-func (r *reader) readJSON(file files.Whole) (findings []graph.Finding, yielded bool) {
-	values, findings := documents(file)
-	var strangers []yamljson.Value
+func (r *reader) readJSON(file files.Whole) {
+	var values, unknown []yamljson.Value
+	values, r.Findings = documents(file)
 	for _, value := range values {
-		read := r.recognise(value)
-		if read == nil {
-			strangers = append(strangers, value)
-			continue
+		if read := r.readerOf(value); read != nil {
+			read()
+		} else {
+			unknown = append(unknown, value)
 		}
-		more, ok := read()
-		findings, yielded = append(findings, more...), yielded || ok
 	}
 	switch {
-	case yielded:
-		for _, value := range strangers {
-			findings = append(findings, files.Lost("invalid-document", value.Origin(), describe(value)))
+	case r.Yielded:
+		for _, value := range unknown {
+			r.Lose("invalid-document", value.Origin(), describe(value))
 		}
-	case len(strangers) > 0:
-		findings = append(findings, unrecognised(file, strangers[0].Origin(), describe(strangers[0])))
-	case len(findings) == 0 && file.Named:
-		findings = append(findings, files.Noted("no-calls", values[0].Origin(), "the file holds no spans: logs and metrics in OTLP are not read"))
+	case len(unknown) > 0:
+		r.refuse(file, unknown[0].Origin(), describe(unknown[0]))
+	case len(r.Findings) == 0 && file.Named:
+		r.Notef("no-calls", values[0].Origin(), "the file holds no spans: logs and metrics in OTLP are not read")
 	}
-	return findings, yielded
 }
 
 // documents returns the values of a file. In JSON Lines a broken line costs
@@ -55,7 +48,8 @@ func documents(file files.Whole) ([]yamljson.Value, []graph.Finding) {
 	values, findings = nil, nil
 	number := 0
 	for line := range bytes.Lines(file.Text) {
-		if number++; len(bytes.TrimSpace(line)) == 0 {
+		number++
+		if len(bytes.TrimSpace(line)) == 0 {
 			continue
 		}
 		found, faults := yamljson.ReadJSONFrom(files.Whole{Name: file.Name, Text: bytes.TrimSpace(line)}, number)
@@ -69,76 +63,75 @@ func isJSONLines(text []byte) bool {
 	first, rest, _ := bytes.Cut(text, []byte("\n"))
 	second, _, _ := bytes.Cut(rest, []byte("\n"))
 	isObject := func(line []byte) bool { return bytes.HasPrefix(line, []byte("{")) && json.Valid(line) }
-	return isObject(first) || isObject(second) && files.ExplainStrayText(first) == "" && !bytes.HasSuffix(bytes.TrimSpace(first), []byte("["))
+	return isObject(first) ||
+		isObject(second) && files.ExplainStrayText(first) == "" && !bytes.HasSuffix(bytes.TrimSpace(first), []byte("["))
 }
 
-// recognise returns nil for a value of no known format.
-func (r *reader) recognise(value yamljson.Value) document {
+// readerOf returns a function that reads a value, or nil if it is of no known format.
+func (r *reader) readerOf(value yamljson.Value) func() {
 	if value.IsList() {
-		return r.recogniseList(value)
+		return r.readerOfList(value)
 	}
 	top := value.Fields()
-	has := func(name string) bool { return top[name].Raw() != nil }
+	has := func(name string) bool { return top[name].Exists() }
+	otherSignal := has("resourcelogs") || has("resourcemetrics") || has("resourceprofiles")
 	switch {
 	case has("edges"):
-		return func() ([]graph.Finding, bool) { return r.readEdges(top) }
+		return func() { r.readEdges(top) }
 	case has("status") && (has("errortype") || top["data"].Member("resultType").Present()):
-		return func() ([]graph.Finding, bool) { return r.series.ReadAnswer(value, r.windowSeconds) }
+		return func() { r.series.ReadAnswer(value, r.windowSeconds) }
 	case holdsDependencies(top["data"]), top["errors"].IsList() && !top["data"].Present():
-		return func() ([]graph.Finding, bool) { return r.readJaeger(top["data"], top["errors"]) }
+		return func() {
+			r.readJaegerDependencies(top["data"])
+			r.loseServerErrors(top["errors"])
+		}
 	case traces.HoldsJaeger(top["data"]):
-		return func() ([]graph.Finding, bool) {
-			findings, yielded := r.spans.ReadJaeger(top["data"].Items())
-			return append(findings, serverErrors(top["errors"])...), yielded
+		return func() {
+			for trace := range top["data"].Items() {
+				r.spans.ReadJaeger(trace)
+			}
+			r.loseServerErrors(top["errors"])
 		}
 	case traces.IsJaeger(top):
-		return func() ([]graph.Finding, bool) { return r.spans.ReadJaeger(slices.Values([]yamljson.Value{value})) }
+		return func() { r.spans.ReadJaeger(value) }
 	case holdsDependencies(top["dependencies"]):
-		return func() ([]graph.Finding, bool) { return r.readJaeger(top["dependencies"], yamljson.Value{}) }
-	case has("resourcelogs"), has("resourcemetrics"), has("resourceprofiles"), value.IsMapping() && len(top) == 0:
-		if !has("resourcespans") {
-			return func() ([]graph.Finding, bool) { return nil, false }
-		}
+		return func() { r.readJaegerDependencies(top["dependencies"]) }
+	case otherSignal && !has("resourcespans"), value.IsMapping() && len(top) == 0:
+		return func() {}
 	}
-	return r.recogniseTraces(top)
-}
-
-func (r *reader) recogniseTraces(top fields) document {
 	for _, holder := range []fields{top, top["result"].Fields(), top["trace"].Fields()} {
 		for _, name := range []string{"resourcespans", "batches"} {
 			if holder[name].IsList() {
-				return func() ([]graph.Finding, bool) { return r.spans.Read(holder[name]) }
+				return func() { r.spans.ReadOTLP(holder[name]) }
 			}
 		}
 	}
 	return nil
 }
 
-// recogniseList knows Zipkin's lists, and the list that "jq -s" makes of JSON Lines.
-func (r *reader) recogniseList(list yamljson.Value) document {
+// readerOfList knows Zipkin's lists, and the list that "jq -s" makes of JSON Lines.
+func (r *reader) readerOfList(list yamljson.Value) func() {
 	if holdsDependencies(list) {
-		return func() ([]graph.Finding, bool) { return r.readZipkin(list) }
+		return func() { r.readZipkinDependencies(list) }
 	}
 	if traces.HoldsZipkin(list) {
-		return func() ([]graph.Finding, bool) { return r.spans.ReadZipkin(list) }
+		return func() { r.spans.ReadZipkin(list) }
 	}
-	var parts []document
+	var parts []func()
 	for item := range list.Items() {
-		if !item.IsMapping() || len(item.Fields()) == 0 {
+		if !item.IsMapping() || item.IsEmpty() {
 			return nil
 		}
-		part := r.recognise(item)
+		part := r.readerOf(item)
 		if part == nil {
 			return nil
 		}
 		parts = append(parts, part)
 	}
-	return func() (findings []graph.Finding, yielded bool) {
+	return func() {
 		for _, read := range parts {
-			more, ok := read()
-			findings, yielded = append(findings, more...), yielded || ok
+			read()
 		}
-		return findings, yielded
 	}
 }
 
@@ -147,7 +140,8 @@ func describe(value yamljson.Value) error {
 	const most = 5
 	var names []string
 	for name := range value.Members() {
-		if names = append(names, redact.Quote(name)); len(names) == most {
+		names = append(names, redact.Quote(name))
+		if len(names) == most {
 			break
 		}
 	}

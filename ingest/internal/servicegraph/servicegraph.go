@@ -6,7 +6,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"github.com/catalog-context-graph/ccg/graph"
@@ -16,8 +15,8 @@ import (
 	"github.com/catalog-context-graph/ccg/ingest/internal/servicegraph/traces"
 )
 
-const expected = `a service graph (Prometheus metrics or query JSON, Jaeger or Zipkin dependencies or traces, OTLP JSON, ` +
-	`or {"edges": [{"client", "server", "requests"}]})`
+const expected = `a service graph (Prometheus metrics or query JSON, Jaeger or Zipkin dependencies or traces, ` +
+	`OTLP JSON, or {"edges": [{"client", "server", "requests"}]})`
 
 // Prometheus says which server to ask, and how.
 type Prometheus = metrics.Server
@@ -37,52 +36,60 @@ type Inputs struct {
 // at the end, since those that belong together may be in different files.
 type reader struct {
 	windowSeconds int64
-	ledger        calls.Ledger
-	series        metrics.Set
-	spans         traces.Set
+	ledger        *calls.Ledger
+	series        *metrics.Set
+	spans         *traces.Set
+	// Report is that of the file being read. The series and the spans add to it too.
+	files.Report
 }
 
 // Read returns one call for each pair of names and window, with the counts summed.
 func Read(ctx context.Context, set *files.Set, inputs Inputs) (graph.Claims, error) {
-	r := reader{windowSeconds: int64(inputs.Window / time.Second), ledger: calls.Ledger{Environments: inputs.Environments}}
+	r := &reader{windowSeconds: int64(inputs.Window / time.Second), ledger: calls.NewLedger(inputs.Environments)}
+	r.series, r.spans = metrics.NewSet(&r.Report), traces.NewSet(&r.Report)
 	findings, err := files.Format{
 		Expected: expected,
 		// The last three are taken only to say that they cannot be read.
 		Extensions: []string{".json", ".jsonl", ".ndjson", ".prom", ".metrics", ".txt", ".gz", ".zst", ".pb"},
 		Generated:  true,
-		Read:       r.readFile,
+		Read: func(file files.Whole) ([]graph.Finding, bool) {
+			r.Report = files.Report{}
+			r.readFile(file)
+			return r.Findings, r.Yielded
+		},
 	}.ReadPaths(ctx, set, inputs.Paths)
+	r.Findings = findings
 	if inputs.Prometheus.URL != "" {
-		more, liveErr := r.series.Ask(ctx, inputs.Prometheus, inputs.Window)
-		findings, err = append(findings, more...), errors.Join(err, liveErr)
+		err = errors.Join(err, r.series.Ask(ctx, inputs.Prometheus, inputs.Window))
 	}
-	findings = slices.Concat(findings, r.series.AddCalls(&r.ledger), r.spans.AddCalls(&r.ledger, r.windowSeconds))
-	observed, doubts := r.ledger.Close()
-	return graph.Claims{Calls: observed, Findings: append(findings, doubts...)}, err
+	r.series.AddCalls(r.ledger)
+	r.spans.AddCalls(r.ledger, r.windowSeconds)
+	observed := r.ledger.Close(&r.Report)
+	return graph.Claims{Calls: observed, Findings: r.Findings}, err
 }
 
-func (r *reader) readFile(file files.Whole) (findings []graph.Finding, yielded bool) {
+func (r *reader) readFile(file files.Whole) {
 	start := graph.Origin{File: file.Name, Line: 1}
 	text := bytes.TrimSpace(file.Text)
 	switch {
 	case isBinary(text):
-		return []graph.Finding{files.Lost("invalid-document", start, errBinary)}, false
+		r.Lose("invalid-document", start, errBinary)
 	case metrics.IsExposition(text):
-		return r.series.ReadExposition(file)
+		r.series.ReadExposition(file)
 	case len(text) == 0 && !file.Named:
 		// A collector creates its file before it has anything to write.
-		return nil, false
 	case len(text) == 0 || bytes.Contains(text, []byte(`":`)) || text[0] == '{' || text[0] == '[':
-		return r.readJSON(file)
+		r.readJSON(file)
 	default:
-		return []graph.Finding{unrecognised(file, start, errNoCounter)}, false
+		r.refuse(file, start, errNoCounter)
 	}
 }
 
 var (
 	errBinary = errors.New("the file is binary or compressed: decompress it, or save it as UTF-8 text; " +
 		`a Collector's file exporter needs "format: json" and no "compression"`)
-	errNoCounter = errors.New("the file is not JSON, and has no metric whose name ends in service_graph_request_total, nor Istio's or Linkerd's")
+	errNoCounter = errors.New("the file is not JSON, and has no metric whose name ends in " +
+		"service_graph_request_total, nor Istio's or Linkerd's")
 )
 
 func isBinary(text []byte) bool {
@@ -90,10 +97,11 @@ func isBinary(text []byte) bool {
 	return bytes.ContainsFunc(text[:min(len(text), sample)], func(r rune) bool { return r < '\t' })
 }
 
-// unrecognised returns the finding for a file of another kind, which a folder may well hold.
-func unrecognised(file files.Whole, origin graph.Origin, cause error) graph.Finding {
+// refuse reports a file of another kind. That is no loss in a folder, which may well hold one.
+func (r *reader) refuse(file files.Whole, origin graph.Origin, cause error) {
 	if file.Named {
-		return files.Lost("invalid-document", origin, cause)
+		r.Lose("invalid-document", origin, cause)
+	} else {
+		r.Notef("not-a-service-graph", origin, "passed over: %v", cause)
 	}
-	return files.Noted("not-a-service-graph", origin, "passed over: "+cause.Error())
 }

@@ -25,13 +25,14 @@ func Count(text string) *float64 {
 	return &count
 }
 
-// NotACount returns the finding for a value that Count refused.
-func NotACount(field, value string, origin graph.Origin) graph.Finding {
-	return files.Noted("invalid-count", origin, fmt.Sprintf(
-		"%s %s is not a count, so the call is kept without it: write a plain number, such as 1200", field, redact.Quote(value)))
+// NoteBadCount reports a value that Count refused.
+func NoteBadCount(report *files.Report, field, value string, origin graph.Origin) {
+	report.Notef("invalid-count", origin,
+		"%s %s is not a count, so the call is kept without it: write a plain number, such as 1200",
+		field, redact.Quote(value))
 }
 
-// Tally counts one kind of doubt by service, to make a single finding of it.
+// Tally counts one kind of fault for each service, to make a single finding of them all.
 type Tally struct {
 	counts map[string]int
 	first  graph.Origin
@@ -63,10 +64,9 @@ func (t *Tally) list(show func(name string) string) string {
 	return words.ListedAs(names, most, len(names), show)
 }
 
-// Note returns a finding at the first occurrence, or none if there was none.
-func (t *Tally) Note(rule, message string) []graph.Finding {
-	if t.counts == nil {
-		return nil
+// Notef reports a finding at the first occurrence, if there was one.
+func (t *Tally) Notef(report *files.Report, rule, format string, arguments ...any) {
+	if t.counts != nil {
+		report.Notef(rule, t.first, format, arguments...)
 	}
-	return []graph.Finding{files.Noted(rule, t.first, message)}
 }

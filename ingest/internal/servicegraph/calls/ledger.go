@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/ingest/internal/files"
 	"github.com/catalog-context-graph/ccg/internal/redact"
 )
 
@@ -16,15 +17,14 @@ type Call struct {
 	// Queued is true when the client consumes the server's messages.
 	Queued bool
 	graph.Traffic
-	// Operations splits the requests, and becomes the Ledger's.
+	// Operations splits the requests. The Ledger keeps the map, and changes it.
 	Operations Operations
 	Origin     graph.Origin
 }
 
-// Ledger holds the calls of one read. The zero Ledger is empty.
+// Ledger holds the calls of one read.
 type Ledger struct {
-	Environments graph.OwnEnvironments
-
+	environments graph.OwnEnvironments
 	// An entry is large, so it is held once, by a pointer.
 	entries   []*entry
 	index     map[entryKey]*entry
@@ -33,6 +33,14 @@ type Ledger struct {
 	anonymous Tally
 	// ips holds the IP addresses that each client calls.
 	ips map[Service][]string
+}
+
+// NewLedger returns an empty Ledger that applies a company's own names of environments.
+func NewLedger(environments graph.OwnEnvironments) *Ledger {
+	return &Ledger{
+		environments: environments, traced: newDirectory(),
+		index: map[entryKey]*entry{}, numbers: map[Service]int32{}, ips: map[Service][]string{},
+	}
 }
 
 type entry struct {
@@ -44,7 +52,7 @@ type entry struct {
 }
 
 type entryKey struct {
-	// The services go by their numbers.
+	// client and server are from numberOf, which keeps the key small.
 	client, server int32
 	window         int64
 	keepLoop       bool
@@ -52,14 +60,14 @@ type entryKey struct {
 
 // AddStated adds a call as it stands.
 func (l *Ledger) AddStated(call Call) {
-	call.Client, call.Server = l.placed(call.Client), l.placed(call.Server)
+	call.Client, call.Server = l.withEnvironment(call.Client), l.withEnvironment(call.Server)
 	l.add(entry{Call: call, keepLoop: true})
 }
 
 // Add adds a call that a tracer saw. It makes no edge if it stays within one
 // service. An end without a name gets a placeholder.
 func (l *Ledger) Add(call Call) {
-	call.Client, call.Server = l.placed(call.Client), l.placed(call.Server)
+	call.Client, call.Server = l.withEnvironment(call.Client), l.withEnvironment(call.Server)
 	switch {
 	case call.Client.Anonymous() && call.Server.Anonymous():
 		return
@@ -77,10 +85,10 @@ func (l *Ledger) Add(call Call) {
 	l.add(entry{Call: call})
 }
 
-// placed returns the service in the environment that the company's own names give it.
-func (l *Ledger) placed(service Service) Service {
-	if len(l.Environments) > 0 && !service.IsResource() {
-		own := l.Environments.Of(service.writtenEnvironment, service.Kubernetes, service.Namespace)
+// withEnvironment applies the company's own names of environments to a service.
+func (l *Ledger) withEnvironment(service Service) Service {
+	if len(l.environments) > 0 && !service.IsResource() {
+		own := l.environments.Of(service.writtenEnvironment, service.Kubernetes, service.Namespace)
 		service.Environment = cmp.Or(own, service.Environment)
 	}
 	service.writtenEnvironment = ""
@@ -92,9 +100,6 @@ func (l *Ledger) placed(service Service) Service {
 const mostIPs = 20
 
 func (l *Ledger) admitIP(call Call) bool {
-	if l.ips == nil {
-		l.ips = map[Service][]string{}
-	}
 	known := l.ips[call.Client]
 	if !slices.Contains(known, call.Server.Name) && len(known) < mostIPs {
 		l.ips[call.Client] = append(known, call.Server.Name)
@@ -102,15 +107,12 @@ func (l *Ledger) admitIP(call Call) bool {
 	return slices.Contains(l.ips[call.Client], call.Server.Name)
 }
 
-// Know makes a service one that a caller's name for it may mean.
+// Know adds a service to those that a caller's name for its peer may mean.
 func (l *Ledger) Know(service Service) {
-	l.traced.add(l.placed(service))
+	l.traced.add(l.withEnvironment(service))
 }
 
 func (l *Ledger) add(e entry) {
-	if l.index == nil {
-		l.index, l.numbers = map[entryKey]*entry{}, map[Service]int32{}
-	}
 	if e.Requests == nil && e.Failures == nil {
 		e.WindowSeconds = 0
 	}
@@ -137,15 +139,11 @@ func (l *Ledger) numberOf(service Service) int32 {
 }
 
 // Close returns one call for each pair of names, host, environment and window, in the
-// order of first mention and with the counts summed. It uses the Ledger up.
-func (l *Ledger) Close() ([]graph.Call, []graph.Finding) {
+// order of first mention and with the counts summed. The Ledger cannot be used again.
+func (l *Ledger) Close(report *files.Report) []graph.Call {
 	settled := l.entries[:0]
 	l.index, l.numbers = nil, nil
 	var ambiguous Tally
-	named := l.traced.named
-	if named == nil {
-		named = sharing{}
-	}
 	for _, e := range l.entries {
 		e.Client, e.Server = l.traced.resolve(e.Client, e.Server), l.traced.resolve(e.Server, e.Client)
 		if !e.keepLoop && e.Client.String() == e.Server.String() && e.Client.IsResource() == e.Server.IsResource() {
@@ -159,16 +157,17 @@ func (l *Ledger) Close() ([]graph.Call, []graph.Finding) {
 	for _, e := range settled {
 		for _, end := range []Service{e.Client, e.Server} {
 			if end.NamedByPeer || end.IsResource() {
-				named.add(end, cmp.Or(graph.EnvironmentIn(end.Namespace), e.environment))
+				l.traced.shared.add(end, cmp.Or(graph.EnvironmentIn(end.Namespace), e.environment))
 			}
 		}
 	}
-	return merge(settled, named), slices.Concat(
-		l.anonymous.Note("unnamed-service",
-			"calls between a service that sets no name and "+l.anonymous.Names()+" are loose ends: set its OTEL_SERVICE_NAME"),
-		ambiguous.Note("ambiguous-peer",
-			"callers give no namespace for "+ambiguous.Names()+", which several namespaces have, so those calls keep the bare name"),
-	)
+	l.anonymous.Notef(report, "unnamed-service",
+		"calls between a service that sets no name and %s are loose ends: set its OTEL_SERVICE_NAME",
+		l.anonymous.Names())
+	ambiguous.Notef(report, "ambiguous-peer",
+		"callers give no namespace for %s, which several namespaces have, so those calls keep the bare name",
+		ambiguous.Names())
+	return merge(settled, l.traced.shared)
 }
 
 // pair is what the calls that merge have in common.
@@ -177,7 +176,7 @@ type pair struct {
 	channel                           graph.Match
 }
 
-func merge(settled []*entry, named sharing) []graph.Call {
+func merge(settled []*entry, shared sharedNames) []graph.Call {
 	merged := slices.Grow([]graph.Call(nil), len(settled))
 	positions := make(map[pair][]int, len(settled))
 	operations := map[int]Operations{}
@@ -199,8 +198,8 @@ func merge(settled []*entry, named sharing) []graph.Call {
 		into := &merged[positions[key][at]]
 		into.Traffic, into.Queued = into.Plus(call.Traffic), into.Queued && call.Queued
 		optional := into.ServerMatch & call.Server.Match & graph.MatchOptional
-		into.ClientMatch |= named.match(call.Client)
-		into.ServerMatch = (into.ServerMatch|named.match(call.Server))&^graph.MatchOptional | optional
+		into.ClientMatch |= shared.match(call.Client)
+		into.ServerMatch = (into.ServerMatch|shared.match(call.Server))&^graph.MatchOptional | optional
 		if call.Operations != nil {
 			operations[positions[key][at]] = call.Operations.plus(operations[positions[key][at]])
 		}

@@ -13,20 +13,23 @@ type directory struct {
 	byName map[string]map[string]Service
 	// placed holds services by "namespace/name", under both kinds of namespace.
 	placed map[string]Service
-	// named has every service, where byName has one of all environments.
-	named sharing
+	shared sharedNames
 	// namespaces holds the values of service.namespace.
 	namespaces map[string]bool
+}
+
+func newDirectory() directory {
+	return directory{
+		byName: map[string]map[string]Service{}, placed: map[string]Service{}, namespaces: map[string]bool{},
+		shared: sharedNames{map[nameInEnvironment]string{}, map[sharedName]bool{}},
+	}
 }
 
 func (d *directory) add(service Service) {
 	if service.NamedByPeer || service.Match != 0 || service.Anonymous() {
 		return
 	}
-	if d.byName == nil {
-		*d = directory{map[string]map[string]Service{}, map[string]Service{}, sharing{}, map[string]bool{}}
-	}
-	d.named.add(service, service.Environment)
+	d.shared.add(service, service.Environment)
 	name := strings.ToLower(service.Name)
 	if d.byName[name] == nil {
 		d.byName[name] = map[string]Service{}
@@ -48,7 +51,9 @@ func (d *directory) resolve(peer, caller Service) Service {
 		return peer
 	}
 	name := strings.ToLower(peer.Name)
-	places := []string{cmp.Or(peer.Namespace, caller.Kubernetes) + "/" + name, cmp.Or(peer.Namespace, caller.Namespace) + "/" + name}
+	places := []string{
+		cmp.Or(peer.Namespace, caller.Kubernetes) + "/" + name, cmp.Or(peer.Namespace, caller.Namespace) + "/" + name,
+	}
 	if short, namespace, dotted := strings.Cut(name, "."); dotted {
 		places = append(places, namespace+"/"+short)
 	}
@@ -71,27 +76,21 @@ func (d *directory) resolve(peer, caller Service) Service {
 // elsewhere reports whether the namespace in a peer's address rules the service
 // out. It need not, as service.namespace is often not the one in Kubernetes.
 func (d *directory) elsewhere(peer, service Service) bool {
-	return peer.Namespace != "" && service.Namespace != "" && (service.Kubernetes != "" || d.namespaces[strings.ToLower(peer.Namespace)])
+	return peer.Namespace != "" && service.Namespace != "" &&
+		(service.Kubernetes != "" || d.namespaces[strings.ToLower(peer.Namespace)])
 }
 
 // ambiguous reports whether a resolved peer could still be several services.
 func (d *directory) ambiguous(peer Service) bool {
-	return peer.NamedByPeer && !peer.IsResource() && peer.Namespace == "" && d.named.shared(peer)
+	return peer.NamedByPeer && !peer.IsResource() && peer.Namespace == "" && d.shared.all[nameOf(peer)]
 }
 
-// shared reports whether the name alone could mean several services.
-func (s sharing) shared(service Service) bool {
-	for _, namespaces := range s[nameOf(service)] {
-		if len(namespaces) > 1 {
-			return true
-		}
-	}
-	return false
-}
-
-// sharing holds, by environment, the namespaces that each name occurs in. One service
+// sharedNames finds the names that occur in several namespaces of one environment. One service
 // often has a namespace for each environment, which does not make it several.
-type sharing map[sharedName]map[string]map[string]bool
+type sharedNames struct {
+	firstNamespace map[nameInEnvironment]string
+	all            map[sharedName]bool
+}
 
 // sharedName keeps a database apart from the service that it is named after.
 type sharedName struct {
@@ -99,26 +98,30 @@ type sharedName struct {
 	resource bool
 }
 
+type nameInEnvironment struct {
+	sharedName
+	environment string
+}
+
 func nameOf(service Service) sharedName {
 	return sharedName{strings.ToLower(service.Name), service.IsResource()}
 }
 
-func (s sharing) add(service Service, environment string) {
+func (s sharedNames) add(service Service, environment string) {
 	if service.Namespace == "" {
 		return
 	}
-	name, environment := nameOf(service), cmp.Or(environment, graph.Production)
-	if s[name] == nil {
-		s[name] = map[string]map[string]bool{}
+	key := nameInEnvironment{nameOf(service), cmp.Or(environment, graph.Production)}
+	namespace := strings.ToLower(service.Namespace)
+	if first, known := s.firstNamespace[key]; !known {
+		s.firstNamespace[key] = namespace
+	} else if first != namespace {
+		s.all[key.sharedName] = true
 	}
-	if s[name][environment] == nil {
-		s[name][environment] = map[string]bool{}
-	}
-	s[name][environment][strings.ToLower(service.Namespace)] = true
 }
 
-func (s sharing) match(service Service) graph.Match {
-	if service.Namespace != "" && s.shared(service) {
+func (s sharedNames) match(service Service) graph.Match {
+	if service.Namespace != "" && s.all[nameOf(service)] {
 		return service.Match | graph.MatchShared
 	}
 	return service.Match

@@ -2,14 +2,15 @@ package calls
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
 )
 
 // OperationKeys holds the attributes that Operation reads.
-var OperationKeys = []string{"rpc.service", "rpc.method", "http.request.method", "http.method", "http.route", "url.template"}
+var OperationKeys = strings.Fields("rpc.service rpc.method http.request.method http.method http.route url.template")
 
-// Operation names what a request asked for, or nothing. Text gives the value of the first of the attributes that has one.
+// Operation names what a request asked for, or is empty. text returns the first value of some attributes.
 func Operation(text func(keys ...string) string) string {
 	return cmp.Or(
 		graph.RPCOperation(text("rpc.service"), text("rpc.method")),

@@ -6,22 +6,22 @@ import (
 	"net"
 	"net/netip"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/ingest/internal/refs"
 	"github.com/catalog-context-graph/ccg/internal/redact"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
-// Service is one end of a call. One without a Name is an end that nothing names.
+// Service is one end of a call. Its Name is empty if the input gives none.
 type Service struct {
 	Namespace, Name string
 	// Kubernetes is the namespace that the service runs in, when that is known.
 	Kubernetes string
 	// Environment is the one that the service reports, or that its namespace suggests.
 	Environment string
-	// writtenEnvironment is the reported one as it was written, until a Ledger has judged it.
+	// writtenEnvironment is the reported one as it was written, until a Ledger applies the company's names.
 	writtenEnvironment string
 	// Host is where a peer was reached, as in graph.Call.
 	Host string
@@ -65,20 +65,18 @@ func Traced(name, namespace, kubernetes, environment string) Service {
 	service.Environment = cmp.Or(graph.EnvironmentNamed(redact.Name(environment)),
 		graph.EnvironmentIn(kubernetes), graph.EnvironmentIn(service.Namespace))
 	// Istio's tracers write name.namespace.
-	if labels := strings.Split(name, "."); service.Environment == "" && (len(labels) == 2 || len(labels) > 2 && labels[2] == "svc") {
+	labels := strings.Split(name, ".")
+	if service.Environment == "" && (len(labels) == 2 || len(labels) > 2 && labels[2] == "svc") {
 		service.Environment = graph.EnvironmentIn(labels[1])
 	}
 	return service
 }
 
-// unnamed begins the name of a placeholder.
-const unnamed = "unnamed-"
-
 // Unnamed returns a placeholder for what another service talks to, such as its "peer" or its "redis".
 // It matches no entity, and so becomes a loose end, which an alias can settle.
 func Unnamed(what string, of Service) Service {
 	const longest = 200
-	name := strings.ReplaceAll(redact.Name(unnamed+what+"-of-"+of.String()), "/", "-")
+	name := strings.ReplaceAll(redact.Name("unnamed-"+what+"-of-"+of.String()), "/", "-")
 	name = strings.ReplaceAll(name[:min(len(name), longest)], ".", "-")
 	return Service{Name: strings.ToValidUTF8(name, ""), Match: graph.MatchAddress}
 }
@@ -122,7 +120,8 @@ func IsLocal(address string) bool {
 	if ip, err := netip.ParseAddr(host); err == nil {
 		return !ip.Unmap().IsGlobalUnicast()
 	}
-	return strings.EqualFold(host, "localhost") || strings.HasPrefix(address, "unix:") || strings.HasSuffix(address, ".sock")
+	return strings.EqualFold(host, "localhost") || strings.HasPrefix(address, "unix:") ||
+		strings.HasSuffix(address, ".sock")
 }
 
 // IsIP reports whether only an IP address names the service.
@@ -191,19 +190,17 @@ func Check(services ...Service) error {
 }
 
 var (
-	brokers   = []string{"activemq", "amqp", "jms", "kafka", "nats", "pulsar", "rabbitmq", "rocketmq", "sqs"}
-	databases = []string{
-		"cassandra", "clickhouse", "dynamodb", "elasticsearch", "mariadb", "memcached", "mongodb", "mssql", "mysql",
-		"oracle", "postgres", "postgresql", "redis", "sqlite", "valkey",
-	}
+	brokers   = sets.OfWords("activemq amqp jms kafka nats pulsar rabbitmq rocketmq sqs")
+	databases = sets.OfWords(`cassandra clickhouse dynamodb elasticsearch mariadb memcached mongodb mssql mysql
+		oracle postgres postgresql redis sqlite valkey`)
 )
 
 // IsBroker reports whether the name is that of a message broker as a product.
 func (s Service) IsBroker() bool {
-	return slices.Contains(brokers, strings.ToLower(s.Name))
+	return brokers[strings.ToLower(s.Name)]
 }
 
 // IsProduct reports whether the name is that of a broker or database as a product.
 func (s Service) IsProduct() bool {
-	return s.IsBroker() || slices.Contains(databases, strings.ToLower(s.Name))
+	return s.IsBroker() || databases[strings.ToLower(s.Name)]
 }

@@ -21,7 +21,7 @@ type total struct {
 }
 
 // AddCalls adds the calls that the series show to the ledger.
-func (s *Set) AddCalls(ledger *calls.Ledger) []graph.Finding {
+func (s *Set) AddCalls(ledger *calls.Ledger) {
 	type link struct {
 		client, server calls.Service
 		windowSeconds  int64
@@ -62,11 +62,12 @@ func (s *Set) AddCalls(ledger *calls.Ledger) []graph.Finding {
 	for _, pair := range pairs {
 		ledger.Add(fullestReport(byPair[pair]))
 	}
-	return slices.Concat(
-		s.repeated.Note("repeated-series", "this series was read before, as when there are several scrapes: each such series counts once, at its greatest value"),
-		unnamed.Note("unnamed-peer", "some calls from "+unnamed.Names()+" make no edge, as their server has no name: set peer.service on those spans"),
-		products.Note("generic-peer", "servers known only as "+products.Names()+" may each stand for several databases or brokers: set peer.service on those spans"),
-	)
+	s.repeated.Notef(s.report, "repeated-series", "this series was read before, as when there are several scrapes: "+
+		"each such series counts once, at its greatest value")
+	unnamed.Notef(s.report, "unnamed-peer", "some calls from %s make no edge, as their server has no name: "+
+		"set peer.service on those spans", unnamed.Names())
+	products.Notef(s.report, "generic-peer", "servers known only as %s may each stand for several databases or "+
+		"brokers: set peer.service on those spans", products.Names())
 }
 
 // fullestReport counts each request once, by taking the most that any one reporter saw.
@@ -97,7 +98,7 @@ func (t *total) add(one series) {
 		return
 	}
 	t.failuresKnown = t.failuresKnown || one.failuresKnown
-	if one.ofFailures {
+	if one.ofFailures() {
 		t.byCounter += *one.count
 		return
 	}

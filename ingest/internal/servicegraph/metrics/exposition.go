@@ -13,7 +13,6 @@ import (
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/ingest/internal/files"
-	"github.com/catalog-context-graph/ccg/ingest/internal/servicegraph/calls"
 )
 
 // maxLine bounds the work of the patterns below, which are slow on long text.
@@ -26,7 +25,8 @@ var (
 	metricName = regexp.MustCompile(`^[\w:]+$`)
 	outbound   = regexp.MustCompile(`\bdirection\s*=\s*"outbound"`)
 	// sampleParts leaves off a timestamp and an exemplar, which the parser refuses as OpenMetrics writes them.
-	sampleParts = regexp.MustCompile(`^([^{]*\{(?:[^"}]|"(?:[^"\\]|\\.)*")*\})\s*(\S+)(?:\s+[-+.\deE]+)?(?:\s+#.*)?$`)
+	sampleParts = regexp.MustCompile(
+		`^([^{]*\{(?:[^"}]|"(?:[^"\\]|\\.)*")*\})\s*(\S+)(?:\s+[-+.\deE]+)?(?:\s+#.*)?$`)
 
 	errBadSample = errors.New(`this line is cut short or malformed: expected name{client="a",server="b"} 12`)
 	errLongLine  = fmt.Errorf("this line is longer than the limit of %d MiB", maxLine>>20)
@@ -47,7 +47,8 @@ func isCounter(line []byte) bool {
 	}
 	name, _, hasLabels := bytes.Cut(line, []byte("{"))
 	name = bytes.TrimSpace(name)
-	if !hasLabels || !bytes.HasSuffix(name, []byte("_total")) || !metricName.Match(name) || !isMeshCounter(string(name)) {
+	if !hasLabels || !bytes.HasSuffix(name, []byte("_total")) ||
+		!metricName.Match(name) || !isMeshCounter(string(name)) {
 		return false
 	}
 	// Any program may have a counter with the name of Linkerd's.
@@ -66,50 +67,45 @@ func IsExposition(text []byte) bool {
 
 // ReadExposition takes in a scrape, whose counters run from an unknown start.
 // It parses each line alone, so that a bad one costs only itself.
-func (s *Set) ReadExposition(file files.Whole) (findings []graph.Finding, yielded bool) {
+func (s *Set) ReadExposition(file files.Whole) {
 	parser := expfmt.NewTextParser(model.UTF8Validation)
 	var found []series
 	origin := graph.Origin{File: file.Name}
 	for line := range lines(file.Text) {
-		if origin.Line++; !isCounter(line) {
+		origin.Line++
+		if !isCounter(line) {
 			continue
 		}
-		one, value, err := parseSample(&parser, string(bytes.TrimSpace(line)))
+		sample, value, err := parseSample(&parser, string(bytes.TrimSpace(line)))
 		if err != nil {
-			findings = append(findings, files.Lost("invalid-edge", origin, err))
+			s.report.Lose("invalid-edge", origin, err)
 			continue
 		}
-		if one.origin, one.count = origin, calls.Count(value); one.count == nil {
-			findings = append(findings, calls.NotACount("the value", value, origin))
-		}
-		found = append(found, one)
+		found = append(found, series{labels: sample, origin: origin, count: countOf(s.report, value, origin)})
 	}
-	faults, yielded := s.add(found)
-	if findings = append(findings, faults...); !yielded && len(findings) == 0 {
-		findings = append(findings, files.Lost("invalid-document", found[0].origin, errNoEnds))
+	if kept, _ := s.add(found); kept == 0 && len(s.report.Findings) == 0 {
+		s.report.Lose("invalid-document", found[0].origin, errNoEnds)
 	}
-	return findings, yielded
 }
 
-func parseSample(parser *expfmt.TextParser, line string) (one series, value string, err error) {
+func parseSample(parser *expfmt.TextParser, line string) (found labels, value string, err error) {
 	if len(line) > maxLine {
-		return series{}, "", errLongLine
+		return nil, "", errLongLine
 	}
 	parts := sampleParts.FindStringSubmatch(line)
 	if parts == nil {
-		return series{}, "", errBadSample
+		return nil, "", errBadSample
 	}
 	families, err := parser.TextToMetricFamilies(strings.NewReader(parts[1] + " 0\n"))
 	if err != nil {
-		return series{}, "", errBadSample
+		return nil, "", errBadSample
 	}
-	one.labels = labels{}
+	found = labels{}
 	for name, family := range families {
-		one.labels[model.MetricNameLabel] = name
-		one.ofFailures = strings.HasSuffix(name, failuresSuffix)
+		found[model.MetricNameLabel] = name
 		for _, label := range family.GetMetric()[0].GetLabel() {
-			one.labels[label.GetName()] = label.GetValue()
+			found[label.GetName()] = label.GetValue()
 		}
 	}
-	return one, parts[2], nil
+	return found, parts[2], nil
 }

@@ -20,6 +20,7 @@ import (
 	"github.com/catalog-context-graph/ccg/ingest/internal/servicegraph/calls"
 	"github.com/catalog-context-graph/ccg/ingest/internal/yamljson"
 	"github.com/catalog-context-graph/ccg/internal/fetch"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
 const defaultWindow = 7 * 24 * time.Hour
@@ -42,32 +43,38 @@ type server struct {
 	window time.Duration
 	// matchers is empty, or the user's with a comma before each.
 	matchers string
-	// findings holds the warnings of all answers so far, each once.
-	findings []graph.Finding
+	// Report has the findings of all answers, with repeats.
+	files.Report
 }
 
 // Ask takes in how much the counters of a live server grew in the window that
 // ends now. If a request fails, or there is no series, it takes in nothing.
-func (s *Set) Ask(ctx context.Context, asked Server, window time.Duration) ([]graph.Finding, error) {
+func (s *Set) Ask(ctx context.Context, asked Server, window time.Duration) error {
 	client, err := fetch.New(asked.URL, asked.Token)
 	if err == nil {
 		err = client.AddHeaders(asked.Headers)
 	}
 	matchers, selectorErr := parseSelector(asked.Selector)
 	if err = cmp.Or(err, selectorErr); err != nil {
-		return nil, fmt.Errorf("cannot ask Prometheus: %w", err)
+		return fmt.Errorf("cannot ask Prometheus: %w", err)
 	}
 	window = max(cmp.Or(window, defaultWindow).Truncate(time.Second), time.Second)
 	live := server{client: client, end: time.Now(), window: window, matchers: matchers}
 	found, err := live.read(ctx)
+	for _, finding := range live.Findings {
+		finding.Origin = live.origin()
+		if !slices.Contains(s.report.Findings, finding) {
+			s.report.Findings = append(s.report.Findings, finding)
+		}
+	}
 	if err == nil {
-		faults, yielded := s.add(found)
-		if live.findings = append(live.findings, faults...); yielded {
-			return live.findings, nil
+		if kept, _ := s.add(found); kept > 0 {
+			return nil
 		}
 		err = live.noSeries()
 	}
-	return append(live.findings, files.Lost("unreadable-server", live.origin(), err)), fmt.Errorf("cannot read Prometheus: %w", err)
+	s.report.Lose("unreadable-server", live.origin(), err)
+	return fmt.Errorf("cannot read Prometheus: %w", err)
 }
 
 func (p *server) origin() graph.Origin {
@@ -79,8 +86,9 @@ func (p *server) noSeries() error {
 	if p.matchers != "" {
 		fix = "check --prometheus-selector"
 	}
-	return fmt.Errorf("%s has no series of a metric ending in %s, nor of Istio or Linkerd, with a client and a server, in the last %s: "+
-		"%s, or widen --window", p.client.Name(), requestsSuffix, model.Duration(p.window), fix)
+	return fmt.Errorf("%s has no series of a metric ending in %s, nor of Istio or Linkerd, "+
+		"with a client and a server, in the last %s: %s, or widen --window",
+		p.client.Name(), requestsSuffix, model.Duration(p.window), fix)
 }
 
 // read picks the counters from all metrics' names, as some servers refuse a regular expression on a name.
@@ -108,8 +116,8 @@ func (p *server) read(ctx context.Context) (found []series, err error) {
 		found = append(found, more...)
 	}
 	if len(found) > 0 && p.end.Sub(since) < p.window-p.window/10 {
-		p.note(files.Noted("short-history", p.origin(), fmt.Sprintf(
-			"the server has no service-graph samples from the first tenth of the last %s, so the counts cover less than that", model.Duration(p.window))))
+		p.Notef("short-history", p.origin(), "the server has no service-graph samples from the first tenth "+
+			"of the last %s, so the counts cover less than that", model.Duration(p.window))
 	}
 	return found, nil
 }
@@ -129,7 +137,8 @@ const lookback = time.Hour
 // increase misses that first value, so it is added for each series that began after since.
 func (p *server) growth(selector, by string, since time.Time) string {
 	return fmt.Sprintf("sum by (%[1]s) ((increase(%[2]s[%[3]s]) or 0 * count_over_time(%[2]s[%[3]s])) + "+
-		"((min_over_time(%[2]s[%[3]s]) unless count_over_time(%[2]s[%[4]s] offset %[5]s)) or 0 * count_over_time(%[2]s[%[3]s])))",
+		"((min_over_time(%[2]s[%[3]s]) unless count_over_time(%[2]s[%[4]s] offset %[5]s)) "+
+		"or 0 * count_over_time(%[2]s[%[3]s])))",
 		by, selector, model.Duration(p.window), model.Duration(lookback), promDuration(p.end.Sub(since)))
 }
 
@@ -142,7 +151,8 @@ func (p *server) readCounter(ctx context.Context, name, by string, since time.Ti
 	queries := map[string]string{name: p.growth(p.selector(name, ""), by, since)}
 	if prefix, is := strings.CutSuffix(name, requestsSuffix); is {
 		failures := prefix + failuresSuffix
-		queries[failures] = p.growth(p.selector(failures, ""), by, since) + " or " + p.growth(p.selector(name, `,failed="true"`), by, since)
+		queries[failures] = p.growth(p.selector(failures, ""), by, since) + " or " +
+			p.growth(p.selector(name, `,failed="true"`), by, since)
 	}
 	for _, counter := range slices.Sorted(maps.Keys(queries)) {
 		results, err := p.query(ctx, queries[counter])
@@ -150,14 +160,10 @@ func (p *server) readCounter(ctx context.Context, name, by string, since time.Ti
 			return nil, err
 		}
 		for _, r := range results {
-			count := calls.Count(r.points[0].value)
-			if count == nil {
-				p.note(calls.NotACount("the value", r.points[0].value, p.origin()))
-			}
 			named := labels{model.MetricNameLabel: counter}
 			maps.Copy(named, r.labels)
 			found = append(found, series{
-				labels: named, ofFailures: counter != name, count: count,
+				labels: named, count: countOf(&p.Report, r.points[0].value, p.origin()),
 				windowSeconds: int64(p.window / time.Second), origin: p.origin(),
 			})
 		}
@@ -168,42 +174,39 @@ func (p *server) readCounter(ctx context.Context, name, by string, since time.Ti
 // groupingLabels returns the labels that name a call's ends and operation. It leaves out
 // dimensions that the server lacks, as only Prometheus 3 takes a quoted label.
 func groupingLabels(counter string, present []string) string {
-	by := []string{"client", "server", "connection_type", "virtual_node"}
-	prefixes, dimensions := []string{"client_", "server_"}, slices.Concat(serviceNamespaces, kubernetesNamespaces, environments)
-	if isIstioCounter(counter) {
-		by, prefixes = slices.Clone(istioLabels), nil
-	} else if isLinkerdCounter(counter) {
-		by, prefixes = linkerdLabels(), nil
-	}
-	optional := slices.Clone(environments)
-	for _, prefix := range prefixes {
-		for _, dimension := range dimensions {
-			optional = append(optional, prefix+dimension)
-		}
-	}
-	for _, label := range optional {
-		switch {
-		case !strings.Contains(label, "."):
-			by = append(by, label)
-		case slices.Contains(present, label):
-			by = append(by, strconv.Quote(label))
-		}
-	}
-	for _, key := range calls.OperationKeys {
-		for _, label := range requestLabels[key] {
-			switch {
-			case !slices.Contains(present, label):
-			case strings.Contains(label, "."):
-				by = append(by, strconv.Quote(label))
-			default:
-				by = append(by, label)
+	var by []string
+	switch {
+	case isIstioCounter(counter):
+		by = slices.Concat(istioLabels, environments)
+	case isLinkerdCounter(counter):
+		by = slices.Concat(linkerdLabels(), environments)
+	default:
+		by = slices.Concat([]string{"client", "server", "connection_type", "virtual_node"}, environments)
+		for _, prefix := range []string{"client_", "server_"} {
+			for _, dimension := range slices.Concat(serviceNamespaces, kubernetesNamespaces, environments) {
+				by = append(by, prefix+dimension)
 			}
 		}
+	}
+	isPresent := func(label string) bool { return slices.Contains(present, label) }
+	by = sets.Filter(by, func(label string) bool { return !strings.Contains(label, ".") || isPresent(label) })
+	for _, key := range calls.OperationKeys {
+		by = append(by, sets.Filter(requestLabels[key], isPresent)...)
+	}
+	for i, label := range by {
+		by[i] = quoteIfDotted(label)
 	}
 	return strings.Join(by, ", ")
 }
 
-// historyStart returns the start of the window or, if the server's memory is shorter, a time just
+func quoteIfDotted(label string) string {
+	if strings.Contains(label, ".") {
+		return strconv.Quote(label)
+	}
+	return label
+}
+
+// historyStart returns the start of the window or, if the server keeps less than that, a time just
 // after its first samples. A series that exists by then has counted since some unknown time.
 func (p *server) historyStart(ctx context.Context, counters []string) (time.Time, error) {
 	hasSamples := func(from, to time.Time) (bool, error) {
@@ -240,11 +243,10 @@ func (p *server) list(ctx context.Context, path string) (names []string, err err
 	if err != nil {
 		return nil, err
 	}
-	data, findings, err := openAnswer(answer, p.client.Quote)
+	data, err := openAnswer(&p.Report, answer, p.client.Quote)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", p.client.Name(), err)
 	}
-	p.note(findings...)
 	for item := range data.Items() {
 		names = append(names, item.Text())
 	}
@@ -258,11 +260,10 @@ func (p *server) query(ctx context.Context, query string) ([]result, error) {
 	if err != nil {
 		return nil, err
 	}
-	results, findings, err := parseAnswer(answer, p.client.Quote)
+	results, err := parseAnswer(&p.Report, answer, p.client.Quote)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", p.client.Name(), err)
 	}
-	p.note(findings...)
 	slices.SortFunc(results, func(a, b result) int { return cmp.Compare(a.labels.key(), b.labels.key()) })
 	return results, nil
 }
@@ -274,17 +275,10 @@ func (p *server) get(ctx context.Context, path string, query url.Values) (yamljs
 	}
 	values, faults := yamljson.ReadJSON(files.Whole{Text: body})
 	if len(faults) > 0 {
-		return yamljson.Value{}, errors.New(p.client.Name() + ": the answer is not JSON, so this is not Prometheus's query API")
+		const cause = ": the answer is not JSON, so this is not Prometheus's query API"
+		return yamljson.Value{}, errors.New(p.client.Name() + cause)
 	}
 	return values[0], nil
-}
-
-func (p *server) note(findings ...graph.Finding) {
-	for _, finding := range findings {
-		if finding.Origin = p.origin(); !slices.Contains(p.findings, finding) {
-			p.findings = append(p.findings, finding)
-		}
-	}
 }
 
 func unix(t time.Time) string {

@@ -28,7 +28,8 @@ func isMeshCounter(name string) bool {
 	return isIstioCounter(name) || isLinkerdCounter(name)
 }
 
-// translated returns any other series as it is. It goes by the labels, as a query may have dropped the name.
+// translated gives a mesh's series the labels of a service graph, and returns any other as it is.
+// It tells them apart by their labels, as a query may have dropped the name.
 func (s series) translated() series {
 	written, name := s.labels, s.labels.name()
 	var ends labels
@@ -53,7 +54,7 @@ func (s series) translated() series {
 	return s
 }
 
-// meshEnds takes a server's address for when no workload answered, or it is outside the mesh.
+// meshEnds names the server by its address if no workload answered, or it is outside the mesh.
 func meshEnds(client, clientNamespace, server, serverNamespace, address string) labels {
 	ends := labels{
 		"client": cmp.Or(client, "unknown_service"), "client_k8s_namespace_name": clientNamespace,
@@ -84,12 +85,14 @@ func (l labels) istioEnds() labels {
 	maps.DeleteFunc(known, func(_, value string) bool {
 		return value == "unknown" || value == "PassthroughCluster" || value == "BlackHoleCluster"
 	})
-	address := cmp.Or(known["destination_service"], serviceAddress(known["destination_service_name"], known["destination_service_namespace"]))
+	address := serviceAddress(known["destination_service_name"], known["destination_service_namespace"])
+	namespace := known.first("destination_", "workload_namespace", "service_namespace")
 	ends := meshEnds(known.first("source_", istioNames...), known["source_workload_namespace"],
-		known.first("destination_", istioNames...), known.first("destination_", "workload_namespace", "service_namespace"), address)
+		known.first("destination_", istioNames...), namespace, cmp.Or(known["destination_service"], address))
 	if code, err := strconv.Atoi(l["response_code"]); err == nil {
 		// Zero means that no response came.
-		ends["failed"] = strconv.FormatBool(code == 0 || code >= 500 || slices.Contains(grpcFaults, l["grpc_response_status"]))
+		failed := code == 0 || code >= 500 || slices.Contains(grpcFaults, l["grpc_response_status"])
+		ends["failed"] = strconv.FormatBool(failed)
 	}
 	return ends
 }
@@ -102,7 +105,7 @@ func serviceAddress(name, namespace string) string {
 }
 
 // linkerdNames name the client's workload and, after "dst_", the server's.
-var linkerdNames = []string{"deployment", "statefulset", "daemonset", "cronjob", "k8s_job", "replicaset", "replicationcontroller"}
+var linkerdNames = strings.Fields("deployment statefulset daemonset cronjob k8s_job replicaset replicationcontroller")
 
 func linkerdLabels() []string {
 	all := []string{"direction", "classification", "namespace", "app", "dst_namespace", "dst_service", "authority"}
@@ -119,7 +122,8 @@ func (l labels) isLinkerds() bool {
 }
 
 func (l labels) linkerdEnds() labels {
-	ends := meshEnds(cmp.Or(l.first("", linkerdNames...), l["app"]), l["namespace"], l.first("dst_", linkerdNames...), l["dst_namespace"],
+	ends := meshEnds(cmp.Or(l.first("", linkerdNames...), l["app"]), l["namespace"],
+		l.first("dst_", linkerdNames...), l["dst_namespace"],
 		cmp.Or(serviceAddress(l["dst_service"], l["dst_namespace"]), l["authority"]))
 	if l["classification"] != "" {
 		ends["failed"] = strconv.FormatBool(l["classification"] == "failure")

@@ -12,8 +12,8 @@ import (
 )
 
 // matcher matches a label, an operator and a value. A shell often takes the value's quotes away.
-var matcher = regexp.MustCompile(
-	`^\s*([a-zA-Z_][\w.]*)\s*(=~|!~|!=|=)\s*(?:("(?:[^"\\]|\\.)*"|` + "`[^`]*`" + `)|'([^']*)'|([^\s,"'{}=~]+))\s*(?:,\s*|$)`)
+var matcher = regexp.MustCompile(`^\s*([a-zA-Z_][\w.]*)\s*(=~|!~|!=|=)\s*` +
+	`(?:("(?:[^"\\]|\\.)*"|` + "`[^`]*`" + `)|'([^']*)'|([^\s,"'{}=~]+))\s*(?:,\s*|$)`)
 
 // parseSelector returns the matchers of a label selector, each after a comma.
 // They are written anew, so that nothing else in the text can reach a query.
@@ -26,8 +26,8 @@ func parseSelector(text string) (string, error) {
 	for rest != "" {
 		parts := matcher.FindStringSubmatch(rest)
 		if parts == nil || parts[1] == model.MetricNameLabel {
-			return "", fmt.Errorf(`%s is not a label selector: write labels other than the metric's name, as in cluster="eu",env!~"dev|qa"`,
-				redact.Quote(text))
+			return "", fmt.Errorf(`%s is not a label selector: `+
+				`write labels other than the metric's name, as in cluster="eu",env!~"dev|qa"`, redact.Quote(text))
 		}
 		label, operator, value := parts[1], parts[2], parts[4]+parts[5]
 		var err error
@@ -40,10 +40,7 @@ func parseSelector(text string) (string, error) {
 		if err != nil {
 			return "", fmt.Errorf("the selector's value for %s is not valid: %w", label, err)
 		}
-		if strings.Contains(label, ".") {
-			label = strconv.Quote(label)
-		}
-		written.WriteString("," + label + operator + strconv.Quote(value))
+		written.WriteString("," + quoteIfDotted(label) + operator + strconv.Quote(value))
 		rest = rest[len(parts[0]):]
 	}
 	return written.String(), nil

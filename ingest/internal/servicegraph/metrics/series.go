@@ -26,8 +26,6 @@ type labels map[string]string
 // series is one counter with its value.
 type series struct {
 	labels labels
-	// ofFailures is true of the counter of failed requests.
-	ofFailures bool
 	// count is nil when the series only shows that there were calls.
 	count         *float64
 	windowSeconds int64
@@ -39,11 +37,22 @@ type series struct {
 	reporter string
 }
 
-// Set holds the series of one read. The zero Set is empty.
+// ofFailures is true of the counter of failed requests.
+func (s series) ofFailures() bool {
+	return strings.HasSuffix(s.labels.name(), failuresSuffix)
+}
+
+// Set holds the series of one read.
 type Set struct {
+	report   *files.Report
 	series   []series
 	index    map[identity]int
 	repeated calls.Tally
+}
+
+// NewSet returns an empty Set that adds its findings to a report.
+func NewSet(report *files.Report) *Set {
+	return &Set{report: report, index: map[identity]int{}}
 }
 
 type identity struct {
@@ -53,9 +62,9 @@ type identity struct {
 	windowSeconds    int64
 }
 
-// add takes in the series of one source, and reports whether any names two services.
-func (s *Set) add(found []series) (findings []graph.Finding, yielded bool) {
-	failuresKnown := slices.ContainsFunc(found, func(one series) bool { return one.ofFailures })
+// add takes in the series of one source, and counts those that name two services.
+func (s *Set) add(found []series) (kept, lost int) {
+	failuresKnown := slices.ContainsFunc(found, series.ofFailures)
 	for _, one := range found {
 		one = one.translated()
 		// Counters of unpaired spans have only one end.
@@ -63,23 +72,22 @@ func (s *Set) add(found []series) (findings []graph.Finding, yielded bool) {
 			continue
 		}
 		if err := calls.Check(one.labels.service("client"), one.labels.service("server")); err != nil {
-			findings = append(findings, files.Lost("invalid-edge", one.origin, err))
+			s.report.Lose("invalid-edge", one.origin, err)
+			lost++
 			continue
 		}
 		one.failuresKnown = failuresKnown && one.reporter == "" || one.labels["failed"] != ""
 		s.keep(one)
-		yielded = true
+		s.report.Yielded = true
+		kept++
 	}
-	return findings, yielded
+	return kept, lost
 }
 
 // keep takes the greatest value of a series that repeats. The repeats may be
 // scrapes of one collector or of several, and the sum is right only for several.
 func (s *Set) keep(one series) {
-	if s.index == nil {
-		s.index = map[identity]int{}
-	}
-	id := identity{one.labels.key(), one.reporter, one.ofFailures, one.count != nil, one.windowSeconds}
+	id := identity{one.labels.key(), one.reporter, one.ofFailures(), one.count != nil, one.windowSeconds}
 	i, repeats := s.index[id]
 	switch {
 	case !repeats:
@@ -98,7 +106,8 @@ func (l labels) name() string {
 }
 
 func (l labels) isCounter() bool {
-	return strings.HasSuffix(l.name(), requestsSuffix) || strings.HasSuffix(l.name(), failuresSuffix) || isMeshCounter(l.name())
+	name := l.name()
+	return strings.HasSuffix(name, requestsSuffix) || strings.HasSuffix(name, failuresSuffix) || isMeshCounter(name)
 }
 
 func (l labels) key() string {
@@ -119,12 +128,15 @@ var (
 )
 
 // environments holds the dimensions for an environment. Both ends are in the same, so no prefix is needed.
-var environments = []string{"deployment_environment_name", "deployment.environment.name", "deployment_environment", "deployment.environment"}
+var environments = []string{
+	"deployment_environment_name", "deployment.environment.name", "deployment_environment", "deployment.environment",
+}
 
 // service returns the "client" or the "server".
 func (l labels) service(side string) calls.Service {
 	prefix := side + "_"
-	return calls.Traced(strings.TrimSpace(l[side]), l.first(prefix, serviceNamespaces...), l.first(prefix, kubernetesNamespaces...),
+	return calls.Traced(strings.TrimSpace(l[side]),
+		l.first(prefix, serviceNamespaces...), l.first(prefix, kubernetesNamespaces...),
 		cmp.Or(l.first(prefix, environments...), l.first("", environments...)))
 }
 

@@ -10,12 +10,18 @@ import (
 	"github.com/catalog-context-graph/ccg/ingest/internal/servicegraph/calls"
 )
 
-// Set holds the spans of one read. The zero Set is empty.
+// Set holds the spans of one read.
 type Set struct {
-	spans []*span
-	index map[spanKey]*span
+	report *files.Report
+	spans  []*span
+	index  map[spanKey]*span
 	// first and last bound the spans in nanoseconds, or are zero.
 	first, last float64
+}
+
+// NewSet returns an empty Set that adds its findings to a report.
+func NewSet(report *files.Report) *Set {
+	return &Set{report: report, index: map[spanKey]*span{}}
 }
 
 // spanKey tells apart the two halves of a call, which Zipkin's tracers give one ID.
@@ -33,9 +39,6 @@ func (s *Set) take(one *span, written kind, a attributes) error {
 	if one.kind != consumer {
 		one.links = nil
 	}
-	if s.index == nil {
-		s.index = map[spanKey]*span{}
-	}
 	if key := (spanKey{one.id, one.kind == server}); s.index[key] == nil {
 		s.index[key] = one
 		s.spans = append(s.spans, one)
@@ -43,7 +46,8 @@ func (s *Set) take(one *span, written kind, a attributes) error {
 	return nil
 }
 
-func (s *Set) cover(nanoseconds float64) {
+// extendWindow makes first and last include a time, unless that is zero.
+func (s *Set) extendWindow(nanoseconds float64) {
 	if nanoseconds > 0 && (s.first == 0 || nanoseconds < s.first) {
 		s.first = nanoseconds
 	}
@@ -77,7 +81,7 @@ func sameService(a, b *span) bool {
 	return a.service.Name == b.service.Name && a.service.Namespace == b.service.Namespace
 }
 
-// senders returns the spans that sent what a span took.
+// senders returns the spans that sent the messages which a span consumed.
 func (s *Set) senders(of *span) (found []*span) {
 	for _, id := range slices.Concat([]spanID{of.parent}, of.links) {
 		sender := s.find(id)
@@ -90,8 +94,8 @@ func (s *Set) senders(of *span) (found []*span) {
 
 // AddCalls adds the calls that the spans show to the ledger. Their window is
 // the time that the spans cover, or the declared one if they have no times.
-func (s *Set) AddCalls(ledger *calls.Ledger, declaredSeconds int64) []graph.Finding {
-	t := tracing{Set: s, ledger: ledger, windowSeconds: declaredSeconds, entered: map[entrance]bool{}}
+func (s *Set) AddCalls(ledger *calls.Ledger, declaredSeconds int64) {
+	t := callFinder{Set: s, ledger: ledger, windowSeconds: declaredSeconds, entered: map[entrance]bool{}}
 	if s.last > 0 {
 		t.windowSeconds = max(1, int64(math.Ceil((s.last-s.first)/1e9)))
 	}
@@ -105,16 +109,16 @@ func (s *Set) AddCalls(ledger *calls.Ledger, declaredSeconds int64) []graph.Find
 	for _, one := range s.spans {
 		t.record(one)
 	}
-	findings := append(t.joinChannels(), t.unnamed.Note("unnamed-peer", "spans whose other end is neither traced nor named make no edge: "+
-		t.unnamed.Counts()+". Set peer.service or server.address on them")...)
+	t.joinChannels()
+	t.unnamed.Notef(s.report, "unnamed-peer", "spans whose other end is neither traced nor named make no edge: %s. "+
+		"Set peer.service or server.address on them", t.unnamed.Counts())
 	if len(s.spans) > 0 && !t.anyCall {
-		findings = append(findings, files.Noted("no-calls", s.spans[0].origin, "the traces show no call from one service to another"))
+		s.report.Notef("no-calls", s.spans[0].origin, "the traces show no call from one service to another")
 	}
-	return findings
 }
 
-// tracing is one pass from spans to calls.
-type tracing struct {
+// callFinder turns the spans into calls.
+type callFinder struct {
 	*Set
 	ledger        *calls.Ledger
 	windowSeconds int64
@@ -130,7 +134,7 @@ type entrance struct {
 }
 
 // pair marks the outgoing spans whose other end was traced.
-func (t *tracing) pair(one *span) {
+func (t *callFinder) pair(one *span) {
 	if one.kind == consumer {
 		for _, sender := range t.senders(one) {
 			sender.covered = sender.covered || sender.target == nil
@@ -150,7 +154,7 @@ func (t *tracing) pair(one *span) {
 }
 
 // nest keeps one call from counting twice when a library's span holds that of its transport.
-func (t *tracing) nest(inner *span) {
+func (t *callFinder) nest(inner *span) {
 	outer := t.find(inner.parent)
 	if inner.kind != client || outer == nil || !sameService(outer, inner) {
 		return
@@ -165,7 +169,7 @@ func (t *tracing) nest(inner *span) {
 	}
 }
 
-func (t *tracing) record(one *span) {
+func (t *callFinder) record(one *span) {
 	if one.kind == consumer {
 		t.recordConsumer(one)
 		return
@@ -174,13 +178,14 @@ func (t *tracing) record(one *span) {
 	switch {
 	case one.covered || one.kind < client:
 	case one.target != nil:
-		t.call(calls.Call{Client: *one.service, Server: *one.target, Operations: once(one.operation)}, one, !one.step, one.failed)
-	case !one.step:
+		call := calls.Call{Client: *one.service, Server: *one.target, Operations: once(one.operation)}
+		t.call(call, one, !one.uncounted, one.failed)
+	case !one.uncounted:
 		t.recordUnnamed(one)
 	}
 }
 
-func (t *tracing) recordCaller(one *span) {
+func (t *callFinder) recordCaller(one *span) {
 	caller := t.caller(one)
 	if caller == nil || one.nameless {
 		return
@@ -203,26 +208,28 @@ func (t *tracing) recordCaller(one *span) {
 	if caller.kind == client {
 		asked = caller.operation
 	}
-	t.call(calls.Call{Client: *caller.service, Server: *one.service, Operations: once(cmp.Or(served, asked))}, one, true, failed)
+	call := calls.Call{Client: *caller.service, Server: *one.service, Operations: once(cmp.Or(served, asked))}
+	t.call(call, one, true, failed)
 }
 
 func once(operation string) calls.Operations {
 	return calls.Operations(nil).With(operation, 1)
 }
 
-func (t *tracing) recordConsumer(one *span) {
+func (t *callFinder) recordConsumer(one *span) {
 	needs, senders := one.needs(), t.senders(one)
 	t.recordMessage(one, needs, senders)
-	if len(needs)+len(senders) == 0 && !one.step {
+	if len(needs)+len(senders) == 0 && !one.uncounted {
 		t.recordUnnamed(one)
 	}
 }
 
 // recordMessage makes a consumer need its own channels, those that its messages were sent to, and their
 // senders. The message counts on the channel, or on the sender if that names none.
-func (t *tracing) recordMessage(one *span, needs []calls.Service, senders []*span) {
+func (t *callFinder) recordMessage(one *span, needs []calls.Service, senders []*span) {
 	need := func(service calls.Service, counts bool) {
-		t.call(calls.Call{Client: *one.service, Server: service, Queued: true}, one, counts && !one.step, one.failed)
+		call := calls.Call{Client: *one.service, Server: service, Queued: true}
+		t.call(call, one, counts && !one.uncounted, one.failed)
 	}
 	for _, service := range needs {
 		need(service, service.Match&graph.MatchOptional == 0)
@@ -246,7 +253,7 @@ func (t *tracing) recordMessage(one *span, needs []calls.Service, senders []*spa
 }
 
 // recordUnnamed leaves a loose end where a span's other end has no name.
-func (t *tracing) recordUnnamed(one *span) {
+func (t *callFinder) recordUnnamed(one *span) {
 	t.unnamed.Add(one.service.String(), one.origin)
 	if one.local || one.service.Anonymous() {
 		return
@@ -255,11 +262,12 @@ func (t *tracing) recordUnnamed(one *span) {
 	if one.kind == client {
 		what = "peer"
 	}
-	t.call(calls.Call{Client: *one.service, Server: calls.Unnamed(what, *one.service), Queued: one.kind == consumer}, one, true, one.failed)
+	call := calls.Call{Client: *one.service, Server: calls.Unnamed(what, *one.service), Queued: one.kind == consumer}
+	t.call(call, one, true, one.failed)
 }
 
 // call adds a call that a span shows, as one request if it counts.
-func (t *tracing) call(call calls.Call, one *span, counts, failed bool) {
+func (t *callFinder) call(call calls.Call, one *span, counts, failed bool) {
 	t.anyCall = t.anyCall || call.Client != call.Server
 	call.Origin = one.origin
 	if counts {

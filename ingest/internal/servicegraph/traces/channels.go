@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/catalog-context-graph/ccg/graph"
-	"github.com/catalog-context-graph/ccg/ingest/internal/files"
 	"github.com/catalog-context-graph/ccg/ingest/internal/servicegraph/calls"
 	"github.com/catalog-context-graph/ccg/internal/redact"
 )
@@ -26,28 +24,29 @@ type channel struct {
 
 // joinChannels makes the consumers of each channel need its producers. Their
 // spans are seldom linked, as sampling keeps one trace and drops the other.
-func (t *tracing) joinChannels() (findings []graph.Finding) {
+func (t *callFinder) joinChannels() {
 	for _, c := range t.channels() {
 		if len(c.producers)*len(c.consumers) > mostPairs {
 			first := c.producers[0].first
-			findings = append(findings, files.Lost("crowded-channel", first.origin, fmt.Errorf(
-				"%s has %d producers and %d consumers, more than %d pairs, so only those whose spans are linked are paired",
-				redact.Quote(first.route.channel), len(c.producers), len(c.consumers), mostPairs)))
+			t.report.Lose("crowded-channel", first.origin, fmt.Errorf(
+				"%s has %d producers and %d consumers, more than %d pairs, "+
+					"so only those whose spans are linked are paired",
+				redact.Quote(first.route.channel), len(c.producers), len(c.consumers), mostPairs))
 			continue
 		}
 		for _, taker := range c.consumers {
 			for _, sender := range c.producers {
 				if taker.takesFrom(sender) {
-					t.call(calls.Call{Client: *taker.first.service, Server: *sender.first.service, Queued: true}, taker.first, false, false)
+					call := calls.Call{Client: *taker.first.service, Server: *sender.first.service, Queued: true}
+					t.call(call, taker.first, false, false)
 				}
 			}
 		}
 	}
-	return findings
 }
 
 // channels returns the channels in the order of first mention.
-func (t *tracing) channels() (all []*channel) {
+func (t *callFinder) channels() (all []*channel) {
 	type role struct {
 		channel, system string
 		service         calls.Service

@@ -2,10 +2,8 @@ package traces
 
 import (
 	"errors"
-	"iter"
+	"strings"
 
-	"github.com/catalog-context-graph/ccg/graph"
-	"github.com/catalog-context-graph/ccg/ingest/internal/files"
 	"github.com/catalog-context-graph/ccg/ingest/internal/servicegraph/calls"
 	"github.com/catalog-context-graph/ccg/ingest/internal/yamljson"
 )
@@ -48,9 +46,10 @@ func tagText(value any) string {
 }
 
 var (
-	errBadJaegerTrace = errors.New(`this trace is not an object with a list of "spans" and the "processes" that they name`)
-	errBadJaegerSpan  = errors.New("this span is not an object whose members have the types that Jaeger gives them")
-	errNoProcess      = errors.New(`this span's "processID" is not among the "processes" of its trace`)
+	errBadJaegerTrace = errors.New(
+		`this trace is not an object with a list of "spans" and the "processes" that they name`)
+	errBadJaegerSpan = errors.New("this span is not an object whose members have the types that Jaeger gives them")
+	errNoProcess     = errors.New(`this span's "processID" is not among the "processes" of its trace`)
 )
 
 // IsJaeger reports whether the members are those of a trace in Jaeger's own JSON.
@@ -68,28 +67,21 @@ func HoldsJaeger(list yamljson.Value) bool {
 	return false
 }
 
-// ReadJaeger takes in traces as Jaeger's UI downloads them, and reports whether they held a span.
-func (s *Set) ReadJaeger(traces iter.Seq[yamljson.Value]) (findings []graph.Finding, yielded bool) {
-	for trace := range traces {
-		members := trace.Fields()
-		var processes map[string]jaegerProcess
-		if !IsJaeger(members) || members["processes"].Present() && members["processes"].Decode(&processes) != nil {
-			findings = append(findings, files.Lost("invalid-span", trace.Origin(), errBadJaegerTrace))
-			continue
-		}
-		services := map[string]*calls.Service{}
-		for id, process := range processes {
-			services[id] = reporter(process.ServiceName, process.Tags.read())
-		}
-		for item := range members["spans"].Items() {
-			if err := s.readJaegerSpan(item, services); err != nil {
-				findings = append(findings, files.Lost("invalid-span", item.Origin(), err))
-			} else {
-				yielded = true
-			}
-		}
+// ReadJaeger takes in a trace as Jaeger's UI downloads it.
+func (s *Set) ReadJaeger(trace yamljson.Value) {
+	members := trace.Fields()
+	var processes map[string]jaegerProcess
+	if !IsJaeger(members) || members["processes"].Present() && members["processes"].Decode(&processes) != nil {
+		s.report.Lose("invalid-span", trace.Origin(), errBadJaegerTrace)
+		return
 	}
-	return findings, yielded
+	services := map[string]*calls.Service{}
+	for id, process := range processes {
+		services[id] = reporter(process.ServiceName, process.Tags.read())
+	}
+	for item := range members["spans"].Items() {
+		s.report.YieldOrLose("invalid-span", item.Origin(), s.readJaegerSpan(item, services))
+	}
 }
 
 func (s *Set) readJaegerSpan(item yamljson.Value, services map[string]*calls.Service) error {
@@ -109,12 +101,8 @@ func (s *Set) readJaegerSpan(item yamljson.Value, services map[string]*calls.Ser
 		return errNoProcess
 	}
 	a := written.Tags.read()
-	one := &span{
-		id: id, parent: spanID{trace: id.trace}, service: service, origin: item.Origin(),
-		failed: a.text("error") == "true" || a.text("otel.status_code") == "ERROR",
-	}
-	decodeID(one.parent.span[:], written.ParentSpanID)
-	writtenKind := kindNamed(a.text("span.kind"))
+	one := newSpan(id, written.ParentSpanID, service, item.Origin())
+	one.failed = a.text("error") == "true" || a.text("otel.status_code") == "ERROR"
 	for _, reference := range written.References {
 		switch other, ok := reference.id(); {
 		case !ok:
@@ -128,7 +116,7 @@ func (s *Set) readJaegerSpan(item yamljson.Value, services map[string]*calls.Ser
 	if one.parent.span == [8]byte{} && len(one.links) > 0 && one.links[0].trace == id.trace {
 		one.parent = one.links[0]
 	}
-	return s.takeTimed(one, writtenKind, a, written.StartTime, written.Duration)
+	return s.takeTimed(one, kindsByName[strings.ToLower(a.text("span.kind"))], a, written.StartTime, written.Duration)
 }
 
 // takeTimed is take for Jaeger and Zipkin, which count microseconds and give each span its service.
@@ -142,8 +130,8 @@ func (s *Set) takeTimed(one *span, written kind, a attributes, start, duration a
 	const perMicrosecond, latest = 1e3, 1 << 64
 	from := nanoseconds(start, nil) * perMicrosecond
 	if to := from + nanoseconds(duration, nil)*perMicrosecond; from > 0 && to < latest {
-		s.cover(from)
-		s.cover(to)
+		s.extendWindow(from)
+		s.extendWindow(to)
 	}
 	return nil
 }

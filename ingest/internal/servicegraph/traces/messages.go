@@ -37,18 +37,18 @@ func (s *span) classifyMessage(a attributes) calls.Service {
 	case "send", "publish":
 		s.kind = producer
 	case "create":
-		s.kind, s.step = producer, true
+		s.kind, s.uncounted = producer, true
 	case "process", "deliver", "consume":
 		s.kind = consumer
-	case "receive", "poll", "fetch", "peek", "subscribe", "settle", "ack", "nack", "modack", "commit", "complete", "abandon", "defer", "dead_letter":
-		s.kind, s.step = consumer, true
+	case "receive", "poll", "fetch", "peek", "subscribe", "settle", "ack", "nack", "modack",
+		"commit", "complete", "abandon", "defer", "dead_letter":
+		s.kind, s.uncounted = consumer, true
 	default:
-		if s.kind == server || s.kind == consumer {
+		if s.kind == server {
 			s.kind = consumer
-		} else {
+		} else if s.kind != consumer && s.kind != producer {
 			// Declaring a queue needs the broker, but sends nothing.
-			carries = s.kind == producer
-			s.kind, s.step = producer, !carries
+			s.kind, s.uncounted, carries = producer, true, false
 		}
 	}
 	way, at := routeOf(a, s.kind == consumer), host(a)
@@ -70,7 +70,8 @@ func productOf(system string) string {
 }
 
 // sharedEndpoint matches the hosts that serve every customer's topics, and so tell nothing.
-var sharedEndpoint = regexp.MustCompile(`^(?:sqs|sns|queue|kinesis|events)[.-].*amazonaws\.com(?:\.cn)?$|pubsub\.googleapis\.com$`)
+var sharedEndpoint = regexp.MustCompile(
+	`^(?:sqs|sns|queue|kinesis|events)[.-].*amazonaws\.com(?:\.cn)?$|pubsub\.googleapis\.com$`)
 
 func broker(system string, named, at calls.Service) string {
 	if sharedEndpoint.MatchString(at.Address()) {
@@ -80,16 +81,17 @@ func broker(system string, named, at calls.Service) string {
 }
 
 func routeOf(a attributes, consumes bool) route {
-	way := route{
-		system: strings.ToLower(a.text("messaging.system")),
-		inbox:  shortName(a.text("messaging.destination.subscription.name", "messaging.servicebus.destination.subscription_name")),
-	}
-	name := a.text("messaging.destination.template", "messaging.destination.name", "messaging.source.name", "messaging.destination",
-		"message_bus.destination", "aws.sqs.queue.url", "aws.sns.topic.arn", "kafka.topic")
+	inbox := a.text("messaging.destination.subscription.name", "messaging.servicebus.destination.subscription_name")
+	way := route{system: strings.ToLower(a.text("messaging.system")), inbox: shortName(inbox)}
+	name := a.text("messaging.destination.template", "messaging.destination.name", "messaging.source.name",
+		"messaging.destination", "message_bus.destination", "aws.sqs.queue.url", "aws.sns.topic.arn", "kafka.topic")
+	temporary := a.text("messaging.destination.temporary", "messaging.destination.anonymous",
+		"messaging.temp_destination")
 	switch parts := subscriptionPath.FindStringSubmatch(name); {
-	case a.text("messaging.destination.temporary", "messaging.destination.anonymous", "messaging.temp_destination") == "true":
+	case temporary == "true":
 	case way.system == "rabbitmq":
-		way.readRabbitMQ(name, a.text("messaging.rabbitmq.destination.routing_key", "messaging.rabbitmq.routing_key"), consumes)
+		key := a.text("messaging.rabbitmq.destination.routing_key", "messaging.rabbitmq.routing_key")
+		way.readRabbitMQ(name, key, consumes)
 	case parts != nil && !strings.HasPrefix(name, "projects/"):
 		way.channel, way.inbox = parts[1], cmp.Or(way.inbox, parts[2])
 	default:
@@ -102,8 +104,8 @@ var (
 	// subscriptionPath matches Service Bus's topic/Subscriptions/name, and Event Hubs' hub/ConsumerGroups/….
 	subscriptionPath = regexp.MustCompile(`(?i)^(.+?)/(?:subscriptions/([^/]+)|consumergroups/)`)
 	// qualifiedName matches an ARN, Pub/Sub's resource name, and a URL as SQS, Pulsar and JMS write it.
-	qualifiedName = regexp.MustCompile(
-		`^(?:arn:.*:|(?://[^/]+/)?projects/[^/]+/(?:topics|subscriptions)/|[\w+-]+://(?:[^?]*[/@])?)([^/?]+?)(?:-partition-\d+)?/?(?:\?.*)?$`)
+	qualifiedName = regexp.MustCompile(`^(?:arn:.*:|(?://[^/]+/)?projects/[^/]+/(?:topics|subscriptions)/|` +
+		`[\w+-]+://(?:[^?]*[/@])?)([^/?]+?)(?:-partition-\d+)?/?(?:\?.*)?$`)
 )
 
 // shortName returns a channel's name without the account or project that it is in.

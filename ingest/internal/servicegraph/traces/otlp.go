@@ -10,8 +10,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/catalog-context-graph/ccg/graph"
-	"github.com/catalog-context-graph/ccg/ingest/internal/files"
 	"github.com/catalog-context-graph/ccg/ingest/internal/servicegraph/calls"
 	"github.com/catalog-context-graph/ccg/ingest/internal/yamljson"
 )
@@ -71,29 +69,25 @@ var (
 	errBadResource = errors.New(`these spans have no readable "resource" with a list of "attributes"`)
 	errNoScopes    = errors.New(`expected an object with a "resource" and a list of "scopeSpans"`)
 	errBadSpan     = errors.New("this span is not an object whose members have the types that OTLP gives them")
-	errBadKind     = errors.New(`this span's "kind" is neither a number from 0 to 5 nor a name such as SPAN_KIND_SERVER`)
-	errNoID        = errors.New(`this span has no "traceId" and "spanId" in hexadecimal or base64`)
+	errBadKind     = errors.New(
+		`this span's "kind" is neither a number from 0 to 5 nor a name such as SPAN_KIND_SERVER`)
+	errNoID = errors.New(`this span has no "traceId" and "spanId" in hexadecimal or base64`)
 )
 
-// Read takes in a list of resourceSpans, and reports whether it held a span.
-func (s *Set) Read(list yamljson.Value) (findings []graph.Finding, yielded bool) {
+// ReadOTLP takes in a list of resourceSpans.
+func (s *Set) ReadOTLP(list yamljson.Value) {
 	for batch := range list.Items() {
 		service, scopes, err := openBatch(batch)
 		if err != nil {
-			findings = append(findings, files.Lost("invalid-span", batch.Origin(), err))
+			s.report.Lose("invalid-span", batch.Origin(), err)
 			continue
 		}
 		for scope := range scopes.Items() {
 			for item := range scope.Member("spans").Items() {
-				if err := s.readSpan(item, service); err != nil {
-					findings = append(findings, files.Lost("invalid-span", item.Origin(), err))
-				} else {
-					yielded = true
-				}
+				s.report.YieldOrLose("invalid-span", item.Origin(), s.readSpan(item, service))
 			}
 		}
 	}
-	return findings, yielded
 }
 
 func openBatch(batch yamljson.Value) (service *calls.Service, scopes yamljson.Value, err error) {
@@ -122,17 +116,15 @@ func (s *Set) readSpan(item yamljson.Value, service *calls.Service) error {
 	if !ok {
 		return errNoID
 	}
-	kindNumber, ok := enum(written.Kind, "SPAN_KIND_", "UNSPECIFIED", "INTERNAL", "SERVER", "CLIENT", "PRODUCER", "CONSUMER")
+	kindNumber, ok := enum(written.Kind, "SPAN_KIND_",
+		"UNSPECIFIED", "INTERNAL", "SERVER", "CLIENT", "PRODUCER", "CONSUMER")
 	if !ok {
 		return errBadKind
 	}
 	const statusError = 2
 	status, _ := enum(written.Status.Code, "STATUS_CODE_", "UNSET", "OK", "ERROR")
-	one := &span{
-		id: id, parent: spanID{trace: id.trace}, service: service, origin: item.Origin(),
-		failed: status == statusError,
-	}
-	decodeID(one.parent.span[:], cmp.Or(written.ParentSpanID, written.SnakeParentSpanID))
+	one := newSpan(id, cmp.Or(written.ParentSpanID, written.SnakeParentSpanID), service, item.Origin())
+	one.failed = status == statusError
 	for _, link := range written.Links {
 		if id, ok := link.id(); ok {
 			one.links = append(one.links, id)
@@ -141,13 +133,14 @@ func (s *Set) readSpan(item yamljson.Value, service *calls.Service) error {
 	if err := s.take(one, kind(kindNumber), written.Attributes.read()); err != nil {
 		return err
 	}
-	s.cover(nanoseconds(written.StartTimeUnixNano, written.SnakeStart))
-	s.cover(nanoseconds(written.EndTimeUnixNano, written.SnakeEnd))
+	s.extendWindow(nanoseconds(written.StartTimeUnixNano, written.SnakeStart))
+	s.extendWindow(nanoseconds(written.EndTimeUnixNano, written.SnakeEnd))
 	return nil
 }
 
 func (l writtenLink) id() (id spanID, ok bool) {
-	ok = decodeID(id.trace[:], cmp.Or(l.TraceID, l.SnakeTraceID)) && decodeID(id.span[:], cmp.Or(l.SpanID, l.SnakeSpanID))
+	ok = decodeID(id.trace[:], cmp.Or(l.TraceID, l.SnakeTraceID)) &&
+		decodeID(id.span[:], cmp.Or(l.SpanID, l.SnakeSpanID))
 	return id, ok
 }
 

@@ -3,7 +3,6 @@ package traces
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/ingest/internal/servicegraph/calls"
@@ -38,15 +37,22 @@ type span struct {
 	origin    graph.Origin
 	kind      kind
 	failed    bool
-	// step is true of a messaging span that shows an edge but is not counted,
+	// uncounted is true of a messaging span that shows an edge but is not counted,
 	// since it comes on top of the one that sends or processes a message.
-	step bool
+	uncounted bool
 	// covered is true when another span accounts for this one's call.
 	covered bool
-	// nameless is true when the caller's name for the span's service counts, as it has none itself.
+	// nameless is true when the span's service has no name, so the caller's name for it is used.
 	nameless bool
 	// local is true of a call that stays on the machine.
 	local bool
+}
+
+// newSpan leaves the parent's span zero if its ID cannot be read.
+func newSpan(id spanID, parentID string, service *calls.Service, origin graph.Origin) *span {
+	one := &span{id: id, parent: spanID{trace: id.trace}, service: service, origin: origin}
+	decodeID(one.parent.span[:], parentID)
+	return one
 }
 
 type attribute struct{ key, value string }
@@ -79,10 +85,8 @@ func reporter(name string, a attributes) *calls.Service {
 		a.text("deployment.environment.name", "deployment.environment")))
 }
 
-// kindNamed reads Jaeger's and Zipkin's names. Any other is work within a service.
-func kindNamed(name string) kind {
-	return map[string]kind{"server": server, "client": client, "producer": producer, "consumer": consumer}[strings.ToLower(name)]
-}
+// kindsByName has Jaeger's and Zipkin's names. Any other is work within a service.
+var kindsByName = map[string]kind{"server": server, "client": client, "producer": producer, "consumer": consumer}
 
 // classify sets the kind and the target.
 func (s *span) classify(written kind, a attributes) {

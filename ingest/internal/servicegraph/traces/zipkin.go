@@ -3,9 +3,8 @@ package traces
 import (
 	"cmp"
 	"errors"
+	"strings"
 
-	"github.com/catalog-context-graph/ccg/graph"
-	"github.com/catalog-context-graph/ccg/ingest/internal/files"
 	"github.com/catalog-context-graph/ccg/ingest/internal/yamljson"
 )
 
@@ -27,26 +26,23 @@ var (
 // HoldsZipkin reports whether a list holds Zipkin's spans, or lists of them.
 func HoldsZipkin(list yamljson.Value) bool {
 	for item := range list.Items() {
-		if members := item.Fields(); members["traceid"].Present() && members["id"].Present() || item.IsList() && HoldsZipkin(item) {
+		members := item.Fields()
+		if members["traceid"].Present() && members["id"].Present() || item.IsList() && HoldsZipkin(item) {
 			return true
 		}
 	}
 	return false
 }
 
-// ReadZipkin takes in a trace or a list of traces, and reports whether it held a span.
-func (s *Set) ReadZipkin(list yamljson.Value) (findings []graph.Finding, yielded bool) {
+// ReadZipkin takes in a trace or a list of traces.
+func (s *Set) ReadZipkin(list yamljson.Value) {
 	for item := range list.Items() {
 		if item.IsList() {
-			more, ok := s.ReadZipkin(item)
-			findings, yielded = append(findings, more...), yielded || ok
-		} else if err := s.readZipkinSpan(item); err != nil {
-			findings = append(findings, files.Lost("invalid-span", item.Origin(), err))
+			s.ReadZipkin(item)
 		} else {
-			yielded = true
+			s.report.YieldOrLose("invalid-span", item.Origin(), s.readZipkinSpan(item))
 		}
 	}
-	return findings, yielded
 }
 
 func (s *Set) readZipkinSpan(item yamljson.Value) error {
@@ -65,17 +61,15 @@ func (s *Set) readZipkinSpan(item yamljson.Value) error {
 	for key, value := range written.Tags {
 		a = append(a, attribute{key, tagText(value)})
 	}
-	remote, writtenKind := written.RemoteEndpoint, kindNamed(written.Kind)
+	remote, writtenKind := written.RemoteEndpoint, kindsByName[strings.ToLower(written.Kind)]
 	// A server's remote end is its caller.
 	if writtenKind != server {
-		a = append(a, attribute{"peer.service", remote.ServiceName}, attribute{"net.peer.ip", cmp.Or(remote.IPv4, remote.IPv6)})
+		a = append(a, attribute{"peer.service", remote.ServiceName})
+		a = append(a, attribute{"net.peer.ip", cmp.Or(remote.IPv4, remote.IPv6)})
 	}
 	// The tag marks a failure even when it is empty.
 	_, failed := written.Tags["error"]
-	one := &span{
-		id: id, parent: spanID{trace: id.trace}, service: reporter(written.LocalEndpoint.ServiceName, a), origin: item.Origin(),
-		failed: failed && a.text("error") != "false",
-	}
-	decodeID(one.parent.span[:], written.ParentID)
+	one := newSpan(id, written.ParentID, reporter(written.LocalEndpoint.ServiceName, a), item.Origin())
+	one.failed = failed && a.text("error") != "false"
 	return s.takeTimed(one, writtenKind, a, written.Timestamp, written.Duration)
 }
