@@ -18,8 +18,8 @@ var places = []string{".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS", git
 
 // Finder reads each CODEOWNERS file once.
 type Finder struct {
-	// Findings holds the files that could not be read.
-	Findings []graph.Finding
+	// Report has the files that could not be read.
+	files.Report
 
 	roots    *files.Roots
 	byFolder map[string]*file
@@ -62,7 +62,7 @@ func (f *Finder) read(top string) *file {
 		text, err := f.roots.ReadAll(path, maxSize)
 		name := f.roots.Name(path)
 		if err != nil {
-			f.Findings = append(f.Findings, files.Noted("invalid-field", graph.Origin{File: name}, "the file gives no owners: "+err.Error()))
+			f.Notef("invalid-field", graph.Origin{File: name}, "the file gives no owners: %v", err)
 		}
 		_, lacksPipeline := f.roots.Stat(filepath.Join(top, ".gitlab-ci.yml"))
 		return &file{name, parse(string(text), place == gitLabPlace || place != places[0] && lacksPipeline == nil)}

@@ -36,7 +36,8 @@ var (
 // parse passes over what it cannot read, as both forges do. A file with a section is GitLab's wherever it lies.
 func parse(text string, isGitLab bool) (rules []rule) {
 	lines := strings.Split(text, "\n")
-	isGitLab = isGitLab || slices.ContainsFunc(lines, func(line string) bool { return sectionLine.MatchString(strings.TrimSpace(line)) })
+	isSection := func(line string) bool { return sectionLine.MatchString(strings.TrimSpace(line)) }
+	isGitLab = isGitLab || slices.ContainsFunc(lines, isSection)
 	var section string
 	var defaults []Owner
 	for at, line := range lines {
@@ -91,13 +92,15 @@ func globsOf(pattern string, isGitLab bool) []string {
 // ownersOf returns the owners of the last matching rule of each section.
 func ownersOf(rules []rule, path string) (owners []Owner) {
 	var sections []string
+	matches := func(glob string) bool { return doublestar.MatchUnvalidated(glob, path) }
 	last := map[string]rule{}
 	for _, rule := range rules {
 		earlier, met := last[rule.section]
-		if earlier.excludes || !slices.ContainsFunc(rule.globs, func(glob string) bool { return doublestar.MatchUnvalidated(glob, path) }) {
+		if earlier.excludes || !slices.ContainsFunc(rule.globs, matches) {
 			continue
 		}
-		if last[rule.section] = rule; !met {
+		last[rule.section] = rule
+		if !met {
 			sections = append(sections, rule.section)
 		}
 	}

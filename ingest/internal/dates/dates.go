@@ -12,8 +12,11 @@ import (
 var (
 	errNotADate  = errors.New("is not a date: write 2025-03-31 or 2025-03-31T14:05:00Z")
 	errAmbiguous = errors.New("could be day-first or month-first: write the year first, as in 2025-03-31")
-	errShortYear = errors.New("has a year of two digits, which could stand first or last: write the year in full, as in 2025-03-31")
-	errDayCount  = errors.New("is not a date, but may be a spreadsheet's count of days: format the column as a date and save it again")
+	errShortYear = errors.New("has a year of two digits, which could stand first or last: " +
+		"write the year in full, as in 2025-03-31")
+	errNotATime = errors.New("has a time that cannot be read: write 14:05:00Z, or an offset such as 14:05:00+01:00")
+	errDayCount = errors.New("is not a date, but may be a spreadsheet's count of days: " +
+		"format the column as a date and save it again")
 )
 
 const shortYearFirst = "06 1 2"
@@ -21,8 +24,8 @@ const shortYearFirst = "06 1 2"
 // These layouts apply once separators are spaces and letters are capitals.
 var (
 	dayLayouts = []string{
-		"2006 1 2", "20060102", "2006 Jan 2", "2 Jan 2006", "2 January 2006", "Jan 2 2006", "January 2 2006", "2 1 2006", "1 2 2006",
-		"2 Jan 06", "Jan 2 06", "2 1 06", "1 2 06", shortYearFirst,
+		"2006 1 2", "20060102", "2006 Jan 2", "2 Jan 2006", "2 January 2006", "Jan 2 2006", "January 2 2006",
+		"2 1 2006", "1 2 2006", "2 Jan 06", "Jan 2 06", "2 1 06", "1 2 06", shortYearFirst,
 	}
 	clockLayouts = []string{"15:04:05", "15:04", "3:04:05PM", "3:04PM", "3PM", "150405"}
 	zoneLayouts  = []string{"", "Z07:00", "Z0700", "Z07"}
@@ -30,7 +33,8 @@ var (
 
 var (
 	// A date is an optional weekday, a day and an optional time of day.
-	dateParts = regexp.MustCompile(`^(?:(?:MON|TUE|WED|THU|FRI|SAT|SUN)[A-Z]*,? )?(.+?)(?:(?:T|,? +(?:AT )?)(\d\d?(?::\d\d| ?[AP]\.?M|\d{4}).*))?$`)
+	dateParts = regexp.MustCompile(`^(?:(?:MON|TUE|WED|THU|FRI|SAT|SUN)[A-Z]*,? )?(.+?)` +
+		`(?:(?:T|,? +(?:AT )?)(\d\d?(?::\d\d| ?[AP]\.?M|\d{4}).*))?$`)
 	// The date command writes the year after the time.
 	yearLast      = regexp.MustCompile(`^(.+?)( \d\d:\d\d:\d\d(?: \S+)*) (\d{4})$`)
 	daySeparators = regexp.MustCompile(`(\d)(?:ST|ND|RD|TH)\b[ ,]*|[-/., 年月日]+`)
@@ -38,7 +42,8 @@ var (
 	// An offset settles the zone, whatever name follows it.
 	nameAfterOffset = regexp.MustCompile(`([+-]\d\d:?\d\d) (?:[A-Z]{3,5}|\([A-Z ]+\))$`)
 	// Other zone names are ambiguous, and time.Parse would take them for UTC.
-	clockSpelling = strings.NewReplacer(" ", "", "UTC+", "+", "UTC-", "-", "GMT+", "+", "GMT-", "-", "UTC", "Z", "GMT", "Z", "A.M.", "AM", "P.M.", "PM")
+	clockSpelling = strings.NewReplacer(" ", "", "UTC+", "+", "UTC-", "-", "GMT+", "+", "GMT-", "-",
+		"UTC", "Z", "GMT", "Z", "A.M.", "AM", "P.M.", "PM")
 )
 
 // Order is a set of the orders of day and month that some dates show.
@@ -50,7 +55,9 @@ const (
 	MonthFirst
 )
 
-var orderOfLayout = map[string]Order{"2 1 2006": DayFirst, "2 1 06": DayFirst, "1 2 2006": MonthFirst, "1 2 06": MonthFirst}
+var orderOfLayout = map[string]Order{
+	"2 1 2006": DayFirst, "2 1 06": DayFirst, "1 2 2006": MonthFirst, "1 2 06": MonthFirst,
+}
 
 // OrderOf returns the order that a date can only have, as 12/24/2026 does, or zero.
 func OrderOf(text string) Order {
@@ -152,12 +159,14 @@ func (o Order) parseDay(text string, zone *time.Location) (time.Time, error) {
 }
 
 func atTime(day time.Time, clock string) (time.Time, error) {
+	text := day.Format(time.DateOnly) + " " + clock
 	for _, clockLayout := range clockLayouts {
 		for _, zoneLayout := range zoneLayouts {
-			if date, err := time.ParseInLocation(time.DateOnly+" "+clockLayout+zoneLayout, day.Format(time.DateOnly)+" "+clock, day.Location()); err == nil {
+			layout := time.DateOnly + " " + clockLayout + zoneLayout
+			if date, err := time.ParseInLocation(layout, text, day.Location()); err == nil {
 				return date, nil
 			}
 		}
 	}
-	return time.Time{}, errors.New("has a time that cannot be read: write 14:05:00Z, or an offset such as 14:05:00+01:00")
+	return time.Time{}, errNotATime
 }

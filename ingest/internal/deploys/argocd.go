@@ -3,7 +3,6 @@ package deploys
 import (
 	"cmp"
 	"errors"
-	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/ingest/internal/refs"
 	"github.com/catalog-context-graph/ccg/ingest/internal/yamljson"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
 const (
@@ -39,16 +39,18 @@ func isApplication(object yamljson.Value) bool {
 }
 
 func (r *fileReader) readApplication(app yamljson.Value) error {
-	name, status := plain(app.Member("metadata", "name").Text()), app.Get("status")
+	name, status := safeName(app.Member("metadata", "name").Text()), app.Get("status")
 	if name == "" {
 		return errors.New("the Application's metadata.name is missing, or is no name")
 	}
-	if !status.Present() {
-		r.noteManifest(app)
+	if !status.Present() && len(r.Findings) == 0 {
+		r.Notef("not-a-deploy", r.origin(app.Line()), `this Application has no status, so it shows no deploy: `+
+			`save it from the cluster, with "kubectl get applications -A -o json"`)
 	}
-	namespace := plain(app.Member("spec", "destination", "namespace").Text())
-	target := graph.DeployTarget{Kind: graph.TargetApplication, Name: name, Namespace: namespace, Workloads: workloadsOf(status, namespace)}
-	for _, bare := range distinct([]string{name, withoutEnvironment(name)}) {
+	namespace := safeName(app.Member("spec", "destination", "namespace").Text())
+	target := graph.DeployTarget{Kind: graph.TargetApplication, Name: name, Namespace: namespace}
+	target.Workloads = workloadsOf(status, namespace)
+	for _, bare := range distinct([]string{name, refs.WithoutEnvironment(name)}) {
 		target.Names = append(target.Names, path.Join(namespace, bare))
 	}
 	deploys, err := r.history(status.Get("history"))
@@ -62,20 +64,12 @@ func (r *fileReader) readApplication(app yamljson.Value) error {
 	for i := range deploys {
 		deploys[i].Environment = environment
 	}
-	if last := len(deploys) - 1; last >= 0 && (deploys[last].Status == graph.DeploySucceeded || deploys[last].Status == graph.DeployRolledBack) {
+	live := []graph.DeployStatus{graph.DeploySucceeded, graph.DeployRolledBack}
+	if last := len(deploys) - 1; last >= 0 && slices.Contains(live, deploys[last].Status) {
 		deploys[last].Artifact = imagesOf(status)
 	}
 	r.add(target, deploys...)
 	return nil
-}
-
-func (r *fileReader) noteManifest(app yamljson.Value) {
-	if len(r.findings) == 0 {
-		r.findings = append(r.findings, graph.Finding{
-			Rule: "not-a-deploy", Effect: graph.Noted, Origin: r.origin(app.Line()),
-			Message: `this Application has no status, so it shows no deploy: save it from the cluster, with "kubectl get applications -A -o json"`,
-		})
-	}
 }
 
 func workloadsOf(status yamljson.Value, namespace string) (workloads []string) {
@@ -84,12 +78,11 @@ func workloadsOf(status yamljson.Value, namespace string) (workloads []string) {
 		resources = status.Member("operationState", "syncResult", "resources")
 	}
 	for resource := range resources.Items() {
-		if name := plain(resource.Get("name").Text()); name != "" && slices.Contains(workloadKinds, resource.ScalarAt("kind")) {
-			workloads = append(workloads, cmp.Or(plain(resource.Get("namespace").Text()), namespace, "default")+"/"+name)
+		if name := nameAt(resource, "name"); name != "" && slices.Contains(workloadKinds, resource.ScalarAt("kind")) {
+			workloads = append(workloads, cmp.Or(nameAt(resource, "namespace"), namespace, "default")+"/"+name)
 		}
 	}
-	slices.Sort(workloads)
-	return slices.Compact(workloads)
+	return sets.Sorted(workloads)
 }
 
 func imagesOf(status yamljson.Value) string {
@@ -111,21 +104,20 @@ func (r *fileReader) history(list yamljson.Value) (deploys []graph.Deploy, err e
 		return nil, &fault{list.Line(), "status.history must be a list, not " + string(list.Shape())}
 	}
 	for entry := range list.Items() {
-		deploy := graph.Deploy{Version: revisionOf(entry), Status: graph.DeploySucceeded, Origin: r.origin(entry.Line())}
-		if deploy.Time, err = timeAt(entry, "deployedAt", "deployStartedAt"); err != nil {
-			return nil, err
-		}
+		ended, endErr := timeAt(entry, "deployedAt", "deployStartedAt")
 		// A sync's start is the same here and in operationState.
-		started, err := timeAt(entry, "deployStartedAt", "deployedAt")
-		if err != nil {
+		started, startErr := timeAt(entry, "deployStartedAt", "deployedAt")
+		if err := cmp.Or(endErr, startErr); err != nil {
 			return nil, err
 		}
-		deploy.ID = started.Format(time.RFC3339)
-		deploys = append(deploys, deploy)
+		deploys = append(deploys, graph.Deploy{
+			ID: started.Format(time.RFC3339), Version: revisionOf(entry), Time: ended,
+			Status: graph.DeploySucceeded, Origin: r.origin(entry.Line()),
+		})
 	}
 	slices.SortStableFunc(deploys, func(a, b graph.Deploy) int { return a.Time.Compare(b.Time) })
 	for i := 1; i < len(deploys); i++ {
-		same := func(earlier graph.Deploy) bool { return earlier.Version != "" && earlier.Version == deploys[i].Version }
+		same := func(other graph.Deploy) bool { return other.Version != "" && other.Version == deploys[i].Version }
 		if !same(deploys[i-1]) && slices.ContainsFunc(deploys[:i], same) {
 			deploys[i].Status = graph.DeployRolledBack
 		}
@@ -147,7 +139,8 @@ func (r *fileReader) withOperation(deploys []graph.Deploy, state yamljson.Value)
 		ID: started.Format(time.RFC3339), Version: cmp.Or(revisionOf(state.Get("syncResult")), revisionOf(asked)),
 		Status: statusByPhase[state.ScalarAt("phase")], Origin: r.origin(state.Line()),
 	}
-	if last := len(deploys) - 1; last >= 0 && deploy.Status == graph.DeploySucceeded && !deploys[last].Time.Before(started) {
+	last := len(deploys) - 1
+	if last >= 0 && deploy.Status == graph.DeploySucceeded && !deploys[last].Time.Before(started) {
 		return deploys, nil
 	}
 	deploy.Time, err = timeAt(state, "finishedAt", "startedAt")
@@ -156,32 +149,33 @@ func (r *fileReader) withOperation(deploys []graph.Deploy, state yamljson.Value)
 
 // revisionOf reads the commit or chart version of each of an application's sources.
 func revisionOf(sync yamljson.Value) string {
-	revisions := []string{plain(sync.Get("revision").Text())}
+	revisions := []string{nameAt(sync, "revision")}
 	for revision := range sync.Get("revisions").Items() {
-		revisions = append(revisions, plain(revision.Text()))
+		revisions = append(revisions, safeName(revision.Text()))
 	}
 	return strings.Join(distinct(revisions), ", ")
 }
 
-// environmentOf goes by a label, then by the destination, and then by other names.
+// environmentOf reads a label, else the destination, else other names.
 func (r *fileReader) environmentOf(app yamljson.Value, target graph.DeployTarget) string {
-	labels := maps.Collect(app.Member("metadata", "labels").Members())
-	for _, key := range []string{"environment", "env"} {
-		for _, label := range slices.Sorted(maps.Keys(labels)) {
-			if named := r.environmentNamed(labels[label].Text()); named != "" && strings.EqualFold(path.Base(label), key) {
-				return named
-			}
+	labels := map[string]string{}
+	for key, value := range app.Member("metadata", "labels").Members() {
+		labels[key] = value.Text()
+	}
+	for _, value := range refs.LabelValues(labels, "environment", "env") {
+		if named := r.environmentNamed(value); named != "" {
+			return named
 		}
 	}
 	spec := app.Get("spec")
 	cluster, project := spec.Member("destination", "name").Text(), spec.Get("project").Text()
 	environment := r.environments.Of("", target.Namespace, cluster, target.Name, project)
-	for _, names := range []string{
-		target.Namespace + " " + cluster, target.Name, spec.Member("destination", "server").Text(), project, spec.Member("source", "path").Text(),
-	} {
+	server, folder := spec.Member("destination", "server").Text(), spec.Member("source", "path").Text()
+	for _, names := range []string{target.Namespace + " " + cluster, target.Name, server, project, folder} {
 		// The service dev-portal does not run in development.
 		for _, workload := range target.Workloads {
-			if service := path.Base(workload); strings.Contains(service, "-") && withoutEnvironment(service) != "" &&
+			service := path.Base(workload)
+			if strings.Contains(service, "-") && refs.WithoutEnvironment(service) != "" &&
 				graph.EnvironmentIn(service[strings.LastIndex(service, "-"):]) == "" {
 				names = strings.ReplaceAll(names, service, " ")
 			}

@@ -32,7 +32,8 @@ func isEvent(object yamljson.Value) bool {
 
 // typeOfEvent reads that of a CDEvent, or of a CloudEvent around one.
 func typeOfEvent(object yamljson.Value) string {
-	return cmp.Or(object.Member("context", "type").Text(), object.Member("data", "context", "type").Text(), object.Get("type").Text())
+	return cmp.Or(object.Member("context", "type").Text(), object.Member("data", "context", "type").Text(),
+		object.Get("type").Text())
 }
 
 // readEvent passes over the events that are no deploys, such as a build's.
@@ -42,12 +43,12 @@ func (r *fileReader) readEvent(envelope yamljson.Value) error {
 		return nil
 	}
 	event := contentOf(envelope)
-	context, subject := event.Get("context"), event.Get("subject")
+	header, subject := event.Get("context"), event.Get("subject")
 	if !subject.IsMapping() {
 		return errors.New("this CDEvent has no subject, or its CloudEvent no data in JSON")
 	}
-	at, err := timeAt(context, "timestamp")
-	if !context.Get("timestamp").Present() && envelope.Get("time").Present() {
+	at, err := timeAt(header, "timestamp")
+	if !header.Get("timestamp").Present() && envelope.Get("time").Present() {
 		at, err = timeAt(envelope, "time")
 	}
 	if err != nil {
@@ -60,13 +61,13 @@ func (r *fileReader) readEvent(envelope yamljson.Value) error {
 	}
 	environment := subject.Member("content", "environment")
 	// The source is a URL, which may hold a credential.
-	identity := sha256.Sum256([]byte(context.Get("source").Text() + " " + cmp.Or(context.Get("id").Text(), at.String())))
-	r.add(graph.DeployTarget{Kind: graph.TargetService, Name: name, Names: []string{name, artifact, withoutEnvironment(path.Base(name))}},
-		graph.Deploy{
-			ID: fmt.Sprintf("%.8x", identity), Version: version, Time: at, Status: statusByPredicate[parts[1]],
-			Environment: r.environmentNamed(cmp.Or(nameOfSubject(environment.Get("id").Text()), environment.Text())),
-			Origin:      r.origin(envelope.Line()),
-		})
+	id := sha256.Sum256([]byte(header.Get("source").Text() + " " + cmp.Or(header.Get("id").Text(), at.String())))
+	names := []string{name, artifact, refs.WithoutEnvironment(path.Base(name))}
+	r.add(graph.DeployTarget{Kind: graph.TargetService, Name: name, Names: names}, graph.Deploy{
+		ID: fmt.Sprintf("%.8x", id), Version: version, Time: at, Status: statusByPredicate[parts[1]],
+		Environment: r.environmentNamed(cmp.Or(nameOfSubject(environment.Get("id").Text()), environment.Text())),
+		Origin:      r.origin(envelope.Line()),
+	})
 	return nil
 }
 
@@ -92,7 +93,7 @@ func nameOfSubject(id string) string {
 	if address, err := url.Parse(id); err == nil && address.Host != "" {
 		id = address.Path
 	}
-	return plain(strings.Trim(id, "/"))
+	return safeName(strings.Trim(id, "/"))
 }
 
 // splitArtifact reads a package URL, of whose qualifiers only the tag is kept, or an image.
@@ -110,5 +111,5 @@ func splitArtifact(id string) (name, version string) {
 	name, version, _ = strings.Cut(path.Base(rest), "@")
 	name, tag, _ := strings.Cut(name, ":")
 	version, _ = url.PathUnescape(version)
-	return plain(name), cmp.Or(plain(qualifiers.Get("tag")), plain(tag), plain(version))
+	return safeName(name), cmp.Or(safeName(qualifiers.Get("tag")), safeName(tag), safeName(version))
 }

@@ -6,7 +6,6 @@ package deploys
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"maps"
 	"regexp"
 	"slices"
@@ -31,18 +30,18 @@ func Read(ctx context.Context, set *files.Set, paths []string, own graph.OwnEnvi
 	}.ReadPaths(ctx, set, paths)
 	all.addDeployments()
 
-	claims := graph.Claims{Findings: findings}
+	report, logs := files.Report{Findings: findings}, []*graph.DeployLog(nil)
 	for _, key := range slices.Sorted(maps.Keys(all.logs)) {
 		log := all.logs[key]
 		var dropped int
 		if log.Deploys, dropped = graph.MergeDeploys(log.Deploys); dropped > 0 {
-			claims.Findings = append(claims.Findings, files.Noted("too-many-deploys", log.Deploys[0].Origin, fmt.Sprintf(
-				"the %d oldest deploys of the %s %q are left out: %d are kept of production, and as many of other environments",
-				dropped, log.Target.Kind, log.Target.Name, graph.MostDeploys)))
+			report.Notef("too-many-deploys", log.Deploys[0].Origin, "the %d oldest deploys of the %s %q are left out: "+
+				"%d are kept of production, and as many of other environments",
+				dropped, log.Target.Kind, log.Target.Name, graph.MostDeploys)
 		}
-		claims.Deploys = append(claims.Deploys, log)
+		logs = append(logs, log)
 	}
-	return claims, err
+	return graph.Claims{Deploys: logs, Findings: report.Findings}, err
 }
 
 // collection is what all files hold.
@@ -79,29 +78,27 @@ func distinct(lists ...[]string) (texts []string) {
 }
 
 func (c *collection) environmentNamed(written string) string {
-	written = plain(written)
+	written = safeName(written)
 	return cmp.Or(c.environments.Of(written), graph.EnvironmentNamed(written))
-}
-
-// withoutEnvironment gives "shop" for shop-prod or "Production – shop".
-func withoutEnvironment(name string) string {
-	parts := strings.FieldsFunc(name, func(r rune) bool { return strings.ContainsRune(" -–_/:()", r) })
-	return strings.Join(slices.DeleteFunc(parts, func(word string) bool { return graph.EnvironmentIn(word) != "" }), "-")
 }
 
 // nameShape admits no user and password, no query and no e-mail address.
 var nameShape = regexp.MustCompile(`^[\pL\pN_/][\pL\pN\pM_ ./:+~()–-]*$`)
 
-// longestName is apart from the pattern, where it would take megabytes.
+// longestName is not part of the pattern, which would then compile to megabytes.
 const longestName = 200
 
-// plain returns a name or a version if it may be kept, and otherwise "".
-func plain(text string) string {
+// safeName returns a name or a version if it may be kept, and otherwise "".
+func safeName(text string) string {
 	if utf8.RuneCountInString(text) > longestName || !nameShape.MatchString(text) ||
 		strings.Contains(text, "://") || redact.Name(text) != text {
 		return ""
 	}
 	return text
+}
+
+func nameAt(object yamljson.Value, key string) string {
+	return safeName(object.Get(key).Text())
 }
 
 // fault is why an object cannot be read. Its message quotes no input.

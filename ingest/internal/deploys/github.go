@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/ingest/internal/refs"
 	"github.com/catalog-context-graph/ccg/ingest/internal/yamljson"
 )
 
@@ -21,7 +22,8 @@ var (
 	// statusByState lacks inactive, whose time is that of a later deploy.
 	statusByState = map[string]graph.DeployStatus{
 		"success": graph.DeploySucceeded, "failure": graph.DeployFailed, "error": graph.DeployFailed,
-		"queued": graph.DeployRunning, "pending": graph.DeployRunning, "waiting": graph.DeployRunning, "in_progress": graph.DeployRunning,
+		"queued": graph.DeployRunning, "pending": graph.DeployRunning, "waiting": graph.DeployRunning,
+		"in_progress": graph.DeployRunning,
 	}
 )
 
@@ -55,8 +57,8 @@ func (r *fileReader) readDeployment(object yamljson.Value) error {
 		if err != nil {
 			return err
 		}
-		deploy := graph.Deploy{Time: created, Version: plain(request.Get("sha").Text()), Origin: r.origin(request.Line())}
-		if ref := plain(strings.TrimPrefix(request.Get("ref").Text(), "refs/tags/")); release.MatchString(ref) {
+		deploy := graph.Deploy{Time: created, Version: nameAt(request, "sha"), Origin: r.origin(request.Line())}
+		if ref := safeName(strings.TrimPrefix(request.Get("ref").Text(), "refs/tags/")); release.MatchString(ref) {
 			deploy.Version, deploy.Artifact = ref, deploy.Version
 		}
 		id, read.reports = cmp.Or(id, created.String()), []graph.Deploy{deploy}
@@ -95,7 +97,8 @@ func identityOf(object, request yamljson.Value) (repository, id string) {
 	if !object.Get("deployment_url").Present() {
 		id = cmp.Or(request.Get("id").Text(), id)
 	}
-	return plain(cmp.Or(repository, object.Member("repository", "full_name").Text(), object.Get("repository").Text())), plain(id)
+	repository = cmp.Or(repository, object.Member("repository", "full_name").Text(), object.Get("repository").Text())
+	return safeName(repository), safeName(id)
 }
 
 func statusesIn(object yamljson.Value) (statuses []yamljson.Value) {
@@ -111,10 +114,10 @@ func statusesIn(object yamljson.Value) (statuses []yamljson.Value) {
 func serviceOf(request yamljson.Value) string {
 	_, task, _ := strings.Cut(request.Get("task").Text(), ":")
 	service := cmp.Or(request.Member("payload", "service").Text(), task)
-	if environment := plain(request.Get("environment").Text()); service == "" && graph.EnvironmentIn(environment) != "" {
-		service = withoutEnvironment(environment)
+	if environment := nameAt(request, "environment"); service == "" && graph.EnvironmentIn(environment) != "" {
+		service = refs.WithoutEnvironment(environment)
 	}
-	return plain(service)
+	return safeName(service)
 }
 
 func (r *fileReader) environmentOfDeployment(request yamljson.Value) string {
@@ -138,8 +141,8 @@ func (c *collection) addDeployments() {
 		for i := range d.reports {
 			d.reports[i].Environment = d.environment
 		}
-		c.add(graph.DeployTarget{
-			Kind: graph.TargetRepository, Name: d.repository, Service: d.service, Names: []string{d.service, path.Base(d.repository)},
-		}, d.reports...)
+		target := graph.DeployTarget{Kind: graph.TargetRepository, Name: d.repository, Service: d.service}
+		target.Names = []string{d.service, path.Base(d.repository)}
+		c.add(target, d.reports...)
 	}
 }

@@ -12,14 +12,13 @@ import (
 // headings lists what each field's column may be called, best first, as
 // headingKey spells it.
 var headings = map[string][]string{
-	"id":     {"id", "incidentid", "key", "issuekey", "reference", "ticket", "ticketid"},
-	"number": {"incidentnumber", "incident#", "incidentno", "number", "#"},
-	"title":  {"title", "incidenttitle", "summary", "incidentname", "name", "subject", "shortdescription", "description"},
-	"date": {
-		"date", "incidentdate", "startedat", "started", "startdate", "starttime", "start",
-		"createdat", "createdon", "created", "createddate", "openedon", "openedat", "opened", "datetime", "timestamp",
-	},
-	"resolved":         {"resolvedat", "resolvedon", "resolved", "resolveddate", "endedat", "ended", "enddate", "endtime", "end", "closedat", "closed"},
+	"id":     strings.Fields("id incidentid key issuekey reference ticket ticketid"),
+	"number": strings.Fields("incidentnumber incident# incidentno number #"),
+	"title":  strings.Fields("title incidenttitle summary incidentname name subject shortdescription description"),
+	"date": strings.Fields(`date incidentdate startedat started startdate starttime start
+		createdat createdon created createddate openedon openedat opened datetime timestamp`),
+	"resolved": strings.Fields(`resolvedat resolvedon resolved resolveddate endedat ended enddate endtime end
+		closedat closed`),
 	"secondsToResolve": {"secondstoresolve"},
 	"updated":          {"updatedat"},
 	"status":           {"status", "state"},
@@ -77,15 +76,15 @@ func parseHeader(cells []string) header {
 			h.affects = append(h.affects, column)
 		}
 	}
-	h.standIn("id", "number")
-	h.standIn("id", "incident")
+	h.fallBack("id", "number")
+	h.fallBack("id", "incident")
 	if h.columns["id"] != h.columns["incident"] {
-		h.standIn("title", "incident")
+		h.fallBack("title", "incident")
 	}
 	return h
 }
 
-func (h header) standIn(field, other string) {
+func (h header) fallBack(field, other string) {
 	if !h.has(field) && h.has(other) {
 		h.columns[field] = h.columns[other]
 	}
@@ -126,7 +125,8 @@ func (h header) row(cells []string, origin graph.Origin) row {
 		id: cell("id"), number: cell("number"), title: cell("title"),
 		status: cell("status"), urgency: cell("urgency"), priority: cell("priority"), link: cell("link"),
 
-		date: cell("date"), resolved: cell("resolved"), secondsToResolve: cell("secondsToResolve"), updated: cell("updated"),
+		date: cell("date"), resolved: cell("resolved"), secondsToResolve: cell("secondsToResolve"),
+		updated: cell("updated"),
 
 		serviceID: cell("serviceID"), serviceName: cell("serviceName"),
 	}

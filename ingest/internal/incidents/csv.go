@@ -52,14 +52,15 @@ func (c *contents) readCSV(file files.Whole) error {
 	}
 	number := 0
 	for line := range bytes.Lines(text) {
-		if number++; len(line) > maxLine {
+		number++
+		if len(line) > maxLine {
 			return fmt.Errorf("line %d is longer than the limit of %d MiB", number, maxLine>>20)
 		}
 	}
 	c.hasList = true
 	if !sheet.header.namesTargets() {
-		c.findings = append(c.findings, files.Noted("missing-field", graph.Origin{File: file.Name, Line: sheet.line},
-			`no column is named "affects", "service" or "service id", so these incidents are tied to no entity`))
+		c.Notef("missing-field", graph.Origin{File: file.Name, Line: sheet.line},
+			`no column is named "affects", "service" or "service id", so these incidents are tied to no entity`)
 	}
 	for record := range records(text, sheet.separator) {
 		origin := graph.Origin{File: file.Name, Line: record.line}
@@ -67,7 +68,7 @@ func (c *contents) readCSV(file files.Whole) error {
 			continue
 		}
 		if err := c.readRecord(&sheet.header, record, origin); err != nil {
-			c.lose("invalid-incident", origin, err)
+			c.Lose("invalid-incident", origin, err)
 		}
 	}
 	return nil
@@ -87,14 +88,16 @@ func (c *contents) readRecord(current *header, record record, origin graph.Origi
 			return nil
 		}
 	}
-	// Cells that have slid may be a responder's, so no message quotes them.
+	// A cell in the wrong column may hold a person's details, so no message quotes one.
 	if len(cells) > width && !allEmpty(cells[current.named():]) {
-		return fmt.Errorf("this row has %d cells and the header has %d: put quotes around a cell that holds the separator", len(cells), width)
+		return fmt.Errorf("this row has %d cells and the header has %d: "+
+			"put quotes around a cell that holds the separator", len(cells), width)
 	}
 	if undated && len(cells) != width {
 		return fmt.Errorf("this row has no date in its place, and %d cells where the header has %d", len(cells), width)
 	}
-	return c.add(row)
+	c.add(row)
+	return nil
 }
 
 // findSheet takes the first row that, with some separator, names an ID and a
@@ -116,7 +119,8 @@ func findSheet(start []byte) (sheet, error) {
 			case len(header.columns) > len(nearest.columns):
 				nearest = header
 			}
-			if rows++; rows == headerRows {
+			rows++
+			if rows == headerRows {
 				break
 			}
 		}
@@ -127,7 +131,8 @@ func findSheet(start []byte) (sheet, error) {
 	case nearest.has("date"):
 		return sheet{}, errors.New(`the header has no column for the incident's ID: name one "id"`)
 	}
-	return sheet{}, fmt.Errorf(`it is not JSON, and none of its first %d rows is a header with "id" and "date"`, headerRows)
+	return sheet{}, fmt.Errorf(
+		`it is not JSON, and none of its first %d rows is a header with "id" and "date"`, headerRows)
 }
 
 // records yields the rows that are not blank.
@@ -167,7 +172,8 @@ func misquoted(fault *csv.ParseError, text []byte, separator rune) record {
 		return record{line: fault.StartLine, cells: cells, err: err}
 	}
 	return record{line: fault.StartLine, err: fmt.Errorf(
-		`a quoted cell does not end as it should, so nothing is read up to line %d: close the quotes, and write "" for a quotation mark inside them`, fault.Line)}
+		`a quoted cell does not end as it should, so nothing is read up to line %d: `+
+			`close the quotes, and write "" for a quotation mark inside them`, fault.Line)}
 }
 
 func newReader(text []byte, separator rune) *csv.Reader {

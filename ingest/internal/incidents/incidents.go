@@ -34,25 +34,31 @@ func Read(ctx context.Context, set *files.Set, paths []string) (graph.Claims, er
 				found.read(file)
 			}
 			incidents, pages = append(incidents, found.incidents...), append(pages, found.pages...)
-			return found.findings, len(found.incidents) > 0 || found.hasList && !found.lost
+			lost := slices.ContainsFunc(found.Findings, func(f graph.Finding) bool { return f.Effect == graph.Lost })
+			return found.Findings, len(found.incidents) > 0 || found.hasList && !lost
 		},
 	}.ReadPaths(ctx, set, paths)
 
-	incidents, merges := foldMerged(latestCopies(incidents))
-	claims := graph.Claims{Findings: slices.Concat(findings, missingPages(pages), merges)}
+	report := &files.Report{Findings: append(findings, missingPages(pages)...)}
+	incidents = foldMerged(report, latestCopies(incidents))
+	return claimsOf(incidents, report.Findings), err
+}
+
+func claimsOf(incidents []*incident, findings []graph.Finding) graph.Claims {
+	claims := graph.Claims{Findings: findings}
 	for _, incident := range incidents {
 		claims.Definitions = append(claims.Definitions, incident.definition)
 	}
-	return claims, err
+	return claims
 }
 
 // contents is what one file holds.
 type contents struct {
 	incidents []*incident
 	pages     []page
-	findings  []graph.Finding
+	files.Report
 	// hasList is true when the file has a list of incidents, if only an empty one.
-	hasList, lost bool
+	hasList bool
 	// order is the one in which dates are read, and shown holds those that they show.
 	order, shown dates.Order
 }
@@ -60,22 +66,22 @@ type contents struct {
 func (c *contents) read(file files.Whole) {
 	top := graph.Origin{File: file.Name, Line: 1}
 	if isWorkbook(file.Text) {
-		c.lose("invalid-document", top, errors.New("this is a workbook or an archive: save the sheet as CSV UTF-8"))
+		c.Lose("invalid-document", top, errors.New("this is a workbook or an archive: save the sheet as CSV UTF-8"))
 		return
 	}
 	values, faults := yamljson.ReadJSON(file)
 	if len(values) > 0 && (values[0].IsMapping() || values[0].IsList()) {
 		c.readJSON(values, file.Named)
-		c.findings, c.lost = append(c.findings, faults...), c.lost || len(faults) > 0
+		c.Findings = append(c.Findings, faults...)
 		return
 	}
 	err := c.readCSV(file)
 	switch text := bytes.TrimSpace(file.Text); {
 	case err == nil:
 	case len(text) == 0 || text[0] == '[' || text[0] == '{':
-		c.findings = faults
+		c.Findings = faults
 	default:
-		c.lose("invalid-document", top, errors.New(cmp.Or(files.ExplainStrayText(file.Text), err.Error())))
+		c.Lose("invalid-document", top, errors.New(cmp.Or(files.ExplainStrayText(file.Text), err.Error())))
 	}
 }
 
@@ -85,16 +91,12 @@ func isWorkbook(text []byte) bool {
 	return bytes.HasPrefix(text, []byte("PK\x03\x04")) || bytes.HasPrefix(text, []byte("\uFFFD\x11\xe0\xa1\xb1\x1a"))
 }
 
-func (c *contents) add(row row) error {
-	row.order = c.order
+func (c *contents) add(row row) {
+	row.order, row.report = c.order, &c.Report
 	c.shown |= dates.OrderOf(row.date) | dates.OrderOf(row.resolved) | dates.OrderOf(row.updated)
-	incident, findings, err := row.incident()
-	if err == nil {
-		c.incidents, c.findings = append(c.incidents, incident), append(c.findings, findings...)
+	if incident, err := row.incident(); err != nil {
+		c.Lose("invalid-incident", row.origin, err)
+	} else {
+		c.incidents = append(c.incidents, incident)
 	}
-	return err
-}
-
-func (c *contents) lose(rule string, origin graph.Origin, cause error) {
-	c.findings, c.lost = append(c.findings, files.Lost(rule, origin, cause)), true
 }

@@ -3,20 +3,20 @@ package incidents
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"strings"
 	"time"
 
-	"github.com/catalog-context-graph/ccg/ingest/internal/files"
 	"github.com/catalog-context-graph/ccg/ingest/internal/yamljson"
 	"github.com/catalog-context-graph/ccg/internal/redact"
 )
 
 var (
-	errIncidentIO = errors.New("this is an export of incident.io, whose incidents have no standard field for the service: " + giveCSV)
-	errOpsgenie   = errors.New("this is an export of Opsgenie, whose service IDs no catalog annotation holds: " + giveCSV)
-	errAPIError   = errors.New("this is an error that the API returned in place of incidents: fetch the page again")
-	errOtherJSON  = errors.New(`the file is not a list of incidents, and has none under "incidents" or "data"`)
+	errIncidentIO = errors.New(
+		"this is an export of incident.io, whose incidents have no standard field for the service: " + giveCSV)
+	errOpsgenie = errors.New(
+		"this is an export of Opsgenie, whose service IDs no catalog annotation holds: " + giveCSV)
+	errAPIError  = errors.New("this is an error that the API returned in place of incidents: fetch the page again")
+	errOtherJSON = errors.New(`the file is not a list of incidents, and has none under "incidents" or "data"`)
 )
 
 // object has the fields of a row of any JSON format. They are of type any so
@@ -50,10 +50,10 @@ func (c *contents) readJSON(values []yamljson.Value, named bool) {
 		case err == nil:
 			continue
 		case errors.Is(err, errOtherJSON) && !named && len(c.incidents) == 0:
-			c.findings = append(c.findings, files.Noted("not-incidents", value.Origin(), "passed over: "+err.Error()))
+			c.Notef("not-incidents", value.Origin(), "passed over: %v", err)
 			return
 		}
-		c.lose("invalid-document", value.Origin(), err)
+		c.Lose("invalid-document", value.Origin(), err)
 		if len(c.incidents) == 0 && !errors.Is(err, errAPIError) {
 			return
 		}
@@ -100,14 +100,14 @@ func startsWithIncident(list yamljson.Value) bool {
 func (c *contents) readPage(value, list yamljson.Value) error {
 	page := page{origin: value.Origin()}
 	if value.Decode(&page) != nil {
-		c.findings = append(c.findings, files.Noted("invalid-field", value.Origin(),
-			`"more", "offset" or another field of this page is not as PagerDuty writes it, so a missing page may go unnoticed`))
+		c.Notef("invalid-field", value.Origin(), `"more", "offset" or another field of this page is not as `+
+			`PagerDuty writes it, so a missing page may go unnoticed`)
 	}
 	zone, err := time.LoadLocation(page.TimeZone)
 	if err != nil || zone == time.Local {
 		zone = time.UTC
-		c.findings = append(c.findings, files.Noted("invalid-field", value.Origin(),
-			fmt.Sprintf("time zone %s is not known here, so times are read as UTC", redact.Quote(page.TimeZone))))
+		c.Notef("invalid-field", value.Origin(),
+			"time zone %s is not known here, so times are read as UTC", redact.Quote(page.TimeZone))
 	}
 	if page.ids, err = c.readList(list, zone); err == nil {
 		c.pages = append(c.pages, page)
@@ -131,28 +131,25 @@ func (c *contents) readList(list yamljson.Value, zone *time.Location) (ids []str
 // readObject fails only for a row of another product, as the rest will be too.
 func (c *contents) readObject(value yamljson.Value, zone *time.Location) (id string, err error) {
 	if !value.IsMapping() {
-		c.lose("invalid-incident", value.Origin(), errors.New("this row is not an object"))
+		c.Lose("invalid-incident", value.Origin(), errors.New("this row is not an object"))
 		return "", nil
 	}
 	var fields object
 	_ = value.Decode(&fields) // Any object fits.
-	var row row
+	rowOf := fields.ownRow
+	namesService := fields.Service != nil || fields.ServiceID != nil || fields.ServiceName != nil
 	switch {
 	case fields.Date != nil:
-		row = fields.ownRow()
 	case fields.IncidentStatus != nil:
 		return "", errIncidentIO
 	case fields.TinyID != nil:
 		return "", errOpsgenie
-	case fields.Number != nil || fields.Created != nil && (fields.Service != nil || fields.ServiceID != nil || fields.ServiceName != nil):
-		row = fields.pagerDutyRow()
-	default:
-		row = fields.ownRow()
+	case fields.Number != nil || fields.Created != nil && namesService:
+		rowOf = fields.pagerDutyRow
 	}
+	row := rowOf()
 	row.origin, row.zone = value.Origin(), zone
-	if err := c.add(row); err != nil {
-		c.lose("invalid-incident", value.Origin(), err)
-	}
+	c.add(row)
 	return row.id, nil
 }
 
@@ -188,7 +185,8 @@ func (o object) pagerDutyRow() row {
 		serviceID:   cmp.Or(text(o.Service, "id"), text(o.ServiceID)),
 		serviceName: cmp.Or(text(o.Service, "summary"), text(o.Service, "name"), text(o.ServiceName), text(o.Service)),
 
-		merged: text(o.ResolveReason, "type") == "merge_resolve_reason", mergedInto: text(o.ResolveReason, "incident", "id"),
+		merged:     text(o.ResolveReason, "type") == "merge_resolve_reason",
+		mergedInto: text(o.ResolveReason, "incident", "id"),
 	}
 	if row.status == "resolved" {
 		// Older answers of the API have no resolved_at.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
 // page is one answer of PagerDuty's API. The REST API counts its place by
@@ -25,14 +26,8 @@ type page struct {
 // missingPages reports where the pages, in whatever order, stop short of the
 // whole answer.
 func missingPages(pages []page) []graph.Finding {
-	var byOffset, byCursor []page
-	for _, page := range pages {
-		if page.Offset != nil {
-			byOffset = append(byOffset, page)
-		} else {
-			byCursor = append(byCursor, page)
-		}
-	}
+	byOffset := sets.Filter(pages, func(p page) bool { return p.Offset != nil })
+	byCursor := sets.Filter(pages, func(p page) bool { return p.Offset == nil })
 	return append(missingOffsets(byOffset), missingCursors(byCursor)...)
 }
 
@@ -54,7 +49,7 @@ func (p page) edges() (start, end edge) {
 // missingOffsets lets each page continue only one other, as a long period is
 // fetched in several queries that each count from zero.
 func missingOffsets(pages []page) (findings []graph.Finding) {
-	ledUpTo, ledOnFrom := innerIDs(pages)
+	noGapBefore, noGapAfter := innerIDs(pages)
 	waiting := map[int][]page{}
 	starts, ends := map[edge]bool{}, map[edge]bool{}
 	for _, page := range pages {
@@ -74,15 +69,18 @@ func missingOffsets(pages []page) (findings []graph.Finding) {
 	}
 	for _, page := range pages {
 		_, end := page.edges()
-		if page.More && !ends[end] && !takeNext(end.offset) && !takeNext(*page.Offset+page.Limit) && !ledOnFrom[end.id] {
-			findings = append(findings, page.missing(fmt.Sprintf("More remained at offset %d: fetch the pages from there on", end.offset)))
+		continued := !page.More || ends[end] || takeNext(end.offset) || takeNext(*page.Offset+page.Limit)
+		if !continued && !noGapAfter[end.id] {
+			findings = append(findings,
+				page.missing("More remained at offset %d: fetch the pages from there on", end.offset))
 		}
 		ends[end] = ends[end] || page.More
 	}
 	for _, page := range pages {
 		// The page before a gap has reported it already.
-		if start, _ := page.edges(); len(findings) == 0 && starts[start] && !ledUpTo[start.id] {
-			findings = append(findings, page.missing(fmt.Sprintf("This one starts at offset %d: fetch the pages before it", start.offset)))
+		if start, _ := page.edges(); len(findings) == 0 && starts[start] && !noGapBefore[start.id] {
+			findings = append(findings,
+				page.missing("This one starts at offset %d: fetch the pages before it", start.offset))
 		}
 	}
 	return findings
@@ -90,15 +88,15 @@ func missingOffsets(pages []page) (findings []graph.Finding) {
 
 // innerIDs returns the incidents before which, and after which, some page
 // leaves no gap. They show where pages overlap.
-func innerIDs(pages []page) (ledUpTo, ledOnFrom map[string]bool) {
-	ledUpTo, ledOnFrom = map[string]bool{}, map[string]bool{}
+func innerIDs(pages []page) (noGapBefore, noGapAfter map[string]bool) {
+	noGapBefore, noGapAfter = map[string]bool{}, map[string]bool{}
 	for _, page := range pages {
 		for i, id := range page.ids {
-			ledUpTo[id] = ledUpTo[id] || i > 0 || *page.Offset == 0
-			ledOnFrom[id] = ledOnFrom[id] || i < len(page.ids)-1 || !page.More
+			noGapBefore[id] = noGapBefore[id] || i > 0 || *page.Offset == 0
+			noGapAfter[id] = noGapAfter[id] || i < len(page.ids)-1 || !page.More
 		}
 	}
-	return ledUpTo, ledOnFrom
+	return noGapBefore, noGapAfter
 }
 
 // missingCursors trusts a query's last page when no page says what it follows.
@@ -126,9 +124,9 @@ func missingCursors(pages []page) (findings []graph.Finding) {
 	return findings
 }
 
-func (p page) missing(advice string) graph.Finding {
+func (p page) missing(advice string, arguments ...any) graph.Finding {
 	return graph.Finding{
 		Rule: "more-incidents", Effect: graph.Ignored, Origin: p.origin,
-		Message: "the given pages are not all that PagerDuty has. " + advice,
+		Message: "the given pages are not all that PagerDuty has. " + fmt.Sprintf(advice, arguments...),
 	}
 }

@@ -2,7 +2,6 @@ package incidents
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 
@@ -40,7 +39,7 @@ func latestCopies(incidents []*incident) (kept []*incident) {
 // foldMerged makes one incident of those that PagerDuty merged, which affects
 // the services of them all. If the one that they were merged into is not
 // given, the first of them stands for it.
-func foldMerged(incidents []*incident) ([]*incident, []graph.Finding) {
+func foldMerged(report *files.Report, incidents []*incident) []*incident {
 	into, survivors := map[graph.Ref]graph.Ref{}, map[graph.Ref]*incident{}
 	for _, incident := range incidents {
 		if incident.merged {
@@ -60,7 +59,10 @@ func foldMerged(incidents []*incident) ([]*incident, []graph.Finding) {
 				return false
 			}
 			survivor := survivors[target].definition
-			survivor.References = append(survivor.References, restated(duplicate.definition.References, survivor.Entity.Origin)...)
+			for _, reference := range duplicate.definition.References {
+				reference.Line = int32(survivor.Entity.Origin.Line)
+				survivor.References = append(survivor.References, reference)
+			}
 			if survivor.PagerNames == nil {
 				survivor.PagerNames = map[string]string{}
 			}
@@ -70,17 +72,18 @@ func foldMerged(incidents []*incident) ([]*incident, []graph.Finding) {
 		return true
 	})
 	if len(folded) == 0 {
-		return kept, nil
+		return kept
 	}
 	for _, survivor := range survivors {
 		survivor.definition.References = refs.Unique(survivor.definition.References)
 	}
-	return kept, []graph.Finding{files.Noted("merged-incident", folded[0],
-		fmt.Sprintf("PagerDuty merged this incident into another, so it is not counted apart (%d in all)", len(folded)))}
+	report.Notef("merged-incident", folded[0],
+		"PagerDuty merged this incident into another, so it is not counted apart (%d in all)", len(folded))
+	return kept
 }
 
-// lastTarget follows merges to their end. It shortens the way as it goes, and
-// breaks a loop where it enters it.
+// lastTarget follows merges to their end. It compresses the path, as union-find
+// does, and breaks a cycle where it enters it.
 func lastTarget(into map[graph.Ref]graph.Ref, ref graph.Ref) graph.Ref {
 	var passed []graph.Ref
 	for next, merged := into[ref]; merged; next, merged = into[ref] {
@@ -93,12 +96,4 @@ func lastTarget(into map[graph.Ref]graph.Ref, ref graph.Ref) graph.Ref {
 		}
 	}
 	return ref
-}
-
-// restated moves references to the line of the definition that takes them over.
-func restated(references []graph.Reference, origin graph.Origin) []graph.Reference {
-	for i := range references {
-		references[i].Line = int32(origin.Line)
-	}
-	return references
 }

@@ -20,6 +20,7 @@ import (
 // so their details get no further than the parser.
 type row struct {
 	origin graph.Origin
+	report *files.Report
 	// zone is that of the times that name none.
 	zone *time.Location
 	// order is that of the file's dates.
@@ -45,25 +46,27 @@ type incident struct {
 	mergedInto            graph.Ref
 }
 
-func (r row) incident() (*incident, []graph.Finding, error) {
+func (r row) incident() (*incident, error) {
 	entity, err := r.entity()
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	references, findings := r.references()
+	references := r.references()
 	if entity.Resolved, err = r.resolution(entity.Date); err != nil {
-		findings = append(findings, files.Noted("invalid-field", r.origin, fmt.Sprintf("the end of incident %s is left out, as it %v", redact.Quote(r.id), err)))
+		r.report.Notef("invalid-field", r.origin,
+			"the end of incident %s is left out, as it %v", redact.Quote(r.id), err)
 	}
 	if entity.Lifecycle == "" && !entity.Resolved.IsZero() {
 		entity.Lifecycle = "resolved"
 	}
-	findings = append(findings, r.describe(&entity)...)
+	r.describe(&entity)
 
 	found := &incident{
 		definition:    &graph.Definition{Entity: entity, Evidence: graph.Reported, References: references},
 		fromPagerDuty: r.fromPagerDuty, merged: r.merged,
 	}
-	if id, name := redact.Name(r.serviceID), redact.Name(r.serviceName); id != "" && name != "" && len(id+name) <= graph.MaxRefLength {
+	id, name := redact.Name(r.serviceID), redact.Name(r.serviceName)
+	if id != "" && name != "" && len(id+name) <= graph.MaxRefLength {
 		found.definition.PagerNames = map[string]string{id: name}
 	}
 	if found.updated, err = r.order.Parse(r.updated, r.zone); err != nil {
@@ -72,7 +75,7 @@ func (r row) incident() (*incident, []graph.Finding, error) {
 	if r.mergedInto != "" {
 		found.mergedInto = graph.NewRef(graph.KindIncident, "", r.mergedInto)
 	}
-	return found, findings, nil
+	return found, nil
 }
 
 func (r row) entity() (graph.Entity, error) {
@@ -91,7 +94,8 @@ func (r row) entity() (graph.Entity, error) {
 	if err != nil {
 		return graph.Entity{}, fmt.Errorf("date %s of incident %s %w", redact.Quote(r.date), redact.Quote(id), err)
 	}
-	return graph.Entity{Ref: ref, Name: id, Defined: true, Title: graph.Text(redact.Text(r.title)), Date: date, Origin: r.origin}, nil
+	title := graph.Text(redact.Text(r.title))
+	return graph.Entity{Ref: ref, Name: id, Defined: true, Title: title, Date: date, Origin: r.origin}, nil
 }
 
 // resolution returns the zero time for an incident that is open.
@@ -119,16 +123,18 @@ func isBlank(text string) bool {
 }
 
 // describe adds the status, the labels and the link.
-func (r row) describe(entity *graph.Entity) (findings []graph.Finding) {
+func (r row) describe(entity *graph.Entity) {
 	short := func(field, value string) string {
 		if value = redact.Text(value); len(value) > graph.MaxRefLength {
-			findings = append(findings, files.Noted("invalid-field", r.origin, fmt.Sprintf("the %s is left out: %v", field, refs.ErrTooLong)))
+			r.report.Notef("invalid-field", r.origin, "the %s is left out: %v", field, refs.ErrTooLong)
 			return ""
 		}
 		return value
 	}
 	entity.Lifecycle = cmp.Or(short("status", strings.ToLower(r.status)), entity.Lifecycle)
-	for _, label := range [][2]string{{"number", r.number}, {"urgency", r.urgency}, {"priority", r.priority}, {"service", r.serviceName}} {
+	for _, label := range [][2]string{
+		{"number", r.number}, {"urgency", r.urgency}, {"priority", r.priority}, {"service", r.serviceName},
+	} {
 		if value := short(label[0], label[1]); !isBlank(value) {
 			if entity.Labels == nil {
 				entity.Labels = map[string]string{}
@@ -139,25 +145,22 @@ func (r row) describe(entity *graph.Entity) (findings []graph.Finding) {
 	if link, err := url.Parse(r.link); err == nil && (link.Scheme == "https" || link.Scheme == "http") {
 		entity.Links = []graph.Link{{URL: redact.Text(r.link)}}
 	} else if !isBlank(r.link) {
-		findings = append(findings, files.Noted("invalid-field", r.origin, "the link is left out, as it is not an http or https URL"))
+		r.report.Notef("invalid-field", r.origin, "the link is left out, as it is not an http or https URL")
 	}
-	return findings
 }
 
-func (r row) references() (references []graph.Reference, findings []graph.Finding) {
+func (r row) references() (references []graph.Reference) {
 	add := func(written string, reference graph.Reference, err error) {
 		if err != nil {
-			findings = append(findings, graph.Finding{
-				Rule: "invalid-reference", Effect: graph.Ignored, Origin: r.origin,
-				Message: fmt.Sprintf("affects %s: %v", redact.Quote(written), err),
-			})
+			r.report.Ignoref("invalid-reference", r.origin, "affects %s: %v", redact.Quote(written), err)
 			return
 		}
 		reference.Relation, reference.Line = graph.Affects, int32(r.origin.Line)
 		references = append(references, reference)
 	}
 	// A display name may hold anything, so it is never taken for a reference.
-	if name := redact.Name(cmp.Or(r.serviceID, r.serviceName)); name != "" {
+	name := redact.Name(cmp.Or(r.serviceID, r.serviceName))
+	if name != "" {
 		reference := graph.Reference{Name: name}
 		if r.serviceID != "" {
 			reference.Match = graph.MatchPagerDuty
@@ -169,10 +172,10 @@ func (r row) references() (references []graph.Reference, findings []graph.Findin
 		reference, err := parseTarget(redact.Name(target))
 		add(target, reference, err)
 	}
-	if len(references)+len(findings) == 0 && r.lacksTarget != "" {
-		findings = append(findings, files.Noted("missing-field", r.origin, r.lacksTarget+", so it is tied to no entity"))
+	if name == "" && len(r.affects) == 0 && r.lacksTarget != "" {
+		r.report.Notef("missing-field", r.origin, "%s, so it is tied to no entity", r.lacksTarget)
 	}
-	return refs.Unique(references), findings
+	return refs.Unique(references)
 }
 
 // parseTarget reads a reference as ccg prints it, else as a catalog has it.

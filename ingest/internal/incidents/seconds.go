@@ -3,7 +3,6 @@ package incidents
 import (
 	"errors"
 	"regexp"
-	"strings"
 	"time"
 )
 
@@ -11,8 +10,9 @@ var (
 	// eitherMark is 3.600 or 3,600, whose mark means thousands in some countries and decimals in others.
 	eitherMark    = regexp.MustCompile(`^[1-9]\d{0,2}[.,]\d{3}$`)
 	plainNumber   = regexp.MustCompile(`^(\d+)(?:[.,](\d+))?$`)
-	groupedNumber = regexp.MustCompile(`^([1-9]\d{0,2}(?:(?:\.\d{3})+|(?:,\d{3})+|(?:[\p{Zs}'’]\d{3})+))(?:[.,](\d+))?$`)
-	notDigit      = regexp.MustCompile(`\D`)
+	groupedNumber = regexp.MustCompile(
+		`^([1-9]\d{0,2}(?:(?:\.\d{3})+|(?:,\d{3})+|(?:[\p{Zs}'’]\d{3})+))(?:[.,](\d+))?$`)
+	notDigit = regexp.MustCompile(`\D`)
 
 	errNotSeconds = errors.New("is not a number of seconds")
 )
@@ -20,7 +20,8 @@ var (
 // parseSeconds reads a number as spreadsheets of any country write it.
 func parseSeconds(text string) (time.Duration, error) {
 	if eitherMark.MatchString(text) {
-		return 0, errors.New("has a mark that could stand for thousands or for decimals: write the seconds with digits alone")
+		return 0, errors.New("has a mark that could stand for thousands or for decimals: " +
+			"write the seconds with digits alone")
 	}
 	parts := plainNumber.FindStringSubmatch(text)
 	if parts == nil {
@@ -29,7 +30,8 @@ func parseSeconds(text string) (time.Duration, error) {
 	if parts == nil {
 		return 0, errNotSeconds
 	}
-	lasted, err := time.ParseDuration(strings.TrimSuffix(notDigit.ReplaceAllString(parts[1], "")+"."+parts[2], ".") + "s")
+	// ParseDuration takes a point without decimals.
+	lasted, err := time.ParseDuration(notDigit.ReplaceAllString(parts[1], "") + "." + parts[2] + "s")
 	if err != nil {
 		return 0, errNotSeconds
 	}

@@ -14,7 +14,7 @@ import (
 
 // ReadText reads an incident in ccg's own JSON, or a list of them. It is written
 // for ccg and is no other tool's export, so an unknown field is a mistake.
-func ReadText(text files.Whole) (claims graph.Claims) {
+func ReadText(text files.Whole) graph.Claims {
 	var found contents
 	values, faults := yamljson.ReadJSON(text)
 	for _, value := range values {
@@ -25,31 +25,26 @@ func ReadText(text files.Whole) (claims graph.Claims) {
 			found.readOwn(item)
 		}
 	}
-	for _, incident := range found.incidents {
-		claims.Definitions = append(claims.Definitions, incident.definition)
-	}
-	claims.Findings = slices.Concat(found.findings, faults)
-	return claims
+	return claimsOf(found.incidents, append(found.Findings, faults...))
 }
 
 func (c *contents) readOwn(value yamljson.Value) {
 	const fields = `"id", "title", "date" and "affects"`
 	if !value.IsMapping() {
-		c.lose("invalid-incident", value.Origin(), errors.New("an incident is a JSON object with "+fields))
+		c.Lose("invalid-incident", value.Origin(), errors.New("an incident is a JSON object with "+fields))
 		return
 	}
 	for name, member := range value.Members() {
 		if !slices.Contains([]string{"id", "title", "date", "affects"}, name) {
-			c.lose("invalid-incident", member.Origin(), fmt.Errorf("an incident has no field %s, only %s", redact.Quote(name), fields))
+			c.Lose("invalid-incident", member.Origin(),
+				fmt.Errorf("an incident has no field %s, only %s", redact.Quote(name), fields))
 		} else if name != "affects" && (member.IsMapping() || member.IsList()) {
-			c.lose("invalid-incident", member.Origin(), fmt.Errorf("%q must be a single value", name))
+			c.Lose("invalid-incident", member.Origin(), fmt.Errorf("%q must be a single value", name))
 		}
 	}
 	var written object
 	_ = value.Decode(&written) // Any object fits.
 	row := written.ownRow()
 	row.origin, row.zone = value.Origin(), time.UTC
-	if err := c.add(row); err != nil {
-		c.lose("invalid-incident", value.Origin(), err)
-	}
+	c.add(row)
 }

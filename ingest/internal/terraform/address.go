@@ -36,7 +36,8 @@ func newAddress(block block, key any) (address, error) {
 		return address{}, errLongAddress
 	}
 	a := address{modules: moduleCall.FindAllString(block.Module, -1), resource: block.Type + "." + block.Name}
-	if !identifier.MatchString(block.Type) || !identifier.MatchString(block.Name) || strings.Join(a.modules, ".") != block.Module {
+	wellNamed := identifier.MatchString(block.Type) && identifier.MatchString(block.Name)
+	if !wellNamed || strings.Join(a.modules, ".") != block.Module {
 		return address{}, errShape
 	}
 	switch block.Mode {

@@ -34,7 +34,8 @@ var nameAttributes = []struct{ attribute, typeEnding string }{
 	{"name", ""},
 }
 
-var hostAttributes = []string{"endpoint", "primary_endpoint_address", "configuration_endpoint_address", "address", "fqdn", "dns_name", "hostname", "host"}
+var hostAttributes = strings.Fields(`endpoint primary_endpoint_address configuration_endpoint_address address fqdn
+	dns_name hostname host`)
 
 // digest stands for values that are compared and must not be kept.
 type digest [sha256.Size]byte
@@ -63,8 +64,9 @@ func (a attributes) identity() digest {
 
 // text returns an attribute if it may be kept.
 func (a attributes) text(name string) string {
-	if value, _ := a.values[name].(string); a.secrets.allow(strings.TrimSpace(value)) {
-		return strings.TrimSpace(value)
+	value, _ := a.values[name].(string)
+	if value = strings.TrimSpace(value); a.secrets.allow(value) {
+		return value
 	}
 	return ""
 }
@@ -89,7 +91,8 @@ func (a attributes) labels() map[string]string {
 
 func (a attributes) name() string {
 	for _, candidate := range nameAttributes {
-		if strings.HasSuffix(a.kind, candidate.typeEnding) && yamljson.DecodedText(a.values[candidate.attribute]) != "" {
+		isSet := yamljson.DecodedText(a.values[candidate.attribute]) != ""
+		if isSet && strings.HasSuffix(a.kind, candidate.typeEnding) {
 			return a.text(candidate.attribute)
 		}
 	}
@@ -116,13 +119,30 @@ func (a attributes) hostOf(endpoint string) string {
 	parsed, err := url.Parse(endpoint)
 	// Without a scheme, "@" makes it a person's address. After the host, it
 	// shows that a password with a slash was taken for the host.
-	if err != nil || strings.Contains(endpoint, "@") && (parsed.Scheme == "" || parsed.User == nil || strings.Count(endpoint, "@") > 1) {
+	ats := strings.Count(endpoint, "@")
+	if err != nil || ats > 1 || ats == 1 && (parsed.Scheme == "" || parsed.User == nil) {
 		return ""
 	}
 	if host := parsed.Hostname(); hostName.MatchString(host) && a.secrets.allow(host) {
 		return host
 	}
 	return ""
+}
+
+// eachLeaf visits every string, number, boolean and null in a value.
+func eachLeaf(value any, visit func(leaf any)) {
+	switch value := value.(type) {
+	case map[string]any:
+		for _, member := range value {
+			eachLeaf(member, visit)
+		}
+	case []any:
+		for _, item := range value {
+			eachLeaf(item, visit)
+		}
+	default:
+		visit(value)
+	}
 }
 
 // unflatten reads attributes_flat, in which a tag is "tags.Owner".

@@ -1,7 +1,6 @@
 package terraform
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -33,7 +32,7 @@ func newDraft(a attributes) *draft {
 }
 
 // describe turns the drafts into definitions that hold no secret.
-func (s *state) describe(options Options) (findings []graph.Finding) {
+func (s *state) describe(report *files.Report, options Options) {
 	reported := map[string]bool{}
 	var censored []graph.Origin
 	for _, instance := range s.instances {
@@ -49,35 +48,45 @@ func (s *state) describe(options Options) (findings []graph.Finding) {
 		}
 		maps.DeleteFunc(draft.labels, func(_, value string) bool { return isSecret(value) })
 		name := redact.Name(withoutSecretKeys(instance.address.String(), isSecret))
-		instance.draft, instance.definition = nil, &graph.Definition{Evidence: graph.InCode, Sort: graph.SortOfType(draft.kind), Entity: graph.Entity{
+		definition := &graph.Definition{Evidence: graph.InCode, Sort: graph.SortOfType(draft.kind)}
+		definition.Entity = graph.Entity{
 			Name: name, Defined: true, Type: redact.Name(draft.kind), Labels: draft.labels, Origin: instance.origin,
 			Addresses: slices.DeleteFunc(draft.addresses, isSecret),
-		}}
-		needTargets(instance.definition, slices.DeleteFunc(draft.targets, isSecret))
+		}
+		instance.draft, instance.definition = nil, definition
+		// A DNS record depends on whatever has its targets' addresses, in any source.
+		for _, target := range slices.DeleteFunc(draft.targets, isSecret) {
+			const match = graph.MatchAddress | graph.MatchOptional
+			refer(definition, graph.Reference{Relation: graph.DependsOn, Name: target, Match: match})
+		}
 		s.objects[strings.ToLower(name)] = draft.identity
 
 		allow := func(value string) bool { return draft.own.allow(value) && !isSecret(value) }
-		for _, finding := range draft.tags.apply(instance.definition, options, allow) {
+		for _, fault := range draft.tags.apply(definition, options, allow) {
 			// A provider's default tags would repeat the finding for every resource.
-			if !reported[finding.Message] {
-				reported[finding.Message] = true
-				findings = append(findings, finding)
+			if !reported[fault] {
+				reported[fault] = true
+				report.Ignoref("invalid-reference", instance.origin, "%s", fault)
 			}
 		}
-		instance.definition.Doubts = twinDoubts(instance.definition)
+		definition.Doubts = twinDoubts(definition)
 		if len(draft.labels) == 0 {
-			instance.definition.Entity.Labels = nil
+			definition.Entity.Labels = nil
 		}
 		if withheld {
 			censored = append(censored, instance.origin)
 		}
 	}
 	if len(censored) > 0 {
-		findings = append(findings, files.Noted("sensitive-value", censored[0], fmt.Sprintf(
-			"a name, tag, key or other field that repeats a sensitive value is left out, in %d of this state's resources, of which this is the first",
-			len(censored))))
+		report.Notef("sensitive-value", censored[0], "a name, tag, key or other field that repeats a sensitive value "+
+			"is left out, in %d of this state's resources, of which this is the first", len(censored))
 	}
-	return findings
+}
+
+// refer adds a reference, on the definition's own line.
+func refer(definition *graph.Definition, reference graph.Reference) {
+	reference.Line = int32(definition.Entity.Origin.Line)
+	definition.References = append(definition.References, reference)
 }
 
 // withoutSecretKeys replaces keys of for_each. The rest of an address is written in the configuration.

@@ -6,68 +6,77 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/ingest/internal/refs"
 	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
 // endpointPaths lists, for types, the attributes with a resource's own address. An attribute of the
 // same name elsewhere is often another's, as endpoint is in a subscription. A path passes through lists.
-var endpointPaths = byType(map[string]string{
-	"aws_db_instance aws_db_proxy aws_db_proxy_endpoint aws_rds_cluster_instance aws_rds_cluster_endpoint":    "address endpoint",
-	"aws_rds_cluster aws_rds_global_cluster aws_docdb_cluster aws_docdb_cluster_instance aws_neptune_cluster": "endpoint reader_endpoint",
-	"aws_redshift_cluster aws_opensearch_domain aws_elasticsearch_domain":                                     "endpoint dns_name domain_endpoint_options.custom_endpoint",
-	"aws_elasticache_replication_group":                                 "primary_endpoint_address reader_endpoint_address configuration_endpoint_address",
-	"aws_elasticache_cluster":                                           "cluster_address configuration_endpoint cache_nodes.address",
-	"aws_elasticache_serverless_cache aws_redshiftserverless_workgroup": "endpoint.address reader_endpoint.address",
-	"aws_memorydb_cluster":                                              "cluster_endpoint.address",
-	"aws_msk_cluster aws_msk_serverless_cluster": "bootstrap_brokers bootstrap_brokers_tls bootstrap_brokers_sasl_iam bootstrap_brokers_sasl_scram " +
-		"bootstrap_brokers_public_tls bootstrap_brokers_public_sasl_iam bootstrap_brokers_public_sasl_scram",
-	"aws_mq_broker": "instances.endpoints",
-	"aws_sqs_queue": "url id",
-	"aws_lb aws_alb aws_elb aws_efs_file_system": "dns_name",
-	"aws_cloudfront_distribution":                "domain_name aliases",
-	"aws_apigatewayv2_api":                       "api_endpoint",
-	"aws_lambda_function_url":                    "function_url",
-	"aws_s3_bucket":                              "bucket_domain_name bucket_regional_domain_name",
-	"aws_instance aws_eip":                       "private_ip public_ip private_dns public_dns",
-	"aws_route53_record":                         "fqdn",
+var endpointPaths = byType(`
+	aws_db_instance aws_db_proxy aws_db_proxy_endpoint aws_rds_cluster_instance aws_rds_cluster_endpoint:
+		address endpoint;
+	aws_rds_cluster aws_rds_global_cluster aws_docdb_cluster aws_docdb_cluster_instance aws_neptune_cluster:
+		endpoint reader_endpoint;
+	aws_redshift_cluster aws_opensearch_domain aws_elasticsearch_domain:
+		endpoint dns_name domain_endpoint_options.custom_endpoint;
+	aws_elasticache_replication_group: primary_endpoint_address reader_endpoint_address configuration_endpoint_address;
+	aws_elasticache_cluster: cluster_address configuration_endpoint cache_nodes.address;
+	aws_elasticache_serverless_cache aws_redshiftserverless_workgroup: endpoint.address reader_endpoint.address;
+	aws_memorydb_cluster: cluster_endpoint.address;
+	aws_msk_cluster aws_msk_serverless_cluster: bootstrap_brokers bootstrap_brokers_tls bootstrap_brokers_sasl_iam
+		bootstrap_brokers_sasl_scram bootstrap_brokers_public_tls bootstrap_brokers_public_sasl_iam
+		bootstrap_brokers_public_sasl_scram;
+	aws_mq_broker: instances.endpoints;
+	aws_sqs_queue: url id;
+	aws_lb aws_alb aws_elb aws_efs_file_system: dns_name;
+	aws_cloudfront_distribution: domain_name aliases;
+	aws_apigatewayv2_api: api_endpoint;
+	aws_lambda_function_url: function_url;
+	aws_s3_bucket: bucket_domain_name bucket_regional_domain_name;
+	aws_instance aws_eip: private_ip public_ip private_dns public_dns;
+	aws_route53_record: fqdn;
 
-	"google_sql_database_instance": "connection_name dns_name dns_names.name private_ip_address public_ip_address",
-	"google_alloydb_instance google_compute_forwarding_rule google_compute_global_forwarding_rule": "ip_address",
-	"google_redis_instance":                                "host read_endpoint",
-	"google_redis_cluster google_memorystore_instance":     "discovery_endpoints.address",
-	"google_memcache_instance":                             "discovery_endpoint memcache_nodes.host",
-	"google_compute_address google_compute_global_address": "address",
-	"google_compute_instance":                              "network_interface.network_ip network_interface.access_config.nat_ip",
-	"google_cloud_run_v2_service google_cloud_run_service": "uri urls status.url",
-	"google_cloudfunctions2_function":                      "url service_config.uri",
-	"google_dns_record_set":                                "name",
+	google_sql_database_instance: connection_name dns_name dns_names.name private_ip_address public_ip_address;
+	google_alloydb_instance google_compute_forwarding_rule google_compute_global_forwarding_rule: ip_address;
+	google_redis_instance: host read_endpoint;
+	google_redis_cluster google_memorystore_instance: discovery_endpoints.address;
+	google_memcache_instance: discovery_endpoint memcache_nodes.host;
+	google_compute_address google_compute_global_address: address;
+	google_compute_instance: network_interface.network_ip network_interface.access_config.nat_ip;
+	google_cloud_run_v2_service google_cloud_run_service: uri urls status.url;
+	google_cloudfunctions2_function: url service_config.uri;
+	google_dns_record_set: name;
 
-	"azurerm_postgresql_flexible_server azurerm_postgresql_server azurerm_mysql_flexible_server azurerm_mysql_server": "fqdn",
-	"azurerm_mariadb_server azurerm_mssql_managed_instance":                                                           "fqdn",
-	"azurerm_mssql_server azurerm_sql_server":                                                                         "fully_qualified_domain_name",
-	"azurerm_cosmosdb_account azurerm_servicebus_namespace":                                                           "endpoint read_endpoints write_endpoints",
-	"azurerm_redis_cache azurerm_redis_enterprise_cluster azurerm_managed_redis":                                      "hostname",
-	"azurerm_storage_account": "primary_blob_endpoint primary_queue_endpoint primary_table_endpoint primary_file_endpoint primary_dfs_endpoint",
-	"azurerm_key_vault":       "vault_uri",
-	"azurerm_public_ip":       "ip_address fqdn",
-	"azurerm_lb azurerm_linux_virtual_machine azurerm_windows_virtual_machine":                              "private_ip_address private_ip_addresses",
-	"azurerm_linux_web_app azurerm_windows_web_app azurerm_linux_function_app azurerm_windows_function_app": "default_hostname",
-	"azurerm_container_app": "ingress.fqdn",
-	"azurerm_dns_a_record azurerm_dns_cname_record azurerm_private_dns_a_record azurerm_private_dns_cname_record": "fqdn",
-})
+	azurerm_postgresql_flexible_server azurerm_postgresql_server azurerm_mysql_flexible_server azurerm_mysql_server:
+		fqdn;
+	azurerm_mariadb_server azurerm_mssql_managed_instance: fqdn;
+	azurerm_mssql_server azurerm_sql_server: fully_qualified_domain_name;
+	azurerm_cosmosdb_account azurerm_servicebus_namespace: endpoint read_endpoints write_endpoints;
+	azurerm_redis_cache azurerm_redis_enterprise_cluster azurerm_managed_redis: hostname;
+	azurerm_storage_account:
+		primary_blob_endpoint primary_queue_endpoint primary_table_endpoint primary_file_endpoint primary_dfs_endpoint;
+	azurerm_key_vault: vault_uri;
+	azurerm_public_ip: ip_address fqdn;
+	azurerm_lb azurerm_linux_virtual_machine azurerm_windows_virtual_machine: private_ip_address private_ip_addresses;
+	azurerm_linux_web_app azurerm_windows_web_app azurerm_linux_function_app azurerm_windows_function_app:
+		default_hostname;
+	azurerm_container_app: ingress.fqdn;
+	azurerm_dns_a_record azurerm_dns_cname_record azurerm_private_dns_a_record azurerm_private_dns_cname_record: fqdn;
+`)
 
 // targetPaths lists where a DNS record leads.
-var targetPaths = byType(map[string]string{
-	"aws_route53_record":    "records alias.name",
-	"google_dns_record_set": "rrdatas",
-	"azurerm_dns_a_record azurerm_dns_cname_record azurerm_private_dns_a_record azurerm_private_dns_cname_record": "record records",
-})
+var targetPaths = byType(`
+	aws_route53_record: records alias.name;
+	google_dns_record_set: rrdatas;
+	azurerm_dns_a_record azurerm_dns_cname_record azurerm_private_dns_a_record azurerm_private_dns_cname_record:
+		record records;
+`)
 
-func byType(table map[string]string) map[string][]string {
+// byType reads rows of "types: paths;".
+func byType(table string) map[string][]string {
 	paths := map[string][]string{}
-	for kinds, attributes := range table {
+	for row := range strings.SplitSeq(table, ";") {
+		kinds, attributes, _ := strings.Cut(row, ":")
 		for kind := range strings.FieldsSeq(kinds) {
 			paths[kind] = strings.Fields(attributes)
 		}
@@ -79,13 +88,16 @@ var connectionName = regexp.MustCompile(`^[a-z0-9-]+:[a-z0-9-]+:[a-z0-9-]+$`)
 
 // addresses returns the hosts under which clients reach the resource.
 func (a attributes) addresses() []string {
+	hosts := a.hostsAt(endpointPaths)
 	if (a.kind == "azurerm_eventhub_namespace" || a.kind == "azurerm_servicebus_namespace") && a.text("name") != "" {
 		// State may have this host only inside a connection string, which is sensitive.
-		return distinctHosts(append(a.hostsAt(endpointPaths), a.hostOf(a.text("name")+".servicebus.windows.net")))
+		hosts = append(hosts, a.hostOf(a.text("name")+".servicebus.windows.net"))
 	}
-	hosts := a.hostsAt(endpointPaths)
 	for _, host := range hosts {
-		hosts = append(hosts, otherHosts(host)...)
+		name, ending, _ := strings.Cut(host, ".")
+		for _, other := range otherEndings["."+ending] {
+			hosts = append(hosts, name+other)
+		}
 	}
 	return distinctHosts(hosts)
 }
@@ -93,7 +105,8 @@ func (a attributes) addresses() []string {
 // otherEndings holds, for the ending of a host in state, those under which Azure serves the same resource.
 var otherEndings = map[string][]string{
 	".documents.azure.com": {
-		".mongo.cosmos.azure.com", ".cassandra.cosmos.azure.com", ".gremlin.cosmos.azure.com", ".table.cosmos.azure.com",
+		".mongo.cosmos.azure.com", ".cassandra.cosmos.azure.com", ".gremlin.cosmos.azure.com",
+		".table.cosmos.azure.com",
 	},
 	".postgres.database.azure.com": {".privatelink.postgres.database.azure.com"},
 	".mysql.database.azure.com":    {".privatelink.mysql.database.azure.com"},
@@ -101,17 +114,10 @@ var otherEndings = map[string][]string{
 	".redis.cache.windows.net":     {".privatelink.redis.cache.windows.net"},
 }
 
-func otherHosts(host string) (others []string) {
-	name, ending, _ := strings.Cut(host, ".")
-	for _, other := range otherEndings["."+ending] {
-		others = append(others, name+other)
-	}
-	return others
-}
-
 func (a attributes) hostsAt(table map[string][]string) (hosts []string) {
 	// Other DNS records, such as TXT and MX, are no host's.
-	if record, _ := a.values["type"].(string); targetPaths[a.kind] != nil && !slices.Contains([]string{"", "A", "AAAA", "CNAME"}, record) {
+	record, _ := a.values["type"].(string)
+	if targetPaths[a.kind] != nil && !slices.Contains([]string{"", "A", "AAAA", "CNAME"}, record) {
 		return nil
 	}
 	for _, path := range table[a.kind] {
@@ -159,13 +165,4 @@ func distinctHosts(hosts []string) []string {
 		hosts[i] = strings.ToLower(host)
 	}
 	return sets.NonZero(hosts)
-}
-
-// needTargets makes a DNS record depend on whatever has its targets' addresses, in any source.
-func needTargets(definition *graph.Definition, targets []string) {
-	for _, target := range targets {
-		definition.References = append(definition.References, graph.Reference{
-			Relation: graph.DependsOn, Name: target, Match: graph.MatchAddress | graph.MatchOptional, Line: int32(definition.Entity.Origin.Line),
-		})
-	}
 }

@@ -1,10 +1,10 @@
 package terraform
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/ingest/internal/files"
 )
 
 // State names a dependency without indexes, so n instances that need a resource
@@ -21,20 +21,23 @@ type group struct {
 	module, configured string
 }
 
+// linker adds the dependsOn references, one state after another.
 type linker struct {
-	state     *state
-	exporters *exporters
-	groups    map[group][]*instance
-	budget    *int
-	// refused holds the pairs of resources that were reported.
-	refused  map[[2]string]bool
-	findings []graph.Finding
+	*files.Report
+	states []*state
+	// budget is what is left of maxDependencies.
+	budget int
+	// origins caches originsOf.
+	origins map[*instance][]*state
+
+	state  *state
+	groups map[group][]*instance
+	// refused holds the pairs of the state's resources that were reported.
+	refused map[[2]string]bool
 }
 
-// link adds the dependsOn references among a state's instances, and takes
-// their number from the budget.
-func link(s *state, exporters *exporters, budget *int) []graph.Finding {
-	l := linker{state: s, exporters: exporters, groups: map[group][]*instance{}, budget: budget, refused: map[[2]string]bool{}}
+func (l *linker) link(s *state) {
+	l.state, l.groups, l.refused = s, map[group][]*instance{}, map[[2]string]bool{}
 	for _, instance := range s.instances {
 		configured := instance.address.configured()
 		for depth := range len(instance.address.modules) + 1 {
@@ -44,11 +47,11 @@ func link(s *state, exporters *exporters, budget *int) []graph.Finding {
 	}
 	for _, instance := range s.instances {
 		if instance.definition != nil && !l.follow(instance) {
-			return append(l.findings, ignored("too-many-dependencies", instance.origin, fmt.Sprintf(
-				"the states pass the limit of %d dependencies, so those from here on make no edge: read them as separate sources", maxDependencies)))
+			l.Ignoref("too-many-dependencies", instance.origin, "the states pass the limit of %d dependencies, "+
+				"so those from here on make no edge: read them as separate sources", maxDependencies)
+			return
 		}
 	}
-	return l.findings
 }
 
 // follow links an instance to what it needs, directly or through instances that
@@ -68,19 +71,18 @@ func (l *linker) follow(from *instance) bool {
 				// Every instance that passes through here repeats even a fruitless look-up.
 				cost = max(cost, 1)
 			}
-			if cost > *l.budget {
+			if cost > l.budget {
 				return false
 			}
-			*l.budget -= cost
+			l.budget -= cost
 			for _, target := range targets {
 				switch {
 				case reached[target]:
 				case target.definition == nil:
 					queue = append(queue, target)
 				default:
-					from.definition.References = append(from.definition.References, graph.Reference{
-						Relation: graph.DependsOn, Target: target.definition.Entity.Ref, Line: int32(from.origin.Line),
-					})
+					needed := target.definition.Entity.Ref
+					refer(from.definition, graph.Reference{Relation: graph.DependsOn, Target: needed})
 				}
 				reached[target] = true
 			}
@@ -104,9 +106,9 @@ func (l *linker) targets(from *instance, need string) []*instance {
 	}
 	if pair := [2]string{configured, need}; !l.refused[pair] {
 		l.refused[pair] = true
-		l.findings = append(l.findings, ignored("too-many-dependencies", from.origin, fmt.Sprintf(
-			"this resource's %d instances need the %d of that at line %d, and state does not say which needs which: past the limit of %d pairs, none makes an edge",
-			peers, len(targets), targets[0].origin.Line, maxPairs)))
+		l.Ignoref("too-many-dependencies", from.origin, "this resource's %d instances need the %d of that at line %d, "+
+			"and state does not say which needs which: past the limit of %d pairs, none makes an edge",
+			peers, len(targets), targets[0].origin.Line, maxPairs)
 	}
 	return nil
 }

@@ -20,19 +20,23 @@ const (
 
 // Why a file is not read.
 var (
-	errEmpty     = errors.New("the file is empty: " + runPull)
-	errPlan      = errors.New("this is a plan, which says what may come to exist: " + runShow + ", without a plan file")
-	errArchive   = errors.New("this is a saved plan or another archive: " + runShow + ", without a plan file")
-	errSource    = errors.New("this is configuration, or state printed for people: " + runShow + " in the configuration's folder")
-	errStub      = errors.New("this only says which backend holds the state: " + runPull + " in the folder above .terraform")
+	errEmpty   = errors.New("the file is empty: " + runPull)
+	errPlan    = errors.New("this is a plan, which says what may come to exist: " + runShow + ", without a plan file")
+	errArchive = errors.New("this is a saved plan or another archive: " + runShow + ", without a plan file")
+	errSource  = errors.New("this is configuration, or state printed for people: " + runShow +
+		" in the configuration's folder")
+	errStub = errors.New("this only says which backend holds the state: " + runPull +
+		" in the folder above .terraform")
 	errEncrypted = errors.New("this state is encrypted: run `tofu show -json > state.json` where its key is configured")
 	errOld       = errors.New("this state is older than version 4: with Terraform 0.12 or later, " + runPull)
-	errNew       = errors.New("this is a version of state or of its JSON that ccg does not know: it reads state version 4, and format_version 0 and 1")
-	errSeveral   = errors.New("the file holds several JSON values: give each state a file of its own")
-	errOther     = errors.New(`it has neither "version" and "resources" nor "format_version" and "values": ` + runPull)
+	errNew       = errors.New("this is a version of state or of its JSON that ccg does not know: " +
+		"it reads state version 4, and format_version 0 and 1")
+	errSeveral = errors.New("the file holds several JSON values: give each state a file of its own")
+	errOther   = errors.New(`it has neither "version" and "resources" nor "format_version" and "values": ` + runPull)
 )
 
-var blockOfHCL = regexp.MustCompile(`(?m)^\s*(?:resource|data|module|provider|terraform|variable|output|locals)\b[^\n=]*\{`)
+var blockOfHCL = regexp.MustCompile(
+	`(?m)^\s*(?:resource|data|module|provider|terraform|variable|output|locals)\b[^\n=]*\{`)
 
 // readFile returns a state, or else the findings that say why there is none.
 func readFile(file files.Whole, known secrets) (*state, []graph.Finding) {
@@ -52,15 +56,17 @@ func readFile(file files.Whole, known secrets) (*state, []graph.Finding) {
 	default:
 		found := &state{origin: origin, secrets: known, objects: map[string]digest{}, exports: digests{}}
 		if err = found.read(maps.Collect(values[0].Members())); err == nil {
+			found.noteIfEmpty()
 			return found, nil
 		}
 	}
 	return nil, refusal(file, origin, err)
 }
 
-// refusal goes easy on what a folder of configuration holds beside its state.
+// refusal says why a file is not read. In a folder, a file that was not meant as state is no loss.
 func refusal(file files.Whole, origin graph.Origin, cause error) []graph.Finding {
-	meantAsState := strings.HasSuffix(strings.ToLower(file.Name), ".tfstate") || bytes.Contains(file.Text, []byte(`"terraform_version"`))
+	meantAsState := strings.HasSuffix(strings.ToLower(file.Name), ".tfstate") ||
+		bytes.Contains(file.Text, []byte(`"terraform_version"`))
 	switch {
 	case file.Named:
 	case errors.Is(cause, errPlan), errors.Is(cause, errStub), errors.Is(cause, errEmpty) && meantAsState:
@@ -82,7 +88,8 @@ func whyNotJSON(text []byte) error {
 	case text[0] != '{' && blockOfHCL.Match(files.Opening(text)):
 		return errSource
 	}
-	return errors.New("not valid JSON: " + cmp.Or(files.ExplainStrayText(text), "the file is cut short, edited, or holds other output: "+runPull))
+	const usualCause = "the file is cut short, edited, or holds other output: " + runPull
+	return errors.New("not valid JSON: " + cmp.Or(files.ExplainStrayText(text), usualCause))
 }
 
 // read tells the formats apart by the members of the top object.

@@ -1,15 +1,14 @@
 package terraform
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"maps"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
-	"github.com/catalog-context-graph/ccg/ingest/internal/yamljson"
 	"github.com/catalog-context-graph/ccg/internal/redact"
 )
 
@@ -24,36 +23,19 @@ var (
 
 type digests map[digest]bool
 
-// addAll takes every string in a value and, with inside, what may be a value inside each.
+// addAll takes every string in a value and, with inside, each ID, ARN or host inside one.
 func (d digests) addAll(value any, inside bool) {
-	switch value := value.(type) {
-	case string:
-		if value != "" {
-			d[sha256.Sum256([]byte(value))] = true
+	eachLeaf(value, func(leaf any) {
+		text, _ := leaf.(string)
+		if text != "" {
+			d[sha256.Sum256([]byte(text))] = true
 		}
 		if inside {
-			for _, part := range valueInText.FindAllString(value, -1) {
-				d.addAll(part, false)
+			for _, part := range valueInText.FindAllString(text, -1) {
+				d[sha256.Sum256([]byte(part))] = true
 			}
 		}
-	case []any:
-		for _, item := range value {
-			d.addAll(item, inside)
-		}
-	case map[string]any:
-		for _, member := range value {
-			d.addAll(member, inside)
-		}
-	}
-}
-
-func (s *state) addExports(outputs yamljson.Value) {
-	for _, output := range outputs.Members() {
-		var decoded struct{ Value any }
-		if output.Decode(&decoded) == nil {
-			s.exports.addAll(decoded.Value, false)
-		}
-	}
+	})
 }
 
 // noteValues keeps what following remote state needs of an instance.
@@ -83,42 +65,31 @@ func (i *instance) noteValues(a attributes) {
 	}
 }
 
-// exporters finds the resources behind the values that a state imports.
-type exporters struct {
-	states    []*state
-	resources map[*state]map[digest][]*instance
-	ids       map[*state]digests
-	origins   map[*instance][]*state
-}
-
-func exportersAmong(states []*state) *exporters {
-	e := &exporters{states, map[*state]map[digest][]*instance{}, map[*state]digests{}, map[*instance][]*state{}}
-	for _, s := range states {
-		e.resources[s], e.ids[s] = map[digest][]*instance{}, digests{}
-		for _, resource := range s.instances {
-			if resource.definition == nil {
-				continue
-			}
-			maps.Copy(e.ids[s], resource.ids)
-			for _, value := range append(slices.Collect(maps.Keys(resource.ids)), resource.name) {
-				e.resources[s][value] = append(e.resources[s][value], resource)
-			}
+// indexValues lets other states find this one's resources by the values that they import.
+func (s *state) indexValues() {
+	s.byValue = map[digest][]*instance{}
+	for _, resource := range s.instances {
+		if resource.definition == nil {
+			continue
+		}
+		maps.Copy(s.exports, resource.ids)
+		for _, value := range append(slices.Collect(maps.Keys(resource.ids)), resource.name) {
+			s.byValue[value] = append(s.byValue[value], resource)
 		}
 	}
-	return e
 }
 
 // originsOf returns the other states that have the most of a remote state's values, as outputs or as IDs.
-func (e *exporters) originsOf(remote *instance, importer *state) []*state {
-	origins, known := e.origins[remote]
+func (l *linker) originsOf(remote *instance) []*state {
+	origins, known := l.origins[remote]
 	if known {
 		return origins
 	}
 	most := 1
-	for _, s := range e.states {
+	for _, s := range l.states {
 		shared := 0
 		for value := range remote.imports {
-			if s != importer && (s.exports[value] || e.ids[s][value]) {
+			if s != l.state && s.exports[value] {
 				shared++
 			}
 		}
@@ -130,28 +101,28 @@ func (e *exporters) originsOf(remote *instance, importer *state) []*state {
 			origins = append(origins, s)
 		}
 	}
-	e.origins[remote] = origins
+	l.origins[remote] = origins
 	return origins
 }
 
 // behind returns the resources that a remote state's values name, of those values that are wanted.
-func (e *exporters) behind(remote *instance, importer *state, wanted digests) (found []*instance) {
-	for _, s := range e.originsOf(remote, importer) {
+func (l *linker) behind(remote *instance, wanted digests) (found []*instance) {
+	for _, s := range l.originsOf(remote) {
 		for value := range remote.imports {
 			if wanted[value] {
-				found = append(found, e.resources[s][value]...)
+				found = append(found, s.byValue[value]...)
 			}
 		}
 	}
 	slices.SortFunc(found, func(a, b *instance) int {
-		return strings.Compare(string(a.definition.Entity.Ref), string(b.definition.Entity.Ref))
+		return cmp.Compare(a.definition.Entity.Ref, b.definition.Entity.Ref)
 	})
 	return slices.Compact(found)
 }
 
 // throughRemote returns what an instance needs of another state. It notes a doubt if that cannot be told.
 func (l *linker) throughRemote(from, remote *instance) []*instance {
-	if used := l.exporters.behind(remote, l.state, from.uses); len(used) > 0 {
+	if used := l.behind(remote, from.uses); len(used) > 0 {
 		return used
 	}
 	if l.inherits(from, remote) {
@@ -162,13 +133,13 @@ func (l *linker) throughRemote(from, remote *instance) []*instance {
 		Name: name, Why: "it reads a remote state that is not in the input", Origin: from.origin,
 		Fix: fmt.Sprintf("give that state with --terraform too, or --external %s", name),
 	}
-	if origins := l.exporters.originsOf(remote, l.state); len(origins) > 0 {
+	if len(l.originsOf(remote)) > 0 {
 		doubt.Why = "it reads a remote state, and holds no value that names a resource there"
 		doubt.Fix = fmt.Sprintf("--alias %s=REF, or --external %[1]s", from.definition.Entity.Ref.Name()+"/"+name)
-		for _, candidate := range l.exporters.behind(remote, l.state, remote.imports) {
+		for _, candidate := range l.behind(remote, remote.imports) {
 			doubt.Hints = append(doubt.Hints, candidate.definition.Entity.Ref.Name())
 		}
-		*l.budget -= len(doubt.Hints)
+		l.budget -= len(doubt.Hints)
 	}
 	if !slices.ContainsFunc(from.definition.Doubts, func(other graph.Doubt) bool { return other.Name == name }) {
 		from.definition.Doubts = append(from.definition.Doubts, doubt)
@@ -185,6 +156,7 @@ func (l *linker) inherits(from, remote *instance) bool {
 	}
 	return slices.ContainsFunc(from.needs, func(need string) bool {
 		targets := l.targets(from, need)
-		return len(targets) > 0 && targets[0].definition != nil && slices.Contains(targets[0].needs, remote.address.configured())
+		return len(targets) > 0 && targets[0].definition != nil &&
+			slices.Contains(targets[0].needs, remote.address.configured())
 	})
 }

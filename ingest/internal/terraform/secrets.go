@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
-	"github.com/catalog-context-graph/ccg/ingest/internal/yamljson"
 	"github.com/catalog-context-graph/ccg/internal/redact"
 )
 
@@ -80,43 +79,28 @@ func isSecretName(name string) bool {
 	return !strings.HasSuffix(name, "_id") && !strings.HasSuffix(name, "_arn") && !strings.HasSuffix(name, "_name")
 }
 
-// addInstance takes what is secret wherever it turns up: what is marked, and passwords, which older state does not mark.
+// addInstance takes what is secret in every state: marked values, and passwords, which older state does not mark.
 func (s secrets) addInstance(kind string, values map[string]any, marks any) {
 	s.addMarked(values, marks)
 	for name, value := range values {
 		text, _ := value.(string)
-		if strings.HasSuffix(name, "password") && redact.Pair(name, text) || kind == "random_password" && name == "result" {
+		isGenerated := kind == "random_password" && name == "result"
+		if isGenerated || strings.HasSuffix(name, "password") && redact.Pair(name, text) {
 			s.addText(text)
-		}
-	}
-}
-
-// addOutputs takes the outputs that are marked sensitive.
-func (s secrets) addOutputs(outputs yamljson.Value) {
-	for _, output := range outputs.Members() {
-		var decoded struct{ Value, Sensitive any }
-		if output.Decode(&decoded) == nil {
-			s.addMarked(decoded.Value, decoded.Sensitive)
 		}
 	}
 }
 
 // addAll takes every string and number in a value.
 func (s secrets) addAll(value any) {
-	switch value := value.(type) {
-	case string:
-		s.addText(value)
-	case json.Number:
-		s.add(value.String())
-	case map[string]any:
-		for _, member := range value {
-			s.addAll(member)
+	eachLeaf(value, func(leaf any) {
+		switch leaf := leaf.(type) {
+		case string:
+			s.addText(leaf)
+		case json.Number:
+			s.add(leaf.String())
 		}
-	case []any:
-		for _, item := range value {
-			s.addAll(item)
-		}
-	}
+	})
 }
 
 // addMarked takes what marks point at. They mirror the value, with true where
@@ -138,7 +122,7 @@ func (s secrets) addMarked(value, marks any) {
 		}
 	case map[string]any:
 		for name, mark := range marks {
-			member, fits := step(value, name)
+			member, fits := child(value, name)
 			if !fits {
 				s.addAll(value)
 				return
@@ -150,8 +134,8 @@ func (s secrets) addMarked(value, marks any) {
 	}
 }
 
-// step returns a member or an item, and whether the value could have it.
-func step(value any, name string) (any, bool) {
+// child returns a member or an item, and whether the value could have it.
+func child(value any, name string) (any, bool) {
 	switch value := value.(type) {
 	case map[string]any:
 		return value[name], true

@@ -9,12 +9,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/ingest/internal/files"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
 // dropCopies keeps the latest of the files that hold one state.
-func dropCopies(states []*state) (kept []*state, findings []graph.Finding) {
+func dropCopies(report *files.Report, states []*state) (kept []*state) {
 	for _, other := range states {
 		place := slices.IndexFunc(kept, other.isCopyOf)
 		if place < 0 {
@@ -24,10 +24,10 @@ func dropCopies(states []*state) (kept []*state, findings []graph.Finding) {
 		if other.serial > kept[place].serial {
 			kept[place], other = other, kept[place]
 		}
-		findings = append(findings, files.Noted("repeated-state", other.origin,
-			fmt.Sprintf("passed over: %s holds the same state, or a later version of it", kept[place].origin.File)))
+		report.Notef("repeated-state", other.origin,
+			"passed over: %s holds the same state, or a later version of it", kept[place].origin.File)
 	}
-	return kept, findings
+	return kept
 }
 
 // isCopyOf does not go by lineage alone: show -json has none, and a state that
@@ -36,12 +36,10 @@ func (s *state) isCopyOf(other *state) bool {
 	switch {
 	case len(s.objects) == 0:
 		return false
-	case s.lineage == "" || other.lineage == "":
+	case s.lineage == "" || other.lineage == "", s.lineage == other.lineage && s.serial == other.serial:
 		return maps.Equal(s.objects, other.objects)
 	case s.lineage != other.lineage:
 		return false
-	case s.serial == other.serial:
-		return maps.Equal(s.objects, other.objects)
 	}
 	same, replaced := 0, 0
 	for address, identity := range s.objects {
@@ -56,7 +54,7 @@ func (s *state) isCopyOf(other *state) bool {
 
 // assignNamespaces keeps apart the states that share an address, as those of
 // one configuration's environments do.
-func assignNamespaces(states []*state, namespace string) (findings []graph.Finding) {
+func assignNamespaces(report *files.Report, states []*state, namespace string) {
 	holders, rivals := map[string]*state{}, map[*state]bool{}
 	for _, state := range states {
 		state.namespace = namespace
@@ -67,19 +65,19 @@ func assignNamespaces(states []*state, namespace string) (findings []graph.Findi
 			holders[address] = state
 		}
 	}
-	clashing := slices.DeleteFunc(slices.Clone(states), func(s *state) bool { return !rivals[s] })
+	clashing := sets.Filter(states, func(s *state) bool { return rivals[s] })
 	folder, taken := commonFolder(clashing), map[string]bool{}
 	for _, state := range clashing {
-		base := slug(namespace + "/" + placeOf(strings.TrimPrefix(state.origin.File, folder)))
+		place := slug(usualNames.ReplaceAllString(strings.TrimPrefix(state.origin.File, folder), ""))
+		base := slug(namespace + "/" + cmp.Or(place, "terraform"))
 		state.namespace = base
 		for n := 2; taken[state.namespace]; n++ {
 			state.namespace = fmt.Sprintf("%s-%d", base, n)
 		}
 		taken[state.namespace] = true
-		findings = append(findings, files.Noted("shared-address", state.origin,
-			fmt.Sprintf("another state has some of the same addresses, so the resources of this one are in the namespace %q", state.namespace)))
+		report.Notef("shared-address", state.origin, "another state has some of the same addresses, "+
+			"so the resources of this one are in the namespace %q", state.namespace)
 	}
-	return findings
 }
 
 // commonFolder returns the start that the states' paths share, up to a slash.
@@ -97,13 +95,10 @@ func commonFolder(states []*state) (folder string) {
 
 var (
 	// usualNames are the parts of a path that every state has.
-	usualNames   = regexp.MustCompile(`(?i)terraform\.tfstate\.d/|(?:(?:^|/)(?:terraform|state|default))?(?:\.tfstate|\.json)+$`)
+	usualNames = regexp.MustCompile(
+		`(?i)terraform\.tfstate\.d/|(?:(?:^|/)(?:terraform|state|default))?(?:\.tfstate|\.json)+$`)
 	betweenWords = regexp.MustCompile(`[^\pL\pN]+`)
 )
-
-func placeOf(file string) string {
-	return cmp.Or(slug(usualNames.ReplaceAllString(file, "")), "terraform")
-}
 
 func slug(text string) string {
 	return strings.Trim(betweenWords.ReplaceAllString(strings.ToLower(text), "-"), "-")

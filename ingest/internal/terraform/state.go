@@ -10,6 +10,7 @@ import (
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/ingest/internal/files"
 	"github.com/catalog-context-graph/ccg/ingest/internal/yamljson"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
 // maxModuleDepth bounds the passes over the text of nested modules.
@@ -30,11 +31,12 @@ type state struct {
 	// objects has, for each managed address in lower case, a digest of the real
 	// object's identity.
 	objects map[string]digest
-	// exports holds the values of its outputs.
+	// exports holds the values of its outputs and, after indexValues, the IDs of its resources.
 	exports digests
+	byValue map[digest][]*instance
 
-	findings []graph.Finding
-	lost     bool
+	files.Report
+	lost bool
 }
 
 // instance is one object of a resource or of a data source.
@@ -63,8 +65,7 @@ func (s *state) readV4(top map[string]yamljson.Value) error {
 	if resources.Present() && !resources.IsList() {
 		return errors.New(`"resources" is not a list: ` + runPull)
 	}
-	s.secrets.addOutputs(top["outputs"])
-	s.addExports(top["outputs"])
+	s.readOutputs(top["outputs"])
 	s.lineage = string(top["lineage"].Raw())
 	s.serial, _ = strconv.ParseUint(string(top["serial"].Raw()), 10, 64)
 	for resource := range resources.Items() {
@@ -78,8 +79,17 @@ func (s *state) readV4(top map[string]yamljson.Value) error {
 			s.readV4Instance(block, value)
 		}
 	}
-	s.noteIfEmpty()
 	return nil
+}
+
+func (s *state) readOutputs(outputs yamljson.Value) {
+	for _, output := range outputs.Members() {
+		var decoded struct{ Value, Sensitive any }
+		if output.Decode(&decoded) == nil {
+			s.secrets.addMarked(decoded.Value, decoded.Sensitive)
+			s.exports.addAll(decoded.Value, false)
+		}
+	}
 }
 
 func (s *state) readV4Instance(block block, value yamljson.Value) {
@@ -110,8 +120,7 @@ func (s *state) readV4Instance(block block, value yamljson.Value) {
 			object.Dependencies = append(object.Dependencies, join(block.Module, relative))
 		}
 	}
-	attributes := newAttributes(block.Type, object.Attributes, marks)
-	s.add(block, object.Key, attributes, object.Dependencies, value.Origin())
+	s.add(block, object.Key, newAttributes(block.Type, object.Attributes, marks), object.Dependencies, value.Origin())
 }
 
 func (s *state) readShown(values yamljson.Value) error {
@@ -119,13 +128,8 @@ func (s *state) readShown(values yamljson.Value) error {
 	if values.Present() && !values.IsMapping() || root.Present() && !root.IsMapping() {
 		return errOther
 	}
-	s.secrets.addOutputs(values.Member("outputs"))
-	s.addExports(values.Member("outputs"))
-	if err := s.readModule(root, 0); err != nil {
-		return err
-	}
-	s.noteIfEmpty()
-	return nil
+	s.readOutputs(values.Member("outputs"))
+	return s.readModule(root, 0)
 }
 
 func (s *state) readModule(module yamljson.Value, depth int) error {
@@ -183,12 +187,10 @@ func (s *state) add(block block, key any, attributes attributes, dependencies []
 		s.lose(origin, err)
 		return
 	}
-	found := &instance{address: address, origin: origin}
-	for _, dependency := range dependencies {
-		found.needs = append(found.needs, withoutIndexes(dependency))
+	for i, dependency := range dependencies {
+		dependencies[i] = withoutIndexes(dependency)
 	}
-	slices.Sort(found.needs)
-	found.needs = slices.Compact(found.needs)
+	found := &instance{address: address, origin: origin, needs: sets.Sorted(dependencies)}
 	if !isData {
 		found.draft = newDraft(attributes)
 	}
@@ -197,12 +199,13 @@ func (s *state) add(block block, key any, attributes attributes, dependencies []
 }
 
 func (s *state) lose(origin graph.Origin, cause error) {
-	s.findings, s.lost = append(s.findings, files.Lost("invalid-resource", origin, cause)), true
+	s.Lose("invalid-resource", origin, cause)
+	s.lost = true
 }
 
 func (s *state) noteIfEmpty() {
 	isManaged := func(found *instance) bool { return found.draft != nil }
 	if !slices.ContainsFunc(s.instances, isManaged) && !s.lost {
-		s.findings = append(s.findings, files.Noted("empty-state", s.origin, "this state has no managed resources: is it that of the right workspace?"))
+		s.Notef("empty-state", s.origin, "this state has no managed resources: is it that of the right workspace?")
 	}
 }

@@ -35,8 +35,8 @@ func (a attributes) tags() tags {
 		found.addAll(a.values[name])
 	}
 	for _, path := range tagBlocks {
-		block, _ := step(a.values[path[0]], "0")
-		inner, _ := step(block, path[1])
+		block, _ := child(a.values[path[0]], "0")
+		inner, _ := child(block, path[1])
 		found.addAll(inner)
 	}
 	return found
@@ -76,18 +76,14 @@ func (t tags) first(keys ...string) (key, value string) {
 var errWithheld = errors.New("its value is sensitive, looks like a credential or is too long")
 
 // apply adds to a definition the tags that are kept, and the relations that
-// they and the resource's name state.
-func (t tags) apply(definition *graph.Definition, options Options, allow func(string) bool) (findings []graph.Finding) {
+// they and the resource's name state. It returns a message for each tag that makes no edge.
+func (t tags) apply(definition *graph.Definition, options Options, allow func(string) bool) (faults []string) {
 	for key, value := range t {
 		if options.NoteTag != nil && value != "" && allow(key) && allow(value) {
 			options.NoteTag(key, value)
 		}
 	}
 	entity := &definition.Entity
-	state := func(reference graph.Reference) {
-		reference.Line = int32(entity.Origin.Line)
-		definition.References = append(definition.References, reference)
-	}
 	for _, rule := range []struct {
 		keys  []string
 		parse func(value string) (graph.Reference, error)
@@ -101,14 +97,14 @@ func (t tags) apply(definition *graph.Definition, options Options, allow func(st
 			err = errWithheld
 		}
 		if err != nil {
-			findings = append(findings, ignored("invalid-reference", entity.Origin,
-				fmt.Sprintf("the tag %q makes no edge, here and wherever this state repeats the fault: %v", key, err)))
+			faults = append(faults,
+				fmt.Sprintf("the tag %q makes no edge, here and wherever this state repeats the fault: %v", key, err))
 			continue
 		}
 		if reference.Match&graph.MatchEmail == 0 {
 			entity.Labels[key] = value
 		}
-		state(reference)
+		refer(definition, reference)
 	}
 	if _, value := t.first("environment", "env"); value != "" && allow(value) {
 		entity.Labels["environment"] = value
@@ -121,10 +117,11 @@ func (t tags) apply(definition *graph.Definition, options Options, allow func(st
 	entity.Title = graph.Text(cmp.Or(tagged, name))
 	for _, name := range slices.CompactFunc([]string{tagged, name}, strings.EqualFold) {
 		if _, err := refs.New(graph.KindResource, "", name); name != "" && err == nil {
-			state(graph.Reference{Relation: graph.DependsOn, Inverse: true, Name: name, Match: graph.MatchIfResource})
+			const match = graph.MatchIfResource
+			refer(definition, graph.Reference{Relation: graph.DependsOn, Inverse: true, Name: name, Match: match})
 		}
 	}
-	return findings
+	return faults
 }
 
 // bestOwnerKeys puts the tags that name a team before what may be a person, and that before values such as Terraform.
@@ -154,7 +151,8 @@ func ownedBy(value string) (graph.Reference, error) {
 	}
 	if refs.IsNoTeam(value) {
 		// It counts only if a group has that name.
-		return graph.Reference{Relation: graph.OwnedBy, Name: "group:" + strings.ToLower(value), Match: graph.MatchRef | graph.MatchOptional}, nil
+		group := "group:" + strings.ToLower(value)
+		return graph.Reference{Relation: graph.OwnedBy, Name: group, Match: graph.MatchRef | graph.MatchOptional}, nil
 	}
 	return relate(graph.OwnedBy, value, graph.KindGroup, graph.KindUser)
 }
@@ -165,7 +163,8 @@ func partOf(value string) (graph.Reference, error) {
 
 // neededBy leaves a bare name to the resolver, which knows the catalog.
 func neededBy(value string) (graph.Reference, error) {
-	reference, err := relate(graph.DependsOn, value, graph.KindComponent, graph.KindResource, graph.KindAPI, graph.KindSystem, graph.KindDomain)
+	reference, err := relate(graph.DependsOn, value,
+		graph.KindComponent, graph.KindResource, graph.KindAPI, graph.KindSystem, graph.KindDomain)
 	reference.Inverse = true
 	if !strings.ContainsAny(value, ":/") {
 		reference.Target, reference.Name = "", value
@@ -181,7 +180,8 @@ func relate(relation graph.Relation, value string, kinds ...string) (graph.Refer
 		return graph.Reference{}, err
 	}
 	if kind = cmp.Or(strings.ToLower(strings.TrimSpace(kind)), kinds[0]); !slices.Contains(kinds, kind) {
-		return graph.Reference{}, fmt.Errorf("what stands before its colon is not the kind %s", strings.Join(kinds, " or "))
+		return graph.Reference{}, errors.New("what stands before its colon is not the kind " +
+			strings.Join(kinds, " or "))
 	}
 	reference, err := refs.To(kind, strings.TrimSpace(namespace), strings.TrimSpace(name))
 	reference.Relation = relation

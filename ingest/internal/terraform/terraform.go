@@ -8,7 +8,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
@@ -39,31 +38,30 @@ func Read(ctx context.Context, set *files.Set, paths []string, options Options) 
 				return refusal, false
 			}
 			states = append(states, state)
-			return state.findings, len(state.instances) > 0 || !state.lost
+			return state.Findings, len(state.instances) > 0 || !state.lost
 		},
 	}.ReadPaths(ctx, set, paths)
 
+	report := &files.Report{Findings: findings}
 	for _, state := range states {
-		findings = append(findings, state.describe(options)...)
+		state.describe(report, options)
 	}
-	states, copies := dropCopies(states)
-	clashes := assignNamespaces(states, options.Namespace)
-	claims := graph.Claims{Findings: slices.Concat(findings, copies, clashes)}
-	budget := maxDependencies
+	states = dropCopies(report, states)
+	assignNamespaces(report, states, options.Namespace)
+	var definitions []*graph.Definition
 	for _, state := range states {
-		definitions, faults := state.define()
-		claims.Definitions = append(claims.Definitions, definitions...)
-		claims.Findings = append(claims.Findings, faults...)
+		definitions = append(definitions, state.define(report)...)
+		state.indexValues()
 	}
-	exporters := exportersAmong(states)
+	l := linker{Report: report, states: states, budget: maxDependencies, origins: map[*instance][]*state{}}
 	for _, state := range states {
-		claims.Findings = append(claims.Findings, link(state, exporters, &budget)...)
+		l.link(state)
 	}
-	return claims, err
+	return graph.Claims{Definitions: definitions, Findings: report.Findings}, err
 }
 
 // define gives each managed instance its reference, in the state's namespace.
-func (s *state) define() (definitions []*graph.Definition, findings []graph.Finding) {
+func (s *state) define(report *files.Report) (definitions []*graph.Definition) {
 	uses := map[string]int{}
 	for _, instance := range s.instances {
 		if instance.definition == nil {
@@ -72,22 +70,19 @@ func (s *state) define() (definitions []*graph.Definition, findings []graph.Find
 		entity := &instance.definition.Entity
 		// Keys may differ only in case, which references lack, or in a credential.
 		name := strings.ToLower(entity.Name)
-		if uses[name]++; uses[name] > 1 {
+		uses[name]++
+		if uses[name] > 1 {
 			name = fmt.Sprintf("%s~%d", name, uses[name])
 		}
 		var err error
 		if entity.Ref, err = refs.New(graph.KindResource, s.namespace, name); err != nil {
-			findings = append(findings, files.Lost("invalid-resource", entity.Origin, errLongAddress))
+			report.Lose("invalid-resource", entity.Origin, errLongAddress)
 			instance.definition = nil
 			continue
 		}
 		definitions = append(definitions, instance.definition)
 	}
-	return definitions, findings
+	return definitions
 }
 
 var errLongAddress = errors.New("this resource is left out for its address: " + refs.ErrTooLong.Error())
-
-func ignored(rule string, origin graph.Origin, message string) graph.Finding {
-	return graph.Finding{Rule: rule, Effect: graph.Ignored, Origin: origin, Message: message}
-}
