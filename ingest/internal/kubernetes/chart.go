@@ -2,6 +2,7 @@ package kubernetes
 
 import (
 	"cmp"
+	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -41,8 +42,11 @@ func (r *fileReader) addChart(chart fields) {
 	for _, file := range r.filesIn(".", 1, valuesFile) {
 		c.variables = append(c.variables, variablesInValues(file)...)
 	}
-	for _, file := range r.filesIn("templates", anyDepth, templateFile) {
-		c.variables = append(c.variables, variablesInTemplate(file)...)
+	// A library's templates run in the charts that include them.
+	if chart.text("type") != "library" {
+		for _, file := range r.filesIn("templates", anyDepth, templateFile) {
+			c.variables = append(c.variables, variablesInTemplate(file)...)
+		}
 	}
 	if len(c.variables) == 0 {
 		return
@@ -107,11 +111,17 @@ func variablesInTemplate(file files.Whole) (all []variable) {
 	}
 	for _, v := range settingsOfLines(text) {
 		v.origin, v.incidental = origin, true
-		if !ownValue.MatchString(v.name) && namesTarget(v) {
+		if !ownValue.MatchString(v.name) && slices.ContainsFunc(hostsIn(v.name, v.value), mayBeInCluster) {
 			all = append(all, v)
 		}
 	}
 	return all
+}
+
+// mayBeInCluster keeps a link in a template's comment from making a workload of the chart.
+func mayBeInCluster(h host) bool {
+	_, qualified := withoutClusterDomain(h.name)
+	return qualified || !topLevelDomain.MatchString(strings.TrimPrefix(path.Ext(h.name), "."))
 }
 
 // addUnrenderedCharts adds those of which no workload is in the input.

@@ -23,3 +23,15 @@ func TestAChartNeedsWhatItsValuesNameUntilItIsRendered(t *testing.T) {
 	equal(t, names(claims), []string{"Deployment a", "Deployment db"})
 	equal(t, doubted(claims), nil)
 }
+
+func TestOnlyAnAddressInATemplateMakesAChartAWorkload(t *testing.T) {
+	claims, err := readTree(t, map[string]string{
+		"db.yaml":      served("db"),
+		"a/Chart.yaml": "name: a", "a/templates/_a.tpl": "url: jdbc:postgresql://db/{{ .Values.name }}",
+		"b/Chart.yaml": "name: b", "b/templates/_b.tpl": "{{/*\nSee https://example.com/help\n*/}}",
+		"c/Chart.yaml": "name: c\ntype: library", "c/templates/_c.tpl": "url: http://db",
+	}, ".")
+	equal(t, err, nil)
+	equal(t, names(claims), []string{"Chart a", "Deployment db"})
+	equal(t, edges(claims), []string{"a -> db"})
+}
