@@ -3,6 +3,7 @@ package eval
 import (
 	"context"
 	"fmt"
+	"github.com/catalog-context-graph/ccg/eval/internal/endpoint"
 	"slices"
 	"strings"
 
@@ -11,13 +12,14 @@ import (
 	"github.com/catalog-context-graph/ccg/graph"
 )
 
-// iterate plays an agent with a catalog API that never takes a wrong turn.
+// iterate simulates an agent that has a catalog API, and always fetches the right entity next.
 func (e *evaluation) iterate(ctx context.Context) {
 	e.measure(ctx, "iterative", func(t *trial) outcome {
 		refs := slices.Concat(t.trail.Levels...)
 		if t.Kind == question.Path {
 			// The agent stops at the first entity that names the far end.
-			if last := slices.IndexFunc(refs, func(ref graph.Ref) bool { return slices.Contains(e.catalog.Needs[ref], t.To) }); last >= 0 {
+			needsEnd := func(ref graph.Ref) bool { return slices.Contains(e.catalog.Needs[ref], t.To) }
+			if last := slices.IndexFunc(refs, needsEnd); last >= 0 {
 				refs = refs[:last+1]
 			}
 		}
@@ -35,7 +37,7 @@ func (e *evaluation) fetch(t *trial, refs []graph.Ref, calls int) outcome {
 	for _, ref := range refs {
 		text.WriteString(e.documents.Fetch(ref))
 	}
-	return e.scoreText(t, text.String()).costing(calls, text.Len())
+	return e.scoreText(t, text.String()).withCost(calls, text.Len())
 }
 
 // queries returns the question as asked, and the names in it alone.
@@ -64,7 +66,7 @@ func (e *evaluation) retrieveByMeaning(ctx context.Context) {
 		}
 	}
 	e.Logf("embedding %d texts with %s", len(texts), e.Embeddings.Model)
-	vectors, err := e.Embeddings.client().Embed(ctx, texts)
+	vectors, err := endpoint.New(e.Embeddings.URL, e.Embeddings.Model, e.Embeddings.Key).Embed(ctx, texts)
 	e.retrieve(ctx, "dense", func(query string) []int {
 		return rank.Nearest(vectors[:len(e.documents.Texts)], vectors[positions[query]])
 	}, err)
@@ -88,7 +90,7 @@ func (e *evaluation) retrieve(ctx context.Context, method string, rank func(quer
 				for _, at := range ranked[query][:min(len(ranked[query]), k)] {
 					text.WriteString(e.documents.Texts[at])
 				}
-				tried := e.scoreText(t, text.String()).costing(1, text.Len())
+				tried := e.scoreText(t, text.String()).withCost(1, text.Len())
 				if i == 0 || len(tried.found) > len(best.found) {
 					best = tried
 				}

@@ -25,11 +25,12 @@ func (e *evaluation) askModel(ctx context.Context) {
 	if e.Chat.URL == "" {
 		return
 	}
-	client := e.Chat.client()
+	client := endpoint.New(e.Chat.URL, e.Chat.Model, e.Chat.Key)
 	e.measure(ctx, "chat-retrieval", func(t *trial) outcome {
 		e.Logf("asking %s question %s, with retrieved text", e.Chat.Model, t.ID)
-		reply, err := client.Chat(ctx, opening(task, "Documents from the catalog:\n"+t.retrieved+"\nQuestion: "+t.Ask))
-		return e.scoreReply(t, reply, err).costing(1, len(t.retrieved))
+		reply, err := client.Chat(ctx,
+			firstMessages(task, "Documents from the catalog:\n"+t.retrieved+"\nQuestion: "+t.Ask))
+		return e.scoreReply(t, reply, err).withCost(1, len(t.retrieved))
 	})
 	e.measure(ctx, "chat-tools", func(t *trial) outcome {
 		e.Logf("asking %s question %s, with the tools", e.Chat.Model, t.ID)
@@ -37,7 +38,7 @@ func (e *evaluation) askModel(ctx context.Context) {
 	})
 }
 
-func opening(system, user string) openai.ChatCompletionRequest {
+func firstMessages(system, user string) openai.ChatCompletionRequest {
 	return openai.ChatCompletionRequest{Messages: []openai.ChatCompletionMessage{
 		{Role: openai.ChatMessageRoleSystem, Content: system}, {Role: openai.ChatMessageRoleUser, Content: user},
 	}}
@@ -60,8 +61,8 @@ func (e *evaluation) scoreReply(t *trial, reply openai.ChatCompletionChoice, err
 }
 
 func (e *evaluation) converse(ctx context.Context, client *endpoint.Client, t *trial) outcome {
-	request := opening(tools.Instructions+"\n"+task, t.Ask)
-	request.Tools = declarations()
+	request := firstMessages(tools.Instructions+"\n"+task, t.Ask)
+	request.Tools = toolDeclarations()
 	calls, bytes := 0, 0
 	for round := 0; ; round++ {
 		switch round {
@@ -75,7 +76,7 @@ func (e *evaluation) converse(ctx context.Context, client *endpoint.Client, t *t
 		}
 		reply, err := client.Chat(ctx, request)
 		if err != nil || len(reply.Message.ToolCalls) == 0 || round == toolRounds {
-			return e.scoreReply(t, reply, err).costing(calls, bytes)
+			return e.scoreReply(t, reply, err).withCost(calls, bytes)
 		}
 		request.Messages = append(request.Messages, reply.Message)
 		for _, call := range reply.Message.ToolCalls {
@@ -84,7 +85,9 @@ func (e *evaluation) converse(ctx context.Context, client *endpoint.Client, t *t
 				return outcome{err: err}
 			}
 			calls, bytes = calls+1, bytes+len(result)
-			request.Messages = append(request.Messages, openai.ChatCompletionMessage{Role: openai.ChatMessageRoleTool, ToolCallID: call.ID, Content: result})
+			request.Messages = append(request.Messages, openai.ChatCompletionMessage{
+				Role: openai.ChatMessageRoleTool, ToolCallID: call.ID, Content: result,
+			})
 		}
 	}
 }
@@ -106,7 +109,7 @@ func (e *evaluation) callForModel(ctx context.Context, call openai.FunctionCall)
 	return string(answer), nil
 }
 
-func declarations() (all []openai.Tool) {
+func toolDeclarations() (all []openai.Tool) {
 	for _, tool := range tools.All() {
 		all = append(all, openai.Tool{Type: openai.ToolTypeFunction, Function: &openai.FunctionDefinition{
 			Name: tool.Name, Description: tool.Description, Parameters: tool.InputSchema(),

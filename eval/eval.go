@@ -8,11 +8,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/catalog-context-graph/ccg"
 	"github.com/catalog-context-graph/ccg/eval/internal/catalog"
-	"github.com/catalog-context-graph/ccg/eval/internal/endpoint"
 	"github.com/catalog-context-graph/ccg/eval/internal/question"
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/internal/sets"
@@ -64,10 +62,6 @@ type Endpoint struct {
 	URL, Model, Key string
 }
 
-func (e Endpoint) client() *endpoint.Client {
-	return endpoint.New(e.URL, e.Model, e.Key)
-}
-
 // evaluation is the state of one Run.
 type evaluation struct {
 	Options
@@ -95,8 +89,9 @@ func Run(ctx context.Context, options Options) (json.RawMessage, error) {
 	if e.documents, err = e.catalog.Documents(e.FromFiles); err != nil {
 		return nil, err
 	}
-	for _, approaches := range []func(context.Context){e.askGraph, e.iterate, e.retrieveByWords, e.retrieveByMeaning, e.askModel} {
-		if approaches(ctx); ctx.Err() != nil {
+	stages := []func(context.Context){e.askGraph, e.iterate, e.retrieveByWords, e.retrieveByMeaning, e.askModel}
+	for _, stage := range stages {
+		if stage(ctx); ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
 	}
@@ -151,7 +146,7 @@ func (e *evaluation) measure(ctx context.Context, approach string, try func(*tri
 func (e *evaluation) failures() error {
 	var all []error
 	for _, approach := range e.approaches {
-		failed := slices.DeleteFunc(slices.Clone(e.trials), func(t *trial) bool { return t.outcomes[approach].err == nil })
+		failed := sets.Filter(e.trials, func(t *trial) bool { return t.outcomes[approach].err != nil })
 		if len(failed) > 0 {
 			all = append(all, fmt.Errorf("%s has no score for %d of %d questions; the first is %s: %w",
 				approach, len(failed), len(e.trials), failed[0].ID, failed[0].outcomes[approach].err))

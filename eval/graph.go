@@ -51,7 +51,7 @@ func (e *evaluation) callTool(ctx context.Context, t *trial, maxCalls int) outco
 		}
 		if bytes += len(encoded); calls >= maxCalls || answer.Omitted[tool.list] == 0 || answer.NextOffset == 0 {
 			delete(refs, t.About)
-			return t.scoreRefs(refs).costing(calls, bytes)
+			return t.scoreRefs(refs).withCost(calls, bytes)
 		}
 		arguments["offset"] = answer.NextOffset
 	}
@@ -67,7 +67,9 @@ type toolAnswer struct {
 }
 
 func (a toolAnswer) refs(kind question.Kind) []graph.Ref {
-	rows := map[question.Kind][]struct{ Ref graph.Ref }{question.Breaks: a.Affected, question.Page: a.Teams, question.Needs: a.Dependencies}[kind]
+	rows := map[question.Kind][]struct{ Ref graph.Ref }{
+		question.Breaks: a.Affected, question.Page: a.Teams, question.Needs: a.Dependencies,
+	}[kind]
 	refs := a.Escalation
 	for _, row := range rows {
 		refs = append(refs, row.Ref)

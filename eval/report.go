@@ -5,6 +5,7 @@ import (
 
 	"github.com/catalog-context-graph/ccg/eval/internal/question"
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
 // missesShown bounds the misses listed for one question.
@@ -70,8 +71,9 @@ type questionRow struct {
 
 func (e *evaluation) report() report {
 	r := report{
-		QuestionsTotal: len(e.trials), OwnDocuments: e.documents.Own, RebuiltDocuments: len(e.documents.Texts) - e.documents.Own,
-		MaxCalls: e.MaxCalls, EmbeddingsModel: e.Embeddings.Model, ChatModel: e.Chat.Model,
+		QuestionsTotal: len(e.trials), MaxCalls: e.MaxCalls,
+		OwnDocuments: e.documents.Own, RebuiltDocuments: len(e.documents.Texts) - e.documents.Own,
+		EmbeddingsModel: e.Embeddings.Model, ChatModel: e.Chat.Model,
 	}
 	if e.Questions == "" {
 		r.Seed = &e.Seed
@@ -109,10 +111,14 @@ func (r *report) add(approach string, trials []*trial) {
 			byHops[min(t.trail.Hops[ref], 4)].sum++
 		}
 	}
-	r.Approaches = append(r.Approaches, approachRow{approach, recall.to(3), precision.to(3), calls.to(1), bytes.to(0), recall.count, len(trials) - recall.count})
-	r.ByHops = append(r.ByHops, hopsRow{approach, byHops[1].to(3), byHops[2].to(3), byHops[3].to(3), byHops[4].to(3), byHops[0].to(3)})
+	r.Approaches = append(r.Approaches, approachRow{
+		approach, recall.to(3), precision.to(3), calls.to(1), bytes.to(0), recall.count, len(trials) - recall.count,
+	})
+	at := func(hops int) *float64 { return byHops[hops].to(3) }
+	r.ByHops = append(r.ByHops, hopsRow{approach, at(1), at(2), at(3), at(4), at(0)})
+	of := func(kind question.Kind) *float64 { return byKind[kind].to(3) }
 	r.ByKind = append(r.ByKind, kindsRow{
-		approach, byKind[question.Breaks].to(3), byKind[question.Page].to(3), byKind[question.Needs].to(3), byKind[question.Path].to(3), byKind[question.Owner].to(3),
+		approach, of(question.Breaks), of(question.Page), of(question.Needs), of(question.Path), of(question.Owner),
 	})
 }
 
@@ -126,7 +132,8 @@ func (t *trial) row() questionRow {
 			row.Errors[approach] = o.err.Error()
 			continue
 		}
-		row.Recall[approach], row.Calls[approach], row.Bytes[approach] = rounded(share(len(o.found), len(t.Expect)), 3), o.calls, o.bytes
+		row.Recall[approach] = rounded(share(len(o.found), len(t.Expect)), 3)
+		row.Calls[approach], row.Bytes[approach] = o.calls, o.bytes
 		if o.given > 0 {
 			row.Precision[approach] = rounded(share(o.right, o.given), 3)
 		}
@@ -135,14 +142,8 @@ func (t *trial) row() questionRow {
 		}
 	}
 	if o := t.outcomes[graphApproach]; o.err == nil {
-		// What was found is in the order of what was expected.
-		for _, ref := range t.Expect {
-			if len(o.found) > 0 && o.found[0] == ref {
-				o.found = o.found[1:]
-			} else if len(row.GraphMissed) < missesShown {
-				row.GraphMissed = append(row.GraphMissed, ref)
-			}
-		}
+		missed := sets.Without(t.Expect, o.found)
+		row.GraphMissed = missed[:min(len(missed), missesShown)]
 	}
 	return row
 }

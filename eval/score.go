@@ -5,6 +5,7 @@ import (
 
 	"github.com/catalog-context-graph/ccg/eval/internal/question"
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
 // trial is a question, and how each approach did on it.
@@ -30,14 +31,9 @@ type outcome struct {
 }
 
 // scoreRefs is strict: only the exact reference counts.
-func (t *trial) scoreRefs(refs map[graph.Ref]bool) (o outcome) {
-	for _, ref := range t.Expect {
-		if refs[ref] {
-			o.found = append(o.found, ref)
-		}
-	}
-	o.given, o.right = len(refs), len(o.found)
-	return o
+func (t *trial) scoreRefs(refs map[graph.Ref]bool) outcome {
+	found := sets.Filter(t.Expect, func(ref graph.Ref) bool { return refs[ref] })
+	return outcome{found: found, given: len(refs), right: len(found)}
 }
 
 // scoreText is generous: a name counts wherever it stands. The question's own
@@ -51,14 +47,15 @@ func (e *evaluation) scoreText(t *trial, text string) (o outcome) {
 	}
 	o.given, o.right = len(expected), len(expected)
 	for name := range names {
-		if !expected[name] && name != t.About.Name() && name != t.To.Name() && slices.ContainsFunc(e.catalog.Called(name), t.Admits) {
+		isAsked := name == t.About.Name() || name == t.To.Name()
+		if !expected[name] && !isAsked && slices.ContainsFunc(e.catalog.Called(name), t.Admits) {
 			o.given++
 		}
 	}
 	return o
 }
 
-func (o outcome) costing(calls, bytes int) outcome {
+func (o outcome) withCost(calls, bytes int) outcome {
 	o.calls, o.bytes = calls, bytes
 	return o
 }

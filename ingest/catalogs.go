@@ -28,7 +28,7 @@ func readCatalogs(ctx context.Context, r request) (backstage.Claims, error) {
 		manifests.Findings = append(manifests.Findings, unreadSnapshots(listing)...)
 	}
 	others := []graph.Claims{manifests, resources, pages}
-	claims, err := backstage.Read(ctx, listing, r.Keys.withDefaults(), r.Memo.ofCatalogs())
+	claims, err := backstage.Read(ctx, listing, r.Keys.forCatalogs(), r.Memo.ofCatalogs())
 	for _, other := range others {
 		claims.Definitions = append(claims.Definitions, other.Definitions...)
 		claims.Exchanges = append(claims.Exchanges, other.Exchanges...)

@@ -11,12 +11,13 @@ import (
 )
 
 // dropDuplicates keeps one definition of each entity, as Backstage does: the
-// last one in the first file that has any. Those that join are no duplicates.
-func dropDuplicates(definitions []*graph.Definition) ([]*graph.Definition, []graph.Finding, losers) {
+// last one in the first file that has any. A definition with Joins is merged later, and is no duplicate.
+func dropDuplicates(definitions []*graph.Definition) ([]*graph.Definition, []graph.Finding, droppedDuplicates) {
 	winners := make(map[graph.Ref]*graph.Definition, len(definitions))
 	for _, definition := range definitions {
 		entity := &definition.Entity
-		if winner := winners[entity.Ref]; definition.Joins == 0 && (winner == nil || winner.Entity.Origin.File == entity.Origin.File) {
+		winner := winners[entity.Ref]
+		if definition.Joins == 0 && (winner == nil || winner.Entity.Origin.File == entity.Origin.File) {
 			winners[entity.Ref] = definition
 		}
 	}
@@ -25,11 +26,12 @@ func dropDuplicates(definitions []*graph.Definition) ([]*graph.Definition, []gra
 	}
 
 	var findings []graph.Finding
-	dropped := losers{}
+	dropped := droppedDuplicates{}
 	kept := slices.DeleteFunc(definitions, func(definition *graph.Definition) bool {
 		entity := &definition.Entity
 		winner := winners[entity.Ref]
-		if winner != definition && definition.Joins == 0 {
+		loses := winner != definition && definition.Joins == 0
+		if loses {
 			dropped[winner] = append(dropped[winner], entity)
 			findings = append(findings, graph.Finding{
 				Rule: "duplicate-entity", Effect: effectOfDropping(definition, winner), Origin: entity.Origin,
@@ -38,16 +40,16 @@ func dropDuplicates(definitions []*graph.Definition) ([]*graph.Definition, []gra
 					entity.Ref, entity.Origin, winner.Entity.Origin),
 			})
 		}
-		return winner != definition && definition.Joins == 0
+		return loses
 	})
 	return kept, findings, dropped
 }
 
-// losers holds the dropped duplicates of each definition.
-type losers map[*graph.Definition][]*graph.Entity
+// droppedDuplicates holds the dropped duplicates of each definition.
+type droppedDuplicates map[*graph.Definition][]*graph.Entity
 
 // noteOnWinners replaces each winner by a clone that knows of its duplicates.
-func (l losers) noteOnWinners(definitions []*graph.Definition) {
+func (l droppedDuplicates) noteOnWinners(definitions []*graph.Definition) {
 	for i, winner := range definitions {
 		if dropped := l[winner]; dropped != nil {
 			definitions[i] = winner.Clone()
@@ -58,7 +60,7 @@ func (l losers) noteOnWinners(definitions []*graph.Definition) {
 	}
 }
 
-// noteDuplicate keeps the winner from hiding a change to the loser's contract.
+// noteDuplicate records the dropped copy's contract on the winner, so that check sees a change to it.
 func noteDuplicate(winner, loser *graph.Entity) {
 	if digest := digestOfContract(loser); digest != digestOfContract(winner) {
 		noted := *cmp.Or(winner.Specification, &graph.Specification{})
@@ -68,9 +70,9 @@ func noteDuplicate(winner, loser *graph.Entity) {
 }
 
 func digestOfContract(entity *graph.Entity) string {
-	specification, message := cmp.Or(entity.Specification, &graph.Specification{}), cmp.Or(entity.Message, &graph.Message{})
+	api, message := cmp.Or(entity.Specification, &graph.Specification{}), cmp.Or(entity.Message, &graph.Message{})
 	schema := cmp.Or(message.Schema, &graph.Schema{})
-	contract := []any{specification.Digest, specification.Parts, schema.Text, schema.Digest, message.Channels, message.Delivery}
+	contract := []any{api.Digest, api.Parts, schema.Text, schema.Digest, message.Channels, message.Delivery}
 	return fmt.Sprintf("%.16x", sha256.Sum256(fmt.Appendf(nil, "%q", contract)))
 }
 

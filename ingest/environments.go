@@ -17,7 +17,7 @@ type Environments struct {
 }
 
 func (e Environments) label(claims *graph.Claims) {
-	e.labelCopies(claims.Definitions)
+	e.labelPreProduction(claims.Definitions)
 	fallback := cmp.Or(e.Names.Of(e.Default), graph.EnvironmentNamed(e.Default))
 	if fallback == "" && len(e.Names) == 0 {
 		return
@@ -39,12 +39,12 @@ func (e Environments) label(claims *graph.Claims) {
 		}
 		log.Deploys, _ = graph.MergeDeploys(log.Deploys)
 	}
-	claims.Workloads = mergeCopies(claims.Workloads)
+	claims.Workloads = mergeWorkloads(claims.Workloads)
 }
 
-// labelCopies keeps a resource that is tagged as staging's, or the like, out of production. Without one
+// labelPreProduction keeps a resource that is tagged as staging's, or the like, out of production. Without one
 // that is tagged as production's the tag is passed over, as the company may have nothing else.
-func (e Environments) labelCopies(definitions []*graph.Definition) {
+func (e Environments) labelPreProduction(definitions []*graph.Definition) {
 	environmentOf := func(definition *graph.Definition) string {
 		if definition.Evidence != graph.InCode || definition.Entity.Labels["environment"] == "" {
 			return ""
@@ -52,7 +52,8 @@ func (e Environments) labelCopies(definitions []*graph.Definition) {
 		tag := definition.Entity.Labels["environment"]
 		return cmp.Or(e.Names.Of(tag), graph.EnvironmentNamed(tag))
 	}
-	if !slices.ContainsFunc(definitions, func(definition *graph.Definition) bool { return environmentOf(definition) == graph.Production }) {
+	isProduction := func(definition *graph.Definition) bool { return environmentOf(definition) == graph.Production }
+	if !slices.ContainsFunc(definitions, isProduction) {
 		return
 	}
 	for at, definition := range definitions {
@@ -62,17 +63,19 @@ func (e Environments) labelCopies(definitions []*graph.Definition) {
 	}
 }
 
-// mergeCopies merges the workloads that only their environments had kept apart.
-func mergeCopies(workloads []*graph.Workload) []*graph.Workload {
+// mergeWorkloads merges the workloads that only their environments had kept apart.
+func mergeWorkloads(workloads []*graph.Workload) []*graph.Workload {
 	firsts := map[[4]string]*graph.Workload{}
 	return slices.DeleteFunc(workloads, func(workload *graph.Workload) bool {
-		key := [4]string{workload.Kind, workload.ID.Namespace, workload.ID.Name, cmp.Or(workload.ID.Environment, graph.Production)}
+		id := workload.ID
+		key := [4]string{workload.Kind, id.Namespace, id.Name, cmp.Or(id.Environment, graph.Production)}
 		first := firsts[key]
 		if first == nil {
 			firsts[key] = workload
 			return false
 		}
-		first.Needs, first.Doubts = slices.Concat(first.Needs, workload.Needs), slices.Concat(first.Doubts, workload.Doubts)
+		first.Needs = slices.Concat(first.Needs, workload.Needs)
+		first.Doubts = slices.Concat(first.Doubts, workload.Doubts)
 		first.Addresses = sets.Sorted(slices.Concat(first.Addresses, workload.Addresses))
 		return true
 	})

@@ -14,19 +14,18 @@ import (
 	"github.com/catalog-context-graph/ccg/ingest/internal/servicegraph"
 	"github.com/catalog-context-graph/ccg/ingest/internal/snapshots"
 	"github.com/catalog-context-graph/ccg/ingest/internal/terraform"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
-// CatalogFlag is the flag of Inputs.Catalogs.
-const CatalogFlag = "catalog"
-
-const callsFlag = "service-graph"
+// The flags of Inputs.Catalogs and Inputs.ServiceGraphs.
+const CatalogFlag, CallsFlag = "catalog", "service-graph"
 
 // formats lists every kind of input. Flags, settings keys, watched paths and the inputs that a push
 // remembers all come from here. Where two define one entity, the earlier wins.
 var formats = []Format{
 	onDisk(CatalogFlag, "a Backstage, EventCatalog or Autocatalog file or folder at `PATH`", readCatalogs),
 	onServer("backstage", "the Backstage at `URL`", "BACKSTAGE_TOKEN", readBackstage),
-	onDisk(callsFlag, "observed calls at `PATH`: metrics, dependencies or traces", readCalls),
+	onDisk(CallsFlag, "observed calls at `PATH`: metrics, dependencies or traces", readCalls),
 	// Prometheus has no reader of its own: readCalls asks it.
 	onServer("prometheus", "the service graph in the Prometheus at `URL`", "PROMETHEUS_TOKEN", nil),
 	onDisk("incidents", "past incidents at `PATH`, in JSON or CSV", pathsOnly(incidents.Read)),
@@ -59,12 +58,12 @@ func onServer(flag, usage, variable string, read reader) Format {
 
 // FileFormats lists the formats that take paths.
 func FileFormats() []Format {
-	return slices.DeleteFunc(slices.Clone(formats), func(format Format) bool { return format.TokenVariable != "" })
+	return sets.Filter(formats, func(format Format) bool { return format.TokenVariable == "" })
 }
 
 // ServerFormats lists the formats that take a URL.
 func ServerFormats() []Format {
-	return slices.DeleteFunc(slices.Clone(formats), func(format Format) bool { return format.TokenVariable == "" })
+	return sets.Filter(formats, func(format Format) bool { return format.TokenVariable != "" })
 }
 
 // Paths returns the paths of the format with that flag.
@@ -80,7 +79,7 @@ func (in *Inputs) SetPaths(flag string, paths []string) {
 	if field := in.pathsField(flag); field != nil {
 		*field = paths
 	} else {
-		in.paths = with(in.paths, flag, paths)
+		in.paths = copyWith(in.paths, flag, paths)
 	}
 }
 
@@ -105,7 +104,7 @@ func (in *Inputs) SetServer(flag string, server Server) {
 	if field := in.serverField(flag); field != nil {
 		*field = server
 	} else {
-		in.servers = with(in.servers, flag, server)
+		in.servers = copyWith(in.servers, flag, server)
 	}
 }
 
@@ -117,7 +116,7 @@ func (in Inputs) HasServer() bool {
 // pathsField returns nil for a format without a field of its own, which none needs.
 func (in *Inputs) pathsField(flag string) *[]string {
 	return map[string]*[]string{
-		CatalogFlag: &in.Catalogs, callsFlag: &in.ServiceGraphs, "incidents": &in.Incidents,
+		CatalogFlag: &in.Catalogs, CallsFlag: &in.ServiceGraphs, "incidents": &in.Incidents,
 		"terraform": &in.Terraform, "kubernetes": &in.Kubernetes, "snapshot": &in.Snapshots,
 	}[flag]
 }
@@ -126,7 +125,7 @@ func (in *Inputs) serverField(flag string) *Server {
 	return map[string]*Server{"backstage": &in.Backstage, "prometheus": &in.Prometheus}[flag]
 }
 
-func with[V any](old map[string]V, key string, value V) map[string]V {
+func copyWith[V any](old map[string]V, key string, value V) map[string]V {
 	changed := map[string]V{}
 	maps.Copy(changed, old)
 	changed[key] = value
@@ -149,35 +148,37 @@ type reader func(context.Context, request) (backstage.Claims, error)
 // pathsOnly adapts the Read of a format that has no options.
 func pathsOnly(read func(context.Context, *files.Set, []string) (graph.Claims, error)) reader {
 	return func(ctx context.Context, r request) (backstage.Claims, error) {
-		return complete(read(ctx, r.set, r.given))
+		return asReaderResult(read(ctx, r.set, r.given))
 	}
 }
 
-func complete(claims graph.Claims, err error) (backstage.Claims, error) {
+func asReaderResult(claims graph.Claims, err error) (backstage.Claims, error) {
 	return backstage.Claims{Claims: claims}, err
 }
 
 func readBackstage(ctx context.Context, r request) (backstage.Claims, error) {
-	return backstage.Server(r.Backstage).Read(ctx, r.Keys.withDefaults(), r.defined)
+	return backstage.Server(r.Backstage).Read(ctx, r.Keys.forCatalogs(), r.defined)
 }
 
 func readCalls(ctx context.Context, r request) (backstage.Claims, error) {
-	server := servicegraph.Prometheus{URL: r.Prometheus.URL, Token: r.Prometheus.Token, Selector: r.PrometheusSelector, Headers: r.PrometheusHeaders}
-	return complete(servicegraph.Read(ctx, r.set, servicegraph.Inputs{
+	server := servicegraph.Prometheus{
+		URL: r.Prometheus.URL, Token: r.Prometheus.Token, Selector: r.PrometheusSelector, Headers: r.PrometheusHeaders,
+	}
+	return asReaderResult(servicegraph.Read(ctx, r.set, servicegraph.Inputs{
 		Paths: r.given, Prometheus: server, Window: r.Window, Environments: r.Environments.Names,
 	}))
 }
 
 func readTerraform(ctx context.Context, r request) (backstage.Claims, error) {
-	return complete(terraform.Read(ctx, r.set, r.given, terraform.Options{
+	return asReaderResult(terraform.Read(ctx, r.set, r.given, terraform.Options{
 		Namespace: r.TerraformNamespace, OwnerKeys: r.Keys.owner(), EntityKeys: r.Keys.entity(), NoteTag: r.noteTag,
 	}))
 }
 
 func readDeploys(ctx context.Context, r request) (backstage.Claims, error) {
-	return complete(deploys.Read(ctx, r.set, r.given, r.Environments.Names))
+	return asReaderResult(deploys.Read(ctx, r.set, r.given, r.Environments.Names))
 }
 
 func readKubernetes(ctx context.Context, r request) (backstage.Claims, error) {
-	return complete(kubernetes.Read(ctx, r.set, r.given, r.Keys.owner(), r.Environments.Names, r.Cluster))
+	return asReaderResult(kubernetes.Read(ctx, r.set, r.given, r.Keys.owner(), r.Environments.Names, r.Cluster))
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/catalog-context-graph/ccg/ingest/internal/backstage"
 	"github.com/catalog-context-graph/ccg/ingest/internal/files"
 	"github.com/catalog-context-graph/ccg/ingest/internal/kubernetes"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
 // Inputs names the files and folders to read. Where two files define one
@@ -71,15 +72,28 @@ type Keys struct {
 	TierNames []string
 }
 
-func (k Keys) withDefaults() backstage.Keys {
+// DefaultKeys returns the keys that are read when none is given.
+func DefaultKeys() Keys {
+	return Keys{
+		Tier: "cloudandsre.com/tier", Runbook: "cloudandsre.com/runbook", PagerDuty: "pagerduty.com/service-id",
+		ServiceName: "opentelemetry.io/service-name", Addresses: "cloudandsre.com/addresses",
+		Soft: "cloudandsre.com/soft-dependencies", SoftForAll: "cloudandsre.com/soft-for-all",
+		Owner:  strings.Fields("backstage.io/owner backstage-owner owner team squad owner-team owning-team"),
+		Entity: strings.Fields("backstage.io/entity backstage-entity service service-name app application component"),
+	}
+}
+
+// forCatalogs has no default for Owner, which counts in a catalog only if it is given.
+func (k Keys) forCatalogs() backstage.Keys {
+	usual := DefaultKeys()
 	return backstage.Keys{
-		Tier:        cmp.Or(k.Tier, "cloudandsre.com/tier"),
-		Runbook:     cmp.Or(k.Runbook, "cloudandsre.com/runbook"),
-		PagerDuty:   cmp.Or(k.PagerDuty, "pagerduty.com/service-id"),
-		ServiceName: cmp.Or(k.ServiceName, "opentelemetry.io/service-name"),
-		Soft:        cmp.Or(k.Soft, "cloudandsre.com/soft-dependencies"),
-		SoftForAll:  cmp.Or(k.SoftForAll, "cloudandsre.com/soft-for-all"),
-		Addresses:   cmp.Or(k.Addresses, "cloudandsre.com/addresses"),
+		Tier:        cmp.Or(k.Tier, usual.Tier),
+		Runbook:     cmp.Or(k.Runbook, usual.Runbook),
+		PagerDuty:   cmp.Or(k.PagerDuty, usual.PagerDuty),
+		ServiceName: cmp.Or(k.ServiceName, usual.ServiceName),
+		Soft:        cmp.Or(k.Soft, usual.Soft),
+		SoftForAll:  cmp.Or(k.SoftForAll, usual.SoftForAll),
+		Addresses:   cmp.Or(k.Addresses, usual.Addresses),
 		Owner:       strings.Join(k.Owner, ","),
 		TierNames:   strings.Join(k.TierNames, "\n"),
 	}
@@ -88,7 +102,7 @@ func (k Keys) withDefaults() backstage.Keys {
 // CheckTierName returns an error unless a text can be among Keys.TierNames.
 func CheckTierName(text string) error {
 	word, number, _ := strings.Cut(text, "=")
-	if strings.TrimSpace(word) == "" || strings.Contains(text, "\n") || !IsTier(number) {
+	if strings.TrimSpace(word) == "" || strings.Contains(text, "\n") || graph.ParseTier(number) == nil {
 		return fmt.Errorf("%.60q names no tier: write WORD=NUMBER, as in gold=1", text)
 	}
 	return nil
@@ -98,14 +112,14 @@ func (k Keys) owner() []string {
 	if len(k.Owner) > 0 {
 		return k.Owner
 	}
-	return []string{"backstage.io/owner", "backstage-owner", "owner", "team", "squad", "owner-team", "owning-team"}
+	return DefaultKeys().Owner
 }
 
 func (k Keys) entity() []string {
 	if len(k.Entity) > 0 {
 		return k.Entity
 	}
-	return []string{"backstage.io/entity", "backstage-entity", "service", "service-name", "app", "application", "component"}
+	return DefaultKeys().Entity
 }
 
 // Result is what one Read found.
@@ -139,13 +153,14 @@ func Read(ctx context.Context, inputs Inputs) (*Result, error) {
 		return inputs.Memo.read(ctx, format, request{inputs, result.seen, inputs.Paths(format.Flag), all.Definitions})
 	}
 	// Reading calls takes several times the memory that they keep, so it comes while little else is held.
-	calls, callsErr := read(formats[slices.IndexFunc(formats, func(format Format) bool { return format.Flag == callsFlag })])
+	isCalls := func(format Format) bool { return format.Flag == CallsFlag }
+	calls, callsErr := read(formats[slices.IndexFunc(formats, isCalls)])
 	for _, format := range formats {
 		if format.read == nil {
 			continue
 		}
 		part, err := calls, callsErr
-		if format.Flag != callsFlag {
+		if !isCalls(format) {
 			part, err = read(format)
 		}
 		parts, failures = append(parts, part), append(failures, err)
@@ -158,16 +173,16 @@ func Read(ctx context.Context, inputs Inputs) (*Result, error) {
 	for _, part := range parts {
 		all.Findings = append(all.Findings, result.seen.MergeLeftOut(part.Findings)...)
 	}
-	definitions, duplicates, rivals := dropDuplicates(all.Definitions)
+	definitions, duplicates, dropped := dropDuplicates(all.Definitions)
 	all.Definitions, all.Findings = definitions, append(all.Findings, duplicates...)
 	for _, part := range parts {
 		all.Exchanges = append(all.Exchanges, part.Exchanges...)
 		part.AddMessages(all)
 	}
-	rivals.noteOnWinners(all.Definitions)
+	dropped.noteOnWinners(all.Definitions)
 	matchOwnersByEmail(all.Definitions)
 	matchOwnersByTitle(all.Definitions)
-	doubtMisspelt(all.Definitions)
+	noteLikelyTypos(all.Definitions)
 	inputs.Environments.label(all)
 	inputs.Services.adjust(all)
 	all.Findings = append(all.Findings, kubernetes.HiddenAddresses(all.Workloads)...)
@@ -176,16 +191,16 @@ func Read(ctx context.Context, inputs Inputs) (*Result, error) {
 		return result, err
 	}
 	err := errors.Join(failures...)
-	if onlyCatalogsFail && isVacancy(err) {
+	if onlyCatalogsFail && onlySaysEmpty(err) {
 		result.Vacant = err
 	}
 	return result, err
 }
 
-// isVacancy reports whether an error only says that paths yield nothing, though nothing in them was lost.
-func isVacancy(err error) bool {
+// onlySaysEmpty reports whether an error only says that paths yield nothing, though nothing in them was lost.
+func onlySaysEmpty(err error) bool {
 	if joined, isJoined := err.(interface{ Unwrap() []error }); isJoined {
-		return !slices.ContainsFunc(joined.Unwrap(), func(each error) bool { return !isVacancy(each) })
+		return sets.All(joined.Unwrap(), onlySaysEmpty)
 	}
 	empty, isEmpty := errors.AsType[*EmptyError](err)
 	return isEmpty && empty.Cause.Effect != graph.Lost

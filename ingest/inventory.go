@@ -118,5 +118,6 @@ func isOpenAPIJSON(text []byte) bool {
 		OpenAPI, Swagger string
 		Info             json.RawMessage
 	}
-	return mentionsOpenAPI(text) && json.Unmarshal(text, &top) == nil && top.OpenAPI+top.Swagger != "" && top.Info != nil
+	return mentionsOpenAPI(text) && json.Unmarshal(text, &top) == nil && top.OpenAPI+top.Swagger != "" &&
+		top.Info != nil
 }

@@ -34,9 +34,9 @@ func (m *Memo) ofCatalogs() *backstage.Memo {
 	return &m.catalogs
 }
 
-// read is the format's own, unless its files and settings are those of the last time. The memo may be nil.
+// read calls the format's reader, or returns its last claims if files and settings are unchanged. The memo may be nil.
 func (m *Memo) read(ctx context.Context, format Format, r request) (claims backstage.Claims, err error) {
-	asksServer := format.Flag == callsFlag && r.Prometheus.URL != ""
+	asksServer := format.Flag == CallsFlag && r.Prometheus.URL != ""
 	if m == nil || format.Flag == CatalogFlag || len(r.given) == 0 || asksServer {
 		return format.read(ctx, r)
 	}
@@ -48,15 +48,15 @@ func (m *Memo) read(ctx context.Context, format Format, r request) (claims backs
 		r.set = all.Apart()
 		known = rememberedFormat{settings: settings, seen: r.set}
 		if known.claims, err = format.read(ctx, r); err == nil && ctx.Err() == nil {
-			m.formats = with(m.formats, format.Flag, known)
+			m.formats = copyWith(m.formats, format.Flag, known)
 		}
 	}
 	all.Absorb(known.seen)
-	return withOwnWorkloadsAndDeploys(known.claims), err
+	return cloneMutableClaims(known.claims), err
 }
 
-// withOwnWorkloadsAndDeploys copies what is changed in place later. Read itself copies calls, exchanges and findings.
-func withOwnWorkloadsAndDeploys(claims backstage.Claims) backstage.Claims {
+// cloneMutableClaims copies what is changed in place later. Read itself copies calls, exchanges and findings.
+func cloneMutableClaims(claims backstage.Claims) backstage.Claims {
 	claims.Workloads, claims.Deploys = slices.Clone(claims.Workloads), slices.Clone(claims.Deploys)
 	for i, shared := range claims.Workloads {
 		workload := *shared
@@ -71,7 +71,7 @@ func withOwnWorkloadsAndDeploys(claims backstage.Claims) backstage.Claims {
 	return claims
 }
 
-// editable puts a clone in the place of a definition that a memo may hold, unless one is there, and returns it.
+// editable returns the definition at an index for changing. It clones it first, once, as a memo may share it.
 func editable(definitions []*graph.Definition, at int, shared *graph.Definition) *graph.Definition {
 	if definitions[at] == shared {
 		definitions[at] = shared.Clone()

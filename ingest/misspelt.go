@@ -10,8 +10,8 @@ import (
 	"github.com/catalog-context-graph/ccg/internal/words"
 )
 
-// doubtMisspelt notes each dependency on an undefined entity whose name is nearly a defined one's.
-func doubtMisspelt(definitions []*graph.Definition) {
+// noteLikelyTypos notes each dependency on an undefined entity whose name is nearly a defined one's.
+func noteLikelyTypos(definitions []*graph.Definition) {
 	meant := likelyMeant(definitions)
 	if len(meant) == 0 {
 		return
@@ -36,22 +36,25 @@ func doubtMisspelt(definitions []*graph.Definition) {
 
 func statesNeed(reference graph.Reference) bool {
 	relation := reference.Relation
-	return reference.Target != "" && (relation == graph.DependsOn || relation == graph.ConsumesAPI || relation == graph.ProvidesAPI)
+	return reference.Target != "" &&
+		(relation == graph.DependsOn || relation == graph.ConsumesAPI || relation == graph.ProvidesAPI)
 }
 
-// likelyMeant returns, for undefined entities that are needed, the least defined one that each may be.
+// likelyMeant maps each undefined dependency to the defined entity that it likely means: the first, if several fit.
 func likelyMeant(definitions []*graph.Definition) map[graph.Ref]graph.Ref {
 	known := make(map[graph.Ref]bool, len(definitions))
 	for _, definition := range definitions {
 		known[definition.Entity.Ref] = true
 	}
-	// Names one slip apart are equal once each loses at most one letter, so no pair need be compared.
+	// Names one typo apart are equal once each loses at most one letter, so no pair need be compared.
 	undefined := map[string][]graph.Ref{}
 	for _, definition := range definitions {
 		for _, reference := range definition.References {
 			if target := reference.Target; statesNeed(reference) && !known[target] {
 				known[target] = true
-				eachShortened(target.Name(), func(short []byte) { undefined[string(short)] = append(undefined[string(short)], target) })
+				eachShortened(target.Name(), func(short []byte) {
+					undefined[string(short)] = append(undefined[string(short)], target)
+				})
 			}
 		}
 	}
@@ -63,7 +66,7 @@ func likelyMeant(definitions []*graph.Definition) map[graph.Ref]graph.Ref {
 		ref := definition.Entity.Ref
 		eachShortened(ref.Name(), func(short []byte) {
 			for _, target := range undefined[string(short)] {
-				if (meant[target] == "" || ref < meant[target]) && isSlipFor(target, ref) {
+				if (meant[target] == "" || ref < meant[target]) && isTypoOf(target, ref) {
 					meant[target] = ref
 				}
 			}
@@ -86,8 +89,8 @@ var (
 	nameSeparator = strings.NewReplacer("-", "", "_", "", ".", "")
 )
 
-// isSlipFor lets only a long word differ, as a number or a short one tells shard-1 from shard-2 and db-eu from db-us.
-func isSlipFor(written, defined graph.Ref) bool {
+// isTypoOf lets only a long word differ, as a number or a short one tells shard-1 from shard-2 and db-eu from db-us.
+func isTypoOf(written, defined graph.Ref) bool {
 	runs := func(ref graph.Ref) bool { return ref.Is(graph.KindComponent, graph.KindResource) }
 	if alike := runs(written) && runs(defined) || written.Is(graph.KindAPI) && defined.Is(graph.KindAPI); !alike {
 		return false
@@ -96,7 +99,8 @@ func isSlipFor(written, defined graph.Ref) bool {
 		return true
 	}
 	const shortest = 4
-	return slices.EqualFunc(nameParts.FindAllString(written.Name(), -1), nameParts.FindAllString(defined.Name(), -1), func(a, b string) bool {
+	parts := func(ref graph.Ref) []string { return nameParts.FindAllString(ref.Name(), -1) }
+	return slices.EqualFunc(parts(written), parts(defined), func(a, b string) bool {
 		return a == b || len(b) >= shortest && b[0] > '9' && words.Nearest(a, []string{b}) != ""
 	})
 }

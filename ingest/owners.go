@@ -10,6 +10,10 @@ import (
 
 var emailOwner = regexp.MustCompile(`^(?:[^<>@]*<)?(?:mailto:)?([^\s<>@/:,]+@[^\s<>@/:,]+\.[^\s<>@/:,]+)>?$`)
 
+func namesOwner(reference *graph.Reference) bool {
+	return reference.Relation == graph.OwnedBy && !reference.Inverse
+}
+
 // matchOwnersByEmail lets an owner that is written as an e-mail address mean whoever has
 // that address, unless the address is the very name of a defined group or user.
 func matchOwnersByEmail(definitions []*graph.Definition) {
@@ -23,7 +27,7 @@ func matchOwnersByEmail(definitions []*graph.Definition) {
 	for at, definition := range definitions {
 		for i := range definition.References {
 			reference := &definition.References[i]
-			if reference.Relation != graph.OwnedBy || reference.Inverse || !mayBeEmail(reference.Target) || defined[reference.Target] {
+			if !namesOwner(reference) || !mayBeEmail(reference.Target) || defined[reference.Target] {
 				continue
 			}
 			if parts := emailOwner.FindStringSubmatch(reference.Target.Name()); parts != nil {
@@ -45,7 +49,7 @@ func matchOwnersByTitle(definitions []*graph.Definition) {
 		}
 		for i := range definition.References {
 			reference := &definition.References[i]
-			if reference.Relation != graph.OwnedBy || reference.Inverse || !strings.Contains(string(reference.Target), "%20") {
+			if !namesOwner(reference) || !strings.Contains(string(reference.Target), "%20") {
 				continue
 			}
 			if titled == nil {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 	"github.com/catalog-context-graph/ccg/internal/words"
 )
 
@@ -81,7 +82,8 @@ func (s Services) adjustCall(call *graph.Call) {
 
 // hostOf returns the broker of a call's topic or the host of its database, or "".
 func hostOf(call graph.Call) string {
-	if host, _, onHost := strings.Cut(call.Server, "/"); onHost && call.Host == "" && call.ServerMatch&graph.MatchResource != 0 {
+	host, _, onHost := strings.Cut(call.Server, "/")
+	if onHost && call.Host == "" && call.ServerMatch&graph.MatchResource != 0 {
 		return strings.ToLower(host)
 	}
 	return call.Host
@@ -139,7 +141,8 @@ func (s Services) adjustWorkload(workload *graph.Workload) {
 		if ref == "" || doubt.Incoming {
 			return spelt.match(s.External)
 		}
-		workload.Needs = append(workload.Needs, graph.Need{Address: string(ref), Match: graph.MatchRef, Origin: doubt.Origin})
+		need := graph.Need{Address: string(ref), Match: graph.MatchRef, Origin: doubt.Origin}
+		workload.Needs = append(workload.Needs, need)
 		return true
 	})
 }
@@ -194,7 +197,9 @@ func (s Services) dropIgnored(claims *graph.Claims) {
 		return found
 	}
 	dropDoubts := func(holder string, doubts []graph.Doubt) []graph.Doubt {
-		return slices.DeleteFunc(doubts, func(doubt graph.Doubt) bool { return ignored(spellingsOfDoubt(holder, doubt)) })
+		return slices.DeleteFunc(doubts, func(doubt graph.Doubt) bool {
+			return ignored(spellingsOfDoubt(holder, doubt))
+		})
 	}
 	for i, call := range claims.Calls {
 		// A topic still joins its producers and consumers without its broker.
@@ -203,7 +208,8 @@ func (s Services) dropIgnored(claims *graph.Claims) {
 		}
 	}
 	claims.Calls = slices.DeleteFunc(claims.Calls, func(call graph.Call) bool {
-		return ignored(spellingsOfName(call.Client)) || ignored(spellingsOfName(call.Server)) || ignored(spellingsOfAddress(hostOf(call)))
+		return ignored(spellingsOfName(call.Client)) || ignored(spellingsOfName(call.Server)) ||
+			ignored(spellingsOfAddress(hostOf(call)))
 	})
 	claims.Exchanges = slices.DeleteFunc(claims.Exchanges, func(exchange graph.Exchange) bool {
 		return exchange.ServiceMatch == 0 && ignored(spellingsOfName(exchange.Service))
@@ -215,7 +221,9 @@ func (s Services) dropIgnored(claims *graph.Claims) {
 		return ignored(spellingsOfWorkload(workload.ID))
 	})
 	for _, workload := range claims.Workloads {
-		workload.Needs = slices.DeleteFunc(workload.Needs, func(need graph.Need) bool { return ignored(spellingsOfNeed(need)) })
+		workload.Needs = slices.DeleteFunc(workload.Needs, func(need graph.Need) bool {
+			return ignored(spellingsOfNeed(need))
+		})
 		workload.Doubts = dropDoubts(workload.ID.Name, workload.Doubts)
 	}
 	for at, definition := range claims.Definitions {
@@ -224,13 +232,13 @@ func (s Services) dropIgnored(claims *graph.Claims) {
 			definition.Doubts = dropDoubts(definition.Entity.Ref.Name(), definition.Doubts)
 		}
 	}
-	if slices.Sort(dropped); len(dropped) > 0 {
+	if dropped = sets.Sorted(dropped); len(dropped) > 0 {
 		const named, longest = 20, 60
-		dropped = slices.Compact(dropped)
+		excerpt := func(name string) string { return words.Excerpt(name, longest) }
 		claims.Findings = append(claims.Findings, graph.Finding{
 			Rule: "ignored-service", Effect: graph.Noted,
 			Message: fmt.Sprintf("ignored as configured, with their edges (%d in all): %s",
-				len(dropped), words.ListedAs(dropped, named, len(dropped), func(name string) string { return words.Excerpt(name, longest) })),
+				len(dropped), words.ListedAs(dropped, named, len(dropped), excerpt)),
 		})
 	}
 }

@@ -11,8 +11,8 @@ import (
 	"github.com/catalog-context-graph/ccg/ingest/internal/files"
 )
 
-// Sighting is what the reader of one format made of a folder that may hold anything.
-type Sighting struct {
+// Survey is what one format's reader found in a folder that may hold anything.
+type Survey struct {
 	Format
 	// Files holds those that have the format. They are sorted, and named as in an Origin.
 	Files []string
@@ -20,44 +20,66 @@ type Sighting struct {
 	Claims graph.Claims
 	// Tags holds the values of each of Terraform's tags, without secrets.
 	Tags map[string][]string
-	// Skimmed holds the large files that were not read, as their openings have no mark of the format.
-	Skimmed []string
+	// Unread holds the large files that were not read, as their openings have no mark of the format.
+	Unread []string
 }
 
-// marks holds, in lower case, what the opening of a format's file has one of. The catalog's reader has a test of
-// its own, and a format without marks reads every file.
-var marks = map[string][]string{
-	callsFlag: {
-		"# help", "# type", "service_graph_request", "istio_", "response_total", `"resulttype"`, `"callcount"`,
-		`"traceid"`, `"trace_id"`, `"resourcespans"`, `"resource_spans"`, `"resourcemetrics"`, `"resourcelogs"`,
-		`"client"`,
+// signs is how a file shows that it may have a format, before it is parsed.
+type signs struct {
+	// marks holds, in lower case, texts of which the file's opening has one. Without marks, every file is read.
+	marks []string
+	// usualName is set for a reader that tries any JSON or table, so that its complaints say little about a file.
+	usualName *regexp.Regexp
+}
+
+// signsOf is by flag. The catalog's reader has a test of its own.
+var signsOf = map[string]signs{
+	CallsFlag: {
+		[]string{
+			"# help", "# type", "service_graph_request", "istio_", "response_total", `"resulttype"`, `"callcount"`,
+			`"traceid"`, `"trace_id"`, `"resourcespans"`, `"resource_spans"`, `"resourcemetrics"`, `"resourcelogs"`,
+			`"client"`,
+		},
+		regexp.MustCompile(`(?i)trace|span|jaeger|zipkin|otlp|otel|service.?graph|telemetry|calls|\.prom$`),
 	},
-	"incidents":  {`"affects"`, ",affects", `"incident`, "incident id", "service id", "service_id"},
-	"terraform":  {`"terraform_version"`, `"format_version"`},
-	"kubernetes": {"apiversion"},
-	"deploys":    {"argoproj.io", `"destination"`, "cdevents", `"deployment"`, `"statuses_url"`, `"deployment_url"`},
-	"snapshot":   {"autotel"},
+	"incidents": {
+		[]string{`"affects"`, ",affects", `"incident`, "incident id", "service id", "service_id"},
+		regexp.MustCompile(`(?i)incident|outage|post-?mortem|pagerduty`),
+	},
+	"terraform":  {[]string{`"terraform_version"`, `"format_version"`}, regexp.MustCompile(`(?i)tfstate|terraform`)},
+	"kubernetes": {[]string{"apiversion"}, nil},
+	"deploys": {
+		[]string{"argoproj.io", `"destination"`, "cdevents", `"deployment"`, `"statuses_url"`, `"deployment_url"`},
+		regexp.MustCompile(`(?i)deploys|deployments|argo|cdevent`),
+	},
+	"snapshot": {[]string{"autotel"}, regexp.MustCompile(`(?i)autotel`)},
 }
 
-// Scope says which files of the working folder a survey reads.
-type Scope struct {
-	// SkipFolders and SkipFiles are as in Inputs.
-	SkipFolders, SkipFiles []string
-	// Likely, unless nil, matches the paths of files that are read however they open.
-	Likely *regexp.Regexp
+// TriesAnyFile reports whether the format's reader tries any JSON or table.
+func (f Format) TriesAnyFile() bool {
+	return signsOf[f.Flag].usualName != nil
+}
+
+// MayBeMeantFor reports whether a file that the format's reader fails on was likely meant to have the format.
+func (f Format) MayBeMeantFor(file string) bool {
+	return !f.TriesAnyFile() || signsOf[f.Flag].usualName.MatchString(file)
+}
+
+func (f Format) mayHold(file string, opening []byte) bool {
+	marks, opening := signsOf[f.Flag].marks, bytes.ToLower(opening)
+	return marks == nil || f.TriesAnyFile() && f.MayBeMeantFor(file) ||
+		slices.ContainsFunc(marks, func(mark string) bool { return bytes.Contains(opening, []byte(mark)) })
 }
 
 // Survey reads the working folder as the format, to learn which of its files have it.
-func (f Format) Survey(ctx context.Context, scope Scope) Sighting {
-	sighting := Sighting{Format: f, Tags: map[string][]string{}}
+func (f Format) Survey(ctx context.Context, skipFolders, skipFiles []string) Survey {
+	survey := Survey{Format: f, Tags: map[string][]string{}}
 	recognised, set := map[string]bool{}, files.NewSet()
-	set.SkipFolders, set.SkipFiles = scope.SkipFolders, scope.SkipFiles
+	set.SkipFolders, set.SkipFiles = skipFolders, skipFiles
 	set.Admits = func(name string, opening []byte) bool {
-		opening = bytes.ToLower(opening)
-		admitted := marks[f.Flag] == nil || scope.Likely != nil && scope.Likely.MatchString(name) ||
-			slices.ContainsFunc(marks[f.Flag], func(mark string) bool { return bytes.Contains(opening, []byte(mark)) })
+		admitted := f.mayHold(name, opening)
 		if !admitted {
-			sighting.Skimmed = append(sighting.Skimmed, name)
+			survey.Unread = append(survey.Unread, name)
 		}
 		return admitted
 	}
@@ -67,27 +89,16 @@ func (f Format) Survey(ctx context.Context, scope Scope) Sighting {
 			recognised[file.Name] = true
 		}
 	}
-	inputs := Inputs{noteTag: func(key, value string) { sighting.Tags[key] = append(sighting.Tags[key], value) }}
+	inputs := Inputs{noteTag: func(key, value string) { survey.Tags[key] = append(survey.Tags[key], value) }}
 	// The error says that a path yields nothing, as Files does.
 	claims, _ := f.read(ctx, request{Inputs: inputs, set: set, given: []string{"."}})
-	sighting.Claims = claims.Claims
+	survey.Claims = claims.Claims
 	for _, definition := range claims.Definitions {
 		recognised[definition.Entity.Origin.File] = true
 	}
 	// Services and ConfigMaps without a workload, say, make no graph.
 	if len(claims.Definitions)+len(claims.Calls)+len(claims.Workloads)+len(claims.Deploys)+len(claims.Exchanges) > 0 {
-		sighting.Files = slices.Sorted(maps.Keys(recognised))
+		survey.Files = slices.Sorted(maps.Keys(recognised))
 	}
-	return sighting
-}
-
-// DefaultKeys returns the keys for tier, runbook, pager and owner that are read when none is given.
-func DefaultKeys() Keys {
-	keys := Keys{}.withDefaults()
-	return Keys{Tier: keys.Tier, Runbook: keys.Runbook, PagerDuty: keys.PagerDuty, Owner: Keys{}.owner()}
-}
-
-// IsTier reports whether a value would be understood under the key for tiers.
-func IsTier(value string) bool {
-	return graph.ParseTier(value) != nil
+	return survey
 }

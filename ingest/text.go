@@ -15,13 +15,14 @@ import (
 // are lost, APIs give no messages, and nothing is opened.
 // Origins name the files "catalog" and "incident".
 func ReadText(ctx context.Context, catalog, incident string, keys Keys) graph.Claims {
-	entities := backstage.ReadText(ctx, files.Supplied("catalog", catalog), keys.withDefaults())
+	entities := backstage.ReadText(ctx, files.Supplied("catalog", catalog), keys.forCatalogs())
 	var outages graph.Claims
 	if incident != "" {
 		outages = incidents.ReadText(files.Supplied("incident", incident))
 	}
-	definitions, duplicates, rivals := dropDuplicates(slices.Concat(entities.Definitions, outages.Definitions))
-	rivals.noteOnWinners(definitions)
+	definitions, duplicates, dropped := dropDuplicates(slices.Concat(entities.Definitions, outages.Definitions))
+	dropped.noteOnWinners(definitions)
 	matchOwnersByEmail(definitions)
-	return graph.Claims{Definitions: definitions, Findings: slices.Concat(entities.Findings, outages.Findings, duplicates)}
+	findings := slices.Concat(entities.Findings, outages.Findings, duplicates)
+	return graph.Claims{Definitions: definitions, Findings: findings}
 }

@@ -13,6 +13,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/catalog-context-graph/ccg/internal/render"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 	"github.com/catalog-context-graph/ccg/internal/tools"
 	"github.com/catalog-context-graph/ccg/internal/words"
 	"github.com/catalog-context-graph/ccg/skills"
@@ -46,7 +47,8 @@ func promptOf(name, title string, arguments ...*sdk.PromptArgument) prompt {
 	if err != nil || yaml.Unmarshal([]byte(head), &front) != nil {
 		panic("the embedded skill " + name + " cannot be read")
 	}
-	return prompt{&sdk.Prompt{Name: name, Title: title, Description: front.Description, Arguments: arguments}, strings.TrimSpace(steps)}
+	listed := &sdk.Prompt{Name: name, Title: title, Description: front.Description, Arguments: arguments}
+	return prompt{listed, strings.TrimSpace(steps)}
 }
 
 // toolCall is how a skill names a tool.
@@ -54,17 +56,19 @@ var toolCall = regexp.MustCompile("`(\\w+)\\(")
 
 // worksWith reports whether every tool that the prompt names is offered.
 func (p prompt) worksWith(offered []tools.Tool) bool {
-	return !slices.ContainsFunc(toolCall.FindAllStringSubmatch(p.steps, -1), func(call []string) bool { return !hasTool(offered, call[1]) })
+	calls := toolCall.FindAllStringSubmatch(p.steps, -1)
+	return sets.All(calls, func(call []string) bool { return hasTool(offered, call[1]) })
 }
 
 func addPrompts(server *sdk.Server, service *tools.Service) {
 	for _, p := range prompts {
-		server.AddPrompt(p.Prompt, func(ctx context.Context, request *sdk.GetPromptRequest) (*sdk.GetPromptResult, error) {
+		get := func(ctx context.Context, request *sdk.GetPromptRequest) (*sdk.GetPromptResult, error) {
 			if !p.worksWith(offeredTools(ctx, service)) {
 				return nil, invalidParams("this server does not offer the tools that the prompt %s needs", p.Name)
 			}
 			return p.filledIn(request.Params.Arguments)
-		})
+		}
+		server.AddPrompt(p.Prompt, get)
 	}
 }
 
@@ -83,14 +87,17 @@ func (p prompt) filledIn(given map[string]string) (*sdk.GetPromptResult, error) 
 	for _, argument := range p.Arguments {
 		switch value := strings.TrimSpace(given[argument.Name]); {
 		case len(value) > maxArgumentBytes:
-			return nil, invalidParams("%s: argument %s: it has %d bytes, and the most is %d", p.Name, argument.Name, len(value), maxArgumentBytes)
+			return nil, invalidParams("%s: argument %s: it has %d bytes, and the most is %d",
+				p.Name, argument.Name, len(value), maxArgumentBytes)
 		case value != "":
 			text += fmt.Sprintf("\n%s:\n\n%s\n", argument.Description, render.MarkdownBlock(value))
 		case argument.Required:
-			return nil, invalidParams("%s: argument %s: it is required (%s)", p.Name, argument.Name, argument.Description)
+			return nil, invalidParams("%s: argument %s: it is required (%s)",
+				p.Name, argument.Name, argument.Description)
 		}
 	}
-	return &sdk.GetPromptResult{Description: p.Description, Messages: []*sdk.PromptMessage{{Role: "user", Content: &sdk.TextContent{Text: text}}}}, nil
+	message := &sdk.PromptMessage{Role: "user", Content: &sdk.TextContent{Text: text}}
+	return &sdk.GetPromptResult{Description: p.Description, Messages: []*sdk.PromptMessage{message}}, nil
 }
 
 func invalidParams(format string, values ...any) error {

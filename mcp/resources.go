@@ -15,18 +15,27 @@ var applyFiles embed.FS
 
 // addApplyResources offers the schemas and examples of what the apply tool takes.
 func addApplyResources(server *sdk.Server) {
-	for _, resource := range []*sdk.Resource{
-		{Name: "catalog.schema.json", MIMEType: "application/schema+json", Description: "The schema of each YAML document in apply's catalog argument"},
-		{Name: "catalog.example.yaml", MIMEType: "application/yaml", Description: "An example of apply's catalog argument"},
-		{Name: "incident.schema.json", MIMEType: "application/schema+json", Description: "The schema of apply's incident argument"},
-		{Name: "incident.example.json", MIMEType: "application/json", Description: "An example of apply's incident argument"},
-	} {
-		resource.URI = "ccg://apply/" + resource.Name
-		server.AddResource(resource, func(context.Context, *sdk.ReadResourceRequest) (*sdk.ReadResourceResult, error) {
-			text, err := applyFiles.ReadFile("apply/" + resource.Name)
-			return &sdk.ReadResourceResult{Contents: []*sdk.ResourceContents{{URI: resource.URI, MIMEType: resource.MIMEType, Text: string(text)}}}, err
+	add := func(name, mimeType, description string) {
+		resource := &sdk.Resource{URI: "ccg://apply/" + name, Name: name, MIMEType: mimeType, Description: description}
+		addResource(server, resource, func() string {
+			text, _ := applyFiles.ReadFile("apply/" + name) // It is embedded.
+			return string(text)
 		})
 	}
+	const schema = "application/schema+json"
+	add("catalog.schema.json", schema, "The schema of each YAML document in apply's catalog argument")
+	add("catalog.example.yaml", "application/yaml", "An example of apply's catalog argument")
+	add("incident.schema.json", schema, "The schema of apply's incident argument")
+	add("incident.example.json", "application/json", "An example of apply's incident argument")
+}
+
+func addResource(server *sdk.Server, resource *sdk.Resource, text func() string) {
+	server.AddResource(resource, func(context.Context, *sdk.ReadResourceRequest) (*sdk.ReadResourceResult, error) {
+		contents := &sdk.ResourceContents{
+			URI: resource.URI, MIMEType: resource.MIMEType, Meta: resource.Meta, Text: text(),
+		}
+		return &sdk.ReadResourceResult{Contents: []*sdk.ResourceContents{contents}}, nil
+	})
 }
 
 const (
@@ -38,11 +47,10 @@ const (
 // addApp offers the page to every client, as a stateless server cannot remember which
 // have apps. It holds nothing of the catalog, and asks for no network or permission.
 func addApp(server *sdk.Server) {
-	meta := sdk.Meta{"ui": map[string]any{"prefersBorder": true}}
-	resource := &sdk.Resource{URI: appURI, Name: "map", Description: "The page that draws the answers of show_map.", MIMEType: appMIMEType, Meta: meta}
-	server.AddResource(resource, func(context.Context, *sdk.ReadResourceRequest) (*sdk.ReadResourceResult, error) {
-		return &sdk.ReadResourceResult{Contents: []*sdk.ResourceContents{{URI: appURI, MIMEType: appMIMEType, Text: diagram.App(), Meta: meta}}}, nil
-	})
+	addResource(server, &sdk.Resource{
+		URI: appURI, Name: "map", Description: "The page that draws the answers of show_map.", MIMEType: appMIMEType,
+		Meta: sdk.Meta{"ui": map[string]any{"prefersBorder": true}},
+	}, diagram.App)
 }
 
 func metaOfTool(tool tools.Tool) sdk.Meta {

@@ -11,11 +11,11 @@ import (
 	"slices"
 	"time"
 
-	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/catalog-context-graph/ccg"
 	"github.com/catalog-context-graph/ccg/internal/access"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 	"github.com/catalog-context-graph/ccg/internal/tools"
 	"github.com/catalog-context-graph/ccg/mcp/internal/gateway"
 )
@@ -43,7 +43,8 @@ func toolsOf(service ccg.Service) (*tools.Service, error) {
 }
 
 func newServer(service *tools.Service, version string) *sdk.Server {
-	server := sdk.NewServer(&sdk.Implementation{Name: "ccg", Title: "Catalog context graph", Version: version}, &sdk.ServerOptions{
+	identity := &sdk.Implementation{Name: "ccg", Title: "Catalog context graph", Version: version}
+	server := sdk.NewServer(identity, &sdk.ServerOptions{
 		Instructions: tools.Instructions,
 		Capabilities: &sdk.ServerCapabilities{
 			Tools: &sdk.ToolCapabilities{}, Prompts: &sdk.PromptCapabilities{},
@@ -85,13 +86,16 @@ func handlerOf(service *tools.Service, name string) sdk.ToolHandler {
 		answer, extras, err := service.CallWithExtras(ctx, name, arguments)
 		if _, refused := errors.AsType[tools.RefusalError](err); refused {
 			// A tool that is not listed is a fault of the request, and not of a tool.
-			return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: err.Error()}
+			return nil, invalidParams("%v", err)
 		}
 		if err != nil {
 			return failure(err.Error()), nil
 		}
 		// Some clients show the model only the text, and some only the structure.
-		return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: string(answer)}}, StructuredContent: answer, Meta: metaOfResult(extras)}, nil
+		return &sdk.CallToolResult{
+			Content: []sdk.Content{&sdk.TextContent{Text: string(answer)}}, StructuredContent: answer,
+			Meta: metaOfResult(extras),
+		}, nil
 	}
 }
 
@@ -115,11 +119,12 @@ func filterByCaller(service *tools.Service) sdk.Middleware {
 			switch list := result.(type) {
 			case *sdk.ListToolsResult:
 				offered := offeredTools(ctx, service)
-				list.Tools = slices.DeleteFunc(list.Tools, func(tool *sdk.Tool) bool { return !hasTool(offered, tool.Name) })
+				list.Tools = sets.Filter(list.Tools, func(tool *sdk.Tool) bool { return hasTool(offered, tool.Name) })
 			case *sdk.ListPromptsResult:
 				offered := offeredTools(ctx, service)
-				list.Prompts = slices.DeleteFunc(list.Prompts, func(listed *sdk.Prompt) bool {
-					return slices.ContainsFunc(prompts, func(p prompt) bool { return p.Name == listed.Name && !p.worksWith(offered) })
+				list.Prompts = sets.Filter(list.Prompts, func(listed *sdk.Prompt) bool {
+					isUsable := func(p prompt) bool { return p.Name == listed.Name && p.worksWith(offered) }
+					return slices.ContainsFunc(prompts, isUsable)
 				})
 			}
 			return result, nil

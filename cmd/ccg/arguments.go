@@ -1,14 +1,11 @@
 package main
 
 import (
-	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/catalog-context-graph/ccg/internal/tools"
 	"github.com/catalog-context-graph/ccg/internal/words"
 )
 
@@ -19,7 +16,7 @@ func flagsFirst(app *cli.App, arguments []string) ([]string, error) {
 	switches := switchesOf(app)
 	var flags, words []string
 	for ; len(rest) > 0; rest = rest[1:] {
-		switch word := respelt(rest[0]); {
+		switch word := canonicalFlag(rest[0]); {
 		case word == "--":
 			words, rest = append(words, rest[1:]...), rest[:1]
 		case len(word) < 2 || word[0] != '-':
@@ -62,8 +59,9 @@ func flagsFirst(app *cli.App, arguments []string) ([]string, error) {
 	return slices.Concat(line, flags, []string{"--"}, words), nil
 }
 
-// respelt turns Autocatalog's flags for folders into --catalog. The parser's aliases could not be given together.
-func respelt(word string) string {
+// canonicalFlag turns Autocatalog's flags for folders into --catalog.
+// The parser's own aliases could not be given together.
+func canonicalFlag(word string) string {
 	name, _, _ := strings.Cut(word, "=")
 	if name == "--root" || name == "--company" {
 		return "--catalog" + word[len(name):]
@@ -71,7 +69,7 @@ func respelt(word string) string {
 	return word
 }
 
-// switchesOf says of each flag's name whether the flag takes no value.
+// switchesOf maps each flag's name to whether it is a switch, which takes no value.
 func switchesOf(app *cli.App) map[string]bool {
 	flags := []cli.Flag{cli.HelpFlag, cli.VersionFlag}
 	for _, command := range allCommands(app.Commands) {
@@ -89,10 +87,12 @@ func switchesOf(app *cli.App) map[string]bool {
 func onUsageError(c *cli.Context, err error, _ bool) error {
 	name, unknown := strings.CutPrefix(err.Error(), "flag provided but not defined: -")
 	if !unknown {
-		return usagef("%s; see %s --help", strings.Replace(err.Error(), " for flag -", " for --", 1), c.Command.HelpName)
+		cause := strings.Replace(err.Error(), " for flag -", " for --", 1)
+		return usagef("%s; see %s --help", cause, c.Command.HelpName)
 	}
 	hint := ""
-	if nearest := cli.SuggestFlag(c.Command.Flags, name, true); len(name) > 2 && strings.HasPrefix(nearest, "--"+name[:2]) {
+	nearest := cli.SuggestFlag(c.Command.Flags, name, true)
+	if len(name) > 2 && strings.HasPrefix(nearest, "--"+name[:2]) {
 		hint = " (" + words.DidYouMean(nearest) + ")"
 	}
 	return usagef("there is no flag --%.60s here%s; see %s --help", name, hint, c.Command.HelpName)
@@ -103,30 +103,11 @@ func refuseExtraArguments(c *cli.Context, most int) error {
 	if c.NArg() <= most {
 		return nil
 	}
-	return usagef("unexpected argument %.200q: each input path needs its own flag, such as --catalog, and words that belong together need quotes; see %s --help",
+	return usagef("unexpected argument %.200q: each input path needs its own flag, such as --catalog, "+
+		"and words that belong together need quotes; see %s --help",
 		c.Args().Get(most), c.Command.HelpName)
 }
 
-// duration is a flag's value that also takes days, as in 7d.
-type duration time.Duration
-
-func (d *duration) Set(text string) error {
-	parsed, err := tools.ParseDuration(text)
-	*d = duration(parsed)
-	return err
-}
-
-func (d *duration) String() string {
-	if day := duration(24 * time.Hour); *d%day == 0 {
-		return fmt.Sprintf("%dd", *d/day)
-	}
-	return time.Duration(*d).String()
-}
-
-func durationFlag(name, usage string, initial time.Duration) cli.Flag {
-	return &cli.GenericFlag{Name: name, Usage: usage, Value: new(duration(initial))}
-}
-
-func durationOf(c *cli.Context, name string) time.Duration {
-	return time.Duration(*c.Generic(name).(*duration))
+func atMostArguments(most int) cli.BeforeFunc {
+	return func(c *cli.Context) error { return refuseExtraArguments(c, most) }
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/catalog-context-graph/ccg/internal/load"
 	"github.com/catalog-context-graph/ccg/internal/render"
 	"github.com/catalog-context-graph/ccg/internal/resolve"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 	"github.com/catalog-context-graph/ccg/internal/store/neo4j"
 )
 
@@ -19,25 +20,26 @@ func checkCommand() *cli.Command {
 	// typed holds the flags of the command line, before the settings file adds its own.
 	var typed []string
 	return &cli.Command{
-		Name:      "check",
-		Usage:     "say what a change of the catalog breaks and who should review it, as a pull request's gate",
-		UsageText: "ccg check --base OLD --catalog NEW [--format markdown]\nccg check --neo4j-uri URI --catalog NEW [--source NAME]\nccg check --site URL --catalog NEW [--base OLD]",
-		Description: "It compares the contracts of messages and APIs, and finds removed entities that others need, and new cycles.\n" +
+		Name:  "check",
+		Usage: "say what a change of the catalog breaks and who should review it, as a pull request's gate",
+		UsageText: "ccg check --base OLD --catalog NEW [--format markdown]\n" +
+			"ccg check --neo4j-uri URI --catalog NEW [--source NAME]\nccg check --site URL --catalog NEW [--base OLD]",
+		Description: "It compares the contracts of messages and APIs, and finds removed entities that others need, " +
+			"and new cycles.\n" +
 			"It fails on any change to a contract that it cannot show to be safe, known consumer or not.",
 		Flags: slices.Concat(fileFlags(), siteFlags(), outputFlags(), []cli.Flag{
-			&cli.StringSliceFlag{Name: "base", Usage: "the old catalog: a git revision, else a `PATH`", KeepSpace: true, TakesFile: true},
-			&cli.StringFlag{Name: "neo4j-uri", Usage: "take the old catalog from the database at `URI`", Category: neo4jCategory},
-			caFlag(),
-			&cli.StringFlag{Name: "format", Usage: "print in `FORMAT`: text, json, markdown or sarif", DefaultText: "text on a terminal, else json"},
-			&cli.BoolFlag{Name: "strict", Usage: "count as breaking what is incompatible but often tolerated, such as a new enum value", DisableDefaultText: true},
-			&cli.StringFlag{
-				Name: "fail-on", Value: check.Levels()[0],
-				Usage: "exit with 1 at this `LEVEL`: unsafe (any contract change not shown to be safe), breaking, suspicious or never",
-			},
-			&cli.StringFlag{Name: "accept", Usage: "pass the changes whose fingerprints `FILE` lists", TakesFile: true},
-		}),
+			pathsFlag("base", "the old catalog: a git revision, else a `PATH`"),
+			reportFormatFlag("text, json, markdown or sarif"),
+			switchFlag("strict",
+				"count as breaking what is incompatible but often tolerated, such as a new enum value"),
+			textFlagOr("fail-on", "exit with 1 at this `LEVEL`: unsafe (any contract change not shown to be safe), "+
+				"breaking, suspicious or never", check.Levels()[0]),
+			pathFlag("accept", "pass the changes whose fingerprints `FILE` lists"),
+		}, inCategory(neo4jCategory,
+			textFlag("neo4j-uri", "take the old catalog from the database at `URI`"), caFlag(),
+		)),
 		Before: func(c *cli.Context) error {
-			typed = slices.DeleteFunc(namesOf(fileFlags()), func(name string) bool { return !c.IsSet(name) })
+			typed = sets.Filter(namesOf(fileFlags()), c.IsSet)
 			return refuseExtraArguments(c, 0)
 		},
 		Action: func(c *cli.Context) error { return runCheck(c, typed) },
@@ -67,15 +69,10 @@ func runCheck(c *cli.Context, typed []string) error {
 	if err != nil {
 		return err
 	}
-	switch format {
-	case "text":
-		err = printFindings(c, report, report.Text)
-	case "markdown":
+	if format == "markdown" {
 		_, err = stdout.Write(report.Markdown())
-	case "sarif":
-		err = printSARIF(report.SARIF(version()))
-	default:
-		err = printValue(c, report, false)
+	} else {
+		err = printReport(c, format, report)
 	}
 	if err != nil {
 		return err
@@ -100,14 +97,15 @@ func checkRequestOf(c *cli.Context, typed []string) (request check.Request, err 
 		return request, usagef("give either --graph or --neo4j-uri")
 	case len(bases) > 0 && fromDatabase, slices.Contains(bases, ""),
 		len(bases)+len(files.Exports) == 0 && !fromDatabase && files.Site.URL == "":
-		return request, usagef("give the old catalog with either --base, as a path or a git revision, or --neo4j-uri, --site or --graph")
+		return request, usagef("give the old catalog with either --base, as a path or a git revision, " +
+			"or --neo4j-uri, --site or --graph")
 	}
 	request = check.Request{
 		Files: files, Bases: bases, Strict: c.Bool("strict"), AcceptFile: c.String("accept"), OnRead: warnOfReading,
 		FilesWith: func(settings config.File) (load.Files, error) { return filesUnder(c, typed, settings) },
 	}
 	request.Typed.Source, request.Typed.Catalog = slices.Contains(typed, "source"), slices.Contains(typed, "catalog")
-	request.Typed.AnyInput = slices.ContainsFunc(typed, func(name string) bool { return slices.Contains(inputNames, name) })
+	request.Typed.AnyInput = len(sets.Without(inputNames, typed)) < len(inputNames)
 	if fromDatabase {
 		request.Database = func() (inputs []resolve.Input, err error) {
 			err = withDatabase(c, neo4j.Open, func(database *neo4j.Store) (err error) {

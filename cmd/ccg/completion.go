@@ -40,7 +40,7 @@ func completionCommand() *cli.Command {
 		Name:      "completion",
 		Usage:     "print the completion script for bash, zsh or fish",
 		UsageText: "source <(ccg completion bash)\nsource <(ccg completion zsh)\nccg completion fish | source",
-		Before:    func(c *cli.Context) error { return refuseExtraArguments(c, 1) },
+		Before:    atMostArguments(1),
 		Action: func(c *cli.Context) error {
 			script, known := completionScripts[c.Args().First()]
 			if !known {

@@ -11,21 +11,23 @@ import (
 
 	"github.com/catalog-context-graph/ccg/internal/answer"
 	"github.com/catalog-context-graph/ccg/internal/config"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 	"github.com/catalog-context-graph/ccg/internal/words"
 )
 
 // keyOfFlag holds the flags whose key in the file differs, most of them plurals.
 var keyOfFlag = map[string]string{
-	"alias": "aliases", "ignore-service": "ignore-services", "environment-name": "environment-names", inputEnvironment: "environment",
-	"skip-folder": "skip-folders", "skip-file": "skip-files", "tier-name": "tier-names",
-	"prometheus-header": "prometheus-headers", "alertmanager-header": "alertmanager-headers", "alert-label": "alert-labels",
-	"allowed-host": "allowed-hosts", "allowed-origin": "allowed-origins", "oidc-client": "oidc-clients", "oidc-scope": "oidc-scopes", "oidc-role": "oidc-roles",
+	"alias": "aliases", "ignore-service": "ignore-services", "environment-name": "environment-names",
+	"skip-folder": "skip-folders", "skip-file": "skip-files", "tier-name": "tier-names", "alert-label": "alert-labels",
+	"prometheus-header": "prometheus-headers", "alertmanager-header": "alertmanager-headers",
+	"allowed-host": "allowed-hosts", "allowed-origin": "allowed-origins", inputEnvironment: "environment",
+	"oidc-client": "oidc-clients", "oidc-scope": "oidc-scopes", "oidc-role": "oidc-roles",
 }
 
 // settableFlags returns the flags that the file can hold, by their keys there.
 func settableFlags() map[string]cli.Flag {
 	flags := map[string]cli.Flag{}
-	for _, flag := range slices.Concat(inputFlags(), serviceFlags(), []cli.Flag{refreshFlag(), toolsetsFlag()}, httpFlags()) {
+	for _, flag := range slices.Concat(inputFlags(), serviceFlags(), serverFlags()) {
 		if name := flag.Names()[0]; name != "config" {
 			flags[cmp.Or(keyOfFlag[name], name)] = flag
 		}
@@ -40,15 +42,15 @@ func withConfig(command *cli.Command) {
 		return
 	}
 	command.Action = func(c *cli.Context) error {
-		if err := applyConfig(c); err != nil {
+		file, err := configOf(c)
+		if err == nil {
+			err = applyFile(c, file)
+		}
+		if err != nil {
 			return usagef("%w", err)
 		}
 		return action(c)
 	}
-}
-
-func hasFlag(command *cli.Command, name string) bool {
-	return slices.ContainsFunc(command.Flags, func(flag cli.Flag) bool { return slices.Contains(flag.Names(), name) })
 }
 
 func configOf(c *cli.Context) (config.File, error) {
@@ -62,17 +64,9 @@ func configOf(c *cli.Context) (config.File, error) {
 	}
 }
 
-// applyConfig sets the flags that the file holds and the command line does not. It reports every fault at once.
-func applyConfig(c *cli.Context) error {
-	file, err := configOf(c)
-	if err != nil {
-		return err
-	}
-	return applyFile(c, file)
-}
-
+// applyFile sets the flags that the file holds and the command line does not. It reports every fault at once.
 func applyFile(c *cli.Context, file config.File) error {
-	flags, skipped := settableFlags(), slices.Concat(inputsToSkip(c, file.Settings), idleFlags(c))
+	flags, skipped := settableFlags(), slices.Concat(inputsToSkip(c, file.Settings), ineffectiveFlags(c))
 	use := config.Use{Pushes: isPush(c), SharesText: defaultSharing(c) == answer.ShareFull}
 	var faults []error
 	for _, setting := range file.Settings {
@@ -98,8 +92,8 @@ func isPush(c *cli.Context) bool {
 	return hasFlag(c.Command, "uri")
 }
 
-// idleFlags returns those that the command has, but that its command line leaves without effect.
-func idleFlags(c *cli.Context) []string {
+// ineffectiveFlags returns the command's flags that have no effect with this command line.
+func ineffectiveFlags(c *cli.Context) []string {
 	switch {
 	case c.IsSet("http") && c.String("http") == "":
 		return namesOf(httpFlags())
@@ -110,13 +104,14 @@ func idleFlags(c *cli.Context) []string {
 	}
 }
 
-// inputsToSkip keeps the file's inputs from mixing with other ones.
+// inputsToSkip names the settings to ignore, so that the file's inputs do not mix with the command line's.
 func inputsToSkip(c *cli.Context, settings []config.Setting) []string {
 	pushing := isPush(c)
 	holds := func(key string) bool {
-		return slices.ContainsFunc(settings, func(setting config.Setting) bool { return setting.Key == key && len(setting.Values) > 0 })
+		return slices.ContainsFunc(settings, func(s config.Setting) bool { return s.Key == key && len(s.Values) > 0 })
 	}
-	readsDatabase := c.IsSet("neo4j-uri") || holds("neo4j-uri") && !slices.ContainsFunc(inputNames, holds) && !holds("site") && !c.IsSet("site")
+	hasOtherInputs := slices.ContainsFunc(inputNames, holds) || holds("site") || c.IsSet("site")
+	readsDatabase := c.IsSet("neo4j-uri") || holds("neo4j-uri") && !hasOtherInputs
 	var database, site []string
 	if !pushing && !c.IsSet("neo4j-uri") {
 		database = []string{"neo4j-uri", "neo4j-ca", "neo4j-user"}
@@ -132,17 +127,10 @@ func inputsToSkip(c *cli.Context, settings []config.Setting) []string {
 		// Beside exports alone, a source would hide all their other sources.
 		return slices.Concat(inputNames, database, site, []string{"source"})
 	case pushing && c.Bool("remove"), !pushing && readsDatabase && !hasFlag(c.Command, "base"):
-		return append(site, slices.DeleteFunc(namesOf(fileFlags()), func(flag string) bool { return appliesToWrites(c, flag) })...)
+		return append(site, sets.Without(namesOf(fileFlags()), flagsForWrites(c))...)
 	default:
 		return append(database, site...)
 	}
-}
-
-func namesOf(flags []cli.Flag) (names []string) {
-	for _, flag := range flags {
-		names = append(names, flag.Names()[0])
-	}
-	return names
 }
 
 func applySetting(c *cli.Context, flag cli.Flag, setting config.Setting, file config.File) error {
@@ -150,8 +138,9 @@ func applySetting(c *cli.Context, flag cli.Flag, setting config.Setting, file co
 	_, repeatable := flag.(*cli.StringSliceFlag)
 	holdsPairs := slices.Contains([]string{"alias", "environment-name", "oidc-role", "tier-name"}, name)
 	if setting.IsMap != holdsPairs && len(setting.Values) > 0 {
-		return setting.Errorf("only aliases holds pairs, as in checkout-svc: component:checkout, and oidc-roles, as in platform-team: admin, " +
-			"and environment-names, as in blue: production, and tier-names, as in gold: 1")
+		return setting.Errorf("only aliases holds pairs, as in checkout-svc: component:checkout, " +
+			"and oidc-roles, as in platform-team: admin, and environment-names, as in blue: production, " +
+			"and tier-names, as in gold: 1")
 	}
 	if !repeatable && len(setting.Values) > 1 {
 		return setting.Errorf("it takes one value, not a list")
@@ -177,12 +166,6 @@ func applyValue(c *cli.Context, flag cli.Flag, value config.Value, file config.F
 		return value.Errorf("%.60q is not a value for it: %v", text, explainValue(flag, err))
 	}
 	return nil
-}
-
-func takesFile(flag cli.Flag) bool {
-	list, _ := flag.(*cli.StringSliceFlag)
-	single, _ := flag.(*cli.StringFlag)
-	return list != nil && list.TakesFile || single != nil && single.TakesFile
 }
 
 func explainValue(flag cli.Flag, err error) error {

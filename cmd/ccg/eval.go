@@ -18,38 +18,44 @@ import (
 	"github.com/catalog-context-graph/ccg/internal/tools"
 )
 
-const modelsCategory = "Models (with CCG_EMBEDDINGS_KEY and CCG_CHAT_KEY from the environment)"
-
 func evalCommand() *cli.Command {
 	return &cli.Command{
-		Name:        "eval",
-		Usage:       "measure what the graph finds against retrieval over the catalog's YAML, or against past incidents",
+		Name: "eval",
+		Usage: "measure what the graph finds against retrieval over the catalog's YAML, " +
+			"or against past incidents",
 		UsageText:   "ccg eval INPUTS --questions FILE\nccg eval INPUTS --generate NUMBER\nccg eval INPUTS --backtest",
 		Description: "The exit status is 0 whatever the scores, and 1 if an error left a question without one.",
 		Flags: slices.Concat([]cli.Flag{
-			&cli.BoolFlag{Name: "backtest", Usage: "measure how much of each past incident a blast radius covers", DisableDefaultText: true},
+			switchFlag("backtest", "measure how much of each past incident a blast radius covers"),
 		}, questionFlags(), inputFlags(), serviceFlags(), outputFlags()),
-		Before: func(c *cli.Context) error { return refuseExtraArguments(c, 0) },
-		Action: evaluate,
+		Before: atMostArguments(0),
+		Action: runEval,
 	}
 }
 
 func questionFlags() []cli.Flag {
-	return []cli.Flag{
-		&cli.StringFlag{Name: "questions", Usage: "a YAML `FILE` of questions with their expected answers", TakesFile: true},
-		&cli.IntFlag{Name: "generate", Usage: "make this `NUMBER` of questions from the catalog", DefaultText: "none"},
+	questions := []cli.Flag{
+		pathFlag("questions", "a YAML `FILE` of questions with their expected answers"),
+		withDefaultText("none", numberFlag("generate", "make this `NUMBER` of questions from the catalog", 0)),
 		&cli.Uint64Flag{Name: "seed", Usage: "the `NUMBER` that picks the generated questions", Value: 1},
-		&cli.IntSliceFlag{Name: "top", Usage: "retrieve `K` documents; repeatable", Value: cli.NewIntSlice(eval.DefaultK()...)},
-		&cli.IntFlag{Name: "max-calls", Usage: "the most calls for one question when paging or iterating, as a `NUMBER`", Value: eval.DefaultMaxCalls},
-		&cli.StringFlag{Name: "embeddings-url", Usage: "add dense retrieval, with the OpenAI-compatible API at `URL`, such as http://localhost:8080/v1", Category: modelsCategory},
-		&cli.StringFlag{Name: "embeddings-model", Usage: "the `NAME` of the embedding model", Category: modelsCategory},
-		&cli.IntFlag{Name: "embeddings-bytes", Usage: "embed at most this `NUMBER` of a document's bytes", Value: eval.DefaultEmbedBytes, Category: modelsCategory},
-		&cli.StringFlag{Name: "chat-url", Usage: "add a model's answers, from the OpenAI-compatible API at `URL`", Category: modelsCategory},
-		&cli.StringFlag{Name: "chat-model", Usage: "the `NAME` of the chat model", Category: modelsCategory},
+		&cli.IntSliceFlag{
+			Name: "top", Usage: "retrieve `K` documents; repeatable", Value: cli.NewIntSlice(eval.DefaultK()...),
+		},
+		numberFlag("max-calls", "the most calls for one question when paging or iterating, as a `NUMBER`",
+			eval.DefaultMaxCalls),
 	}
+	models := inCategory("Models (with CCG_EMBEDDINGS_KEY and CCG_CHAT_KEY from the environment)",
+		textFlag("embeddings-url",
+			"add dense retrieval, with the OpenAI-compatible API at `URL`, such as http://localhost:8080/v1"),
+		textFlag("embeddings-model", "the `NAME` of the embedding model"),
+		numberFlag("embeddings-bytes", "embed at most this `NUMBER` of a document's bytes", eval.DefaultEmbedBytes),
+		textFlag("chat-url", "add a model's answers, from the OpenAI-compatible API at `URL`"),
+		textFlag("chat-model", "the `NAME` of the chat model"),
+	)
+	return append(questions, models...)
 }
 
-func evaluate(c *cli.Context) error {
+func runEval(c *cli.Context) error {
 	if c.Bool("backtest") {
 		return runBacktest(c)
 	}
@@ -106,7 +112,8 @@ func evalOptionsOf(c *cli.Context) (eval.Options, error) {
 // endpointOf never quotes the URL, in case someone put a key into it.
 func endpointOf(c *cli.Context, use string) (eval.Endpoint, error) {
 	variable := "CCG_" + strings.ToUpper(use) + "_KEY"
-	endpoint := eval.Endpoint{URL: c.String(use + "-url"), Model: c.String(use + "-model"), Key: strings.TrimSpace(os.Getenv(variable))}
+	key := strings.TrimSpace(os.Getenv(variable))
+	endpoint := eval.Endpoint{URL: c.String(use + "-url"), Model: c.String(use + "-model"), Key: key}
 	if !c.IsSet(use+"-url") && !c.IsSet(use+"-model") {
 		return endpoint, nil
 	}
@@ -122,13 +129,14 @@ func endpointOf(c *cli.Context, use string) (eval.Endpoint, error) {
 }
 
 func runBacktest(c *cli.Context) error {
-	for _, flag := range questionFlags() {
-		if name := flag.Names()[0]; c.IsSet(name) {
+	for _, name := range namesOf(questionFlags()) {
+		if c.IsSet(name) {
 			return usagef("--backtest asks no questions, so --%s does not apply", name)
 		}
 	}
 	return withService(c, func(service *tools.Service, opened export.Store) error {
-		report, err := backtest.Backtest{Reader: opened, Budget: service.Budget, Timeout: cmp.Or(service.Timeout, tools.DefaultTimeout)}.Run(c.Context)
+		timeout := cmp.Or(service.Timeout, tools.DefaultTimeout)
+		report, err := backtest.Backtest{Reader: opened, Budget: service.Budget, Timeout: timeout}.Run(c.Context)
 		if err != nil {
 			return err
 		}

@@ -15,14 +15,17 @@ import (
 
 func exportCommand() *cli.Command {
 	return &cli.Command{
-		Name:        "export",
-		Usage:       "write the whole graph as JSON, which --graph reads back, or as a site for agents",
-		UsageText:   "ccg export INPUTS > graph.json\nccg export INPUTS --format site --out DIR [--data-sharing full]",
-		Description: "An export is one revision. If a push overlaps it, it starts again and holds further pushes back until it is done.",
+		Name:      "export",
+		Usage:     "write the whole graph as JSON, which --graph reads back, or as a site for agents",
+		UsageText: "ccg export INPUTS > graph.json\nccg export INPUTS --format site --out DIR [--data-sharing full]",
+		Description: "An export is one revision. If a push overlaps it, " +
+			"it starts again and holds further pushes back until it is done.",
 		Flags: slices.Concat(inputFlags(), []cli.Flag{
-			&cli.StringFlag{Name: "format", Usage: "write in `FORMAT`: json, or site for llms.txt, a page for each entity and catalog.json", Value: "json"},
-			&cli.StringFlag{Name: "out", Usage: "write the site into the folder `DIR`", TakesFile: true},
-			&cli.StringFlag{Name: "data-sharing", Usage: "the site's `LEVEL`: metadata, or full with free text and contact details", DefaultText: "metadata"},
+			textFlagOr("format",
+				"write in `FORMAT`: json, or site for llms.txt, a page for each entity and catalog.json", "json"),
+			pathFlag("out", "write the site into the folder `DIR`"),
+			withDefaultText("metadata",
+				textFlag("data-sharing", "the site's `LEVEL`: metadata, or full with free text and contact details")),
 			waitFlag(), &cli.BoolFlag{Name: "json", Hidden: true},
 		}),
 		Before: checkExportFlags,
@@ -50,7 +53,8 @@ func checkExportFlags(c *cli.Context) error {
 	case format != "json" && format != "site":
 		return usagef("--format takes json or site, not %.60q", format)
 	case format == "json" && (c.IsSet("out") || c.IsSet("data-sharing")):
-		return usagef("--out and --data-sharing need --format site; a plain export is whole, and goes to standard output")
+		return usagef("--out and --data-sharing need --format site; a plain export is whole, " +
+			"and goes to standard output")
 	}
 	return refuseExtraArguments(c, 0)
 }

@@ -20,9 +20,9 @@ func initCommand() *cli.Command {
 		Description: "It overwrites no file and asks no server.\n" +
 			"The exit status is 1 if the file exists, or the folder has no input.",
 		Flags: []cli.Flag{
-			&cli.BoolFlag{Name: "dry-run", Usage: "print the settings, and write nothing", DisableDefaultText: true},
+			switchFlag("dry-run", "print the settings, and write nothing"),
 		},
-		Before: func(c *cli.Context) error { return refuseExtraArguments(c, 1) },
+		Before: atMostArguments(1),
 		Action: runInit,
 	}
 }

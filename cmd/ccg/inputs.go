@@ -9,9 +9,9 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/catalog-context-graph/ccg/cypher"
-	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/internal/export"
 	"github.com/catalog-context-graph/ccg/internal/load"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 	"github.com/catalog-context-graph/ccg/internal/store/memory"
 	"github.com/catalog-context-graph/ccg/internal/store/neo4j"
 )
@@ -19,22 +19,19 @@ import (
 const neo4jCategory = "Neo4j (with NEO4J_USERNAME, NEO4J_PASSWORD and NEO4J_DATABASE from the environment)"
 
 func caFlag() cli.Flag {
-	return &cli.StringFlag{Name: "neo4j-ca", Usage: "trust the PEM certificates in `FILE` in place of the system's", Category: neo4jCategory, TakesFile: true}
+	return pathFlag("neo4j-ca", "trust the PEM certificates in `FILE` in place of the system's")
 }
 
 func userFlag(aliases ...string) cli.Flag {
 	return &cli.StringFlag{
-		Name: "neo4j-user", Aliases: aliases, Usage: "sign in as `NAME`",
-		DefaultText: "NEO4J_USERNAME, else neo4j", Category: neo4jCategory,
+		Name: "neo4j-user", Aliases: aliases, Usage: "sign in as `NAME`", DefaultText: "NEO4J_USERNAME, else neo4j",
 	}
 }
 
 // inputFlags are those of a command that reads a graph.
 func inputFlags() []cli.Flag {
-	uri := &cli.StringFlag{
-		Name: "neo4j-uri", Usage: "read from the database at `URI` in place of files", Category: neo4jCategory,
-	}
-	return append(slices.Concat(fileFlags(), siteFlags()), uri, caFlag(), userFlag())
+	uri := textFlag("neo4j-uri", "read from the database at `URI` in place of files")
+	return slices.Concat(fileFlags(), siteFlags(), inCategory(neo4jCategory, uri, caFlag(), userFlag()))
 }
 
 // inputsOf returns the files to read, which are empty when the graph is in Neo4j.
@@ -51,26 +48,12 @@ func inputsOf(c *cli.Context) (load.Files, error) {
 	case fromNeo4j && !files.Empty():
 		return files, usagef("give either files or --neo4j-uri; ccg neo4j-push puts files into Neo4j")
 	}
-	for _, flag := range namesOf(fileFlags()) {
-		if fromNeo4j && c.IsSet(flag) && flag != "config" && !appliesToWrites(c, flag) {
+	for _, flag := range sets.Without(namesOf(fileFlags()), flagsForWrites(c)) {
+		if fromNeo4j && c.IsSet(flag) && flag != "config" {
 			return files, usagef("--%s applies to files, and --neo4j-uri reads every source as it was pushed", flag)
 		}
 	}
 	return files, nil
-}
-
-// readFiles reports the findings of a reading that failed, as they say why.
-func readFiles(c *cli.Context, files load.Files) (*load.Reading, error) {
-	reading, err := files.Read(c.Context)
-	if err != nil {
-		warnOfReading(reading)
-	}
-	return reading, err
-}
-
-func warnOfReading(reading *load.Reading) {
-	findings := reading.Findings()
-	warnOfFindings(graph.Rows[graph.Finding]{Rows: findings, Total: len(findings)})
 }
 
 // bookmarks are shared by all connections, so that a read after apply sees what that wrote.
@@ -115,8 +98,10 @@ func withStore(c *cli.Context, work func(export.Store) error) error {
 	// A restored source still belongs to its repository.
 	files.Identify = c.Command.Name == "export" && !exportsSite(c)
 	progress.Step("reading the inputs")
-	reading, err := readFiles(c, files)
+	reading, err := files.Read(c.Context)
 	if err != nil {
+		// The findings say why.
+		warnOfReading(reading)
 		return err
 	}
 	progress.Step("building the graph")

@@ -1,10 +1,8 @@
 package main
 
 import (
-	"encoding/json"
-	"fmt"
+	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -18,18 +16,19 @@ func lintCommand() *cli.Command {
 		Name:      "lint",
 		Usage:     "check the inputs for faults, as a pull request's gate",
 		UsageText: "ccg lint INPUTS [--format sarif] [--baseline FILE] [--fix]",
-		Description: "By default, invalid documents, dangling references and misspelt or ignored relation fields fail.\n" +
-			"Duplicates, owners, cycles, tiers and drift give warnings and notes.",
+		Description: "By default, invalid documents, dangling references and misspelt or ignored relation " +
+			"fields fail.\nDuplicates, owners, cycles, tiers and drift give warnings and notes.",
 		Flags: slices.Concat(inputFlags(), outputFlags(), []cli.Flag{
 			softFlag(),
-			&cli.StringFlag{Name: "format", Usage: "print in `FORMAT`: text, json or sarif", DefaultText: "text on a terminal, else json"},
-			&cli.StringFlag{Name: "fail-on", Usage: "exit with 1 at this `SEVERITY` or a worse one: error, warning, note or never", Value: "error"},
-			&cli.StringSliceFlag{Name: "rule", Usage: "set `RULE=SEVERITY`: error, warning, note or off"},
-			&cli.StringFlag{Name: "baseline", Usage: "accept the findings that `FILE` holds, so that only new ones fail", TakesFile: true},
-			&cli.StringFlag{Name: "write-baseline", Usage: "accept all findings, and write them to `FILE`", TakesFile: true},
-			&cli.BoolFlag{Name: "fix", Usage: "first add each undeclared call to the caller's document under --catalog"},
+			reportFormatFlag("text, json or sarif"),
+			textFlagOr("fail-on", "exit with 1 at this `SEVERITY` or a worse one: error, warning, note or never",
+				"error"),
+			listFlag("rule", "set `RULE=SEVERITY`: error, warning, note or off"),
+			pathFlag("baseline", "accept the findings that `FILE` holds, so that only new ones fail"),
+			pathFlag("write-baseline", "accept all findings, and write them to `FILE`"),
+			switchFlag("fix", "first add each undeclared call to the caller's document under --catalog"),
 		}),
-		Before: func(c *cli.Context) error { return refuseExtraArguments(c, 0) },
+		Before: atMostArguments(0),
 		Action: runLint,
 	}
 }
@@ -47,43 +46,7 @@ func runLint(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	switch format {
-	case "text":
-		err = printFindings(c, json.RawMessage(report.JSON()), report.Text)
-	case "json":
-		err = printJSON(report.JSON())
-	default:
-		err = printSARIF(report.SARIF(version()))
-	}
-	if failures := report.Failures(failOn); err == nil && failures > 0 {
-		return fmt.Errorf("the check failed: --fail-on %s counts %d of the findings", failOn, failures)
-	}
-	return err
-}
-
-// formatOf returns text, json or the command's own further format.
-func formatOf(c *cli.Context, further ...string) (string, error) {
-	var named []string
-	if c.IsSet("format") {
-		named = append(named, c.String("format"))
-	}
-	for _, flag := range []string{"json", "text"} {
-		if c.Bool(flag) && !slices.Contains(named, flag) {
-			named = append(named, flag)
-		}
-	}
-	switch {
-	case len(named) == 0 && wantsText(c):
-		return "text", nil
-	case len(named) == 0:
-		return "json", nil
-	case !slices.Contains(append([]string{"text", "json"}, further...), named[0]):
-		return "", usagef("--format takes text, json or %s, not %.60q", strings.Join(further, " or "), named[0])
-	case len(named) > 1:
-		return "", usagef("choose one format, not %s", strings.Join(named, " and "))
-	default:
-		return named[0], nil
-	}
+	return cmp.Or(printReport(c, format, report), lint.GateError(failOn.String(), report.Failures(failOn)))
 }
 
 func lintAgainstBaseline(c *cli.Context) (*lint.Report, error) {
@@ -96,7 +59,8 @@ func lintAgainstBaseline(c *cli.Context) (*lint.Report, error) {
 	}
 	if write != "" {
 		if err := lint.CheckBaselinePath(write); err != nil {
-			return nil, usagef("--write-baseline leaves %s as it is: %w; name another file, or remove it first", write, err)
+			return nil, usagef("--write-baseline leaves %s as it is: %w; name another file, or remove it first",
+				write, err)
 		}
 	}
 	if c.Bool("fix") {

@@ -70,9 +70,9 @@ func newApp() *cli.App {
 		Version: version(),
 		UsageText: "ccg init\nccg query --catalog examples/acme blast_radius orders-db\n" +
 			"ccg COMMAND --help",
-		Description: "Inputs are files (--catalog, --service-graph, --incidents, --kubernetes, --terraform, --deploys,\n" +
-			"--snapshot, --graph) and servers (--backstage, --prometheus), or a database (--neo4j-uri).\nccg.yaml can hold them.\n" +
-			"Results are JSON when piped, and laid out for reading on a terminal.\n" +
+		Description: "Inputs are files (--catalog, --service-graph, --incidents, --kubernetes, --terraform, " +
+			"--deploys,\n--snapshot, --graph) and servers (--backstage, --prometheus), or a database (--neo4j-uri).\n" +
+			"ccg.yaml can hold them.\nResults are JSON when piped, and laid out for reading on a terminal.\n" +
 			"Exit status: 0 success, 1 the work failed or a check found something, 2 wrong usage.",
 		Commands: []*cli.Command{
 			initCommand(), queryCommand(), serveCommand(), tokenCommand(), statsCommand(), mapCommand(), lintCommand(),
@@ -117,6 +117,4 @@ func version() string {
 }
 
 // usagef returns an error that ends with the status wrongUsage.
-func usagef(format string, values ...any) error {
-	return words.Usagef(format, values...)
-}
+var usagef = words.Usagef

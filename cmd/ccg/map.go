@@ -6,11 +6,9 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"strings"
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/internal/diagram"
 	"github.com/catalog-context-graph/ccg/internal/tools"
 	"github.com/catalog-context-graph/ccg/internal/words"
@@ -20,12 +18,13 @@ var mapFormats = []string{"html", "mermaid", "dot"}
 
 func mapCommand() *cli.Command {
 	tool, _ := tools.Named("show_map")
-	format := &cli.StringFlag{Name: "format", Usage: "the `FORMAT`: html, mermaid or dot", DefaultText: "html, and mermaid on a terminal"}
+	format := withDefaultText("html, and mermaid on a terminal",
+		textFlag("format", "the `FORMAT`: html, mermaid or dot"))
 	return &cli.Command{
 		Name:      "map",
 		Usage:     "draw the catalog, an entity, a flow or a design",
 		UsageText: "ccg map INPUTS [FOCUS] [--format html|mermaid|dot] > FILE",
-		Flags:     slices.Concat([]cli.Flag{format}, besideParams(paramFlags(tool)), serviceFlags()),
+		Flags:     append([]cli.Flag{format}, toolFlags(tool)...),
 		Action:    func(c *cli.Context) error { return drawMap(c, tool) },
 	}
 }
@@ -49,40 +48,13 @@ func drawMap(c *cli.Context, tool tools.Tool) error {
 		if err != nil {
 			return err
 		}
-		return printMap(format, answer, extras)
-	})
-}
-
-func printMap(format string, answer json.RawMessage, extras *diagram.Extras) error {
-	var drawn struct {
-		diagram.Picture
-		Gaps, Basis []string
-		LooseEnds   []graph.LooseEnd `json:"loose_ends"`
-	}
-	err := json.Unmarshal(answer, &drawn)
-	if err != nil {
-		return err
-	}
-	for _, gap := range drawn.Gaps {
-		warnf("%s", gap)
-	}
-	for _, end := range drawn.LooseEnds {
-		warnf("%s", end)
-	}
-	if len(drawn.Basis) > 0 {
-		warnf("The map rests on: %s.", strings.Join(drawn.Basis, ", "))
-	}
-	var text string
-	switch format {
-	case "mermaid":
-		text = drawn.Mermaid()
-	case "dot":
-		text = drawn.DOT()
-	default:
-		if text, err = diagram.HTML(answer, extras); err != nil {
-			return err
+		text, doubts, err := diagram.Render(format, answer, extras)
+		for _, doubt := range doubts {
+			warnf("%s", doubt)
 		}
-	}
-	_, err = fmt.Fprint(stdout, text)
-	return err
+		if err == nil {
+			_, err = fmt.Fprint(stdout, text)
+		}
+		return err
+	})
 }

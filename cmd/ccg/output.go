@@ -9,31 +9,34 @@ import (
 	"log"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 	"golang.org/x/term"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/lint"
+	"github.com/catalog-context-graph/ccg/internal/load"
 	"github.com/catalog-context-graph/ccg/internal/render"
 	"github.com/catalog-context-graph/ccg/internal/terminal"
 	"github.com/catalog-context-graph/ccg/internal/tools"
 )
 
 const (
-	// findingsShown bounds the warnings of one command, and findingsRead what they count.
-	findingsShown, findingsRead = 50, 5000
+	// findingsRead bounds the findings that the warnings of one command count.
+	findingsRead = 5000
 	// alikeInLog is how many findings of one kind a log has one by one. A terminal has one line for a kind.
 	alikeInLog = 10
 )
 
 // stdout takes every result, and stderr every message, as either may end up in a pipeline's log.
-var stdout, stderr = render.LogSafe(belowProgress(os.Stdout)), render.LogSafe(progress.Messages(os.Stderr))
+var stdout, stderr = render.LogSafe(endingProgress(os.Stdout)), render.LogSafe(progress.Messages(os.Stderr))
 
 func outputFlags() []cli.Flag {
 	return []cli.Flag{
-		&cli.BoolFlag{Name: "json", Usage: "print JSON, even on a terminal", DisableDefaultText: true},
-		&cli.BoolFlag{Name: "text", Usage: "print for reading, even when piped", DisableDefaultText: true},
-		&cli.BoolFlag{Name: "full", Usage: "print for reading, with every row and field", DisableDefaultText: true},
+		switchFlag("json", "print JSON, even on a terminal"),
+		switchFlag("text", "print for reading, even when piped"),
+		switchFlag("full", "print for reading, with every row and field"),
 	}
 }
 
@@ -62,15 +65,17 @@ func printValue(c *cli.Context, result any, asText bool) error {
 	return printJSON(encoded.Bytes())
 }
 
-// printText holds nothing back from a pipe, where a program may be looking for any row.
+// printText hides no row from a pipe, where a program may be looking for any.
 func printText(c *cli.Context, encoded []byte) error {
 	request := terminal.Request{
 		Screen: terminal.ScreenOf(os.Stdout), Name: c.Command.Name,
 		Full: c.Bool("full") || !isTerminal(os.Stdout), AllRows: c.IsSet("limit") || c.IsSet("offset"),
 	}
 	if tool, err := tools.Named(c.Command.Name); err == nil {
-		if at := slices.IndexFunc(tool.Params, func(param tools.Param) bool { return param.Name == "limit" }); at >= 0 {
-			request.Limit, request.MostRows = c.Int("limit"), tool.Params[at].Max
+		for _, param := range tool.Params {
+			if param.Name == "limit" {
+				request.Limit, request.MostRows = c.Int("limit"), param.Max
+			}
 		}
 	}
 	text, err := terminal.Text(encoded, request)
@@ -80,13 +85,31 @@ func printText(c *cli.Context, encoded []byte) error {
 	return err
 }
 
-// printFindings gives a pipe or a log the plain lines, which programs parse.
-func printFindings(c *cli.Context, report any, plain func() []byte) error {
-	if isTerminal(os.Stdout) {
-		return printValue(c, report, true)
+// gateReport is the result of lint or check.
+type gateReport interface {
+	Text() []byte
+	SARIF(version string) (log []byte, leftOut string)
+}
+
+func printReport(c *cli.Context, format string, report gateReport) error {
+	switch {
+	case format == "sarif":
+		encoded, leftOut := report.SARIF(version())
+		if leftOut != "" {
+			warnf("%s", leftOut)
+		}
+		return printJSON(encoded)
+	case format == "text" && !isTerminal(os.Stdout):
+		// A pipe or a log gets the plain lines, which programs parse.
+		_, err := stdout.Write(report.Text())
+		return err
+	default:
+		return printValue(c, report, format == "text")
 	}
-	_, err := stdout.Write(plain())
-	return err
+}
+
+func reportFormatFlag(formats string) cli.Flag {
+	return withDefaultText("text on a terminal, else json", textFlag("format", "print in `FORMAT`: "+formats))
 }
 
 func printJSON(encoded []byte) error {
@@ -95,13 +118,6 @@ func printJSON(encoded []byte) error {
 	}
 	_, err := stdout.Write(encoded)
 	return err
-}
-
-func printSARIF(encoded []byte, leftOut string) error {
-	if leftOut != "" {
-		warnf("%s", leftOut)
-	}
-	return printJSON(encoded)
 }
 
 func warnf(format string, values ...any) {
@@ -117,35 +133,59 @@ func warnOfFindingsIn(ctx context.Context, reader graph.Reader) {
 }
 
 func warnOfFindings(findings graph.Rows[graph.Finding]) {
-	apart := alikeInLog
+	mostAlike := alikeInLog
 	if isTerminal(os.Stderr) {
-		apart = 1
+		mostAlike = 1
 	}
-	for _, line := range linesOfFindings(findings, apart) {
+	for _, line := range lint.Warnings(findings, mostAlike) {
 		warnf("%s", line)
 	}
 }
 
-// linesOfFindings gives a kind with more than apart findings one line: its first, with a count.
-func linesOfFindings(findings graph.Rows[graph.Finding], apart int) (lines []string) {
-	kindOf := func(finding graph.Finding) string { return fmt.Sprintf("[%s, %s]", finding.Rule, finding.Effect) }
-	counts, summed := map[string]int{}, map[string]bool{}
-	for _, finding := range findings.Rows {
-		counts[kindOf(finding)]++
+func warnOfReading(reading *load.Reading) {
+	findings := reading.Findings()
+	warnOfFindings(graph.Rows[graph.Finding]{Rows: findings, Total: len(findings)})
+}
+
+// formatOf returns text, json or the command's own further format.
+func formatOf(c *cli.Context, further ...string) (string, error) {
+	var named []string
+	if c.IsSet("format") {
+		named = append(named, c.String("format"))
 	}
-	more := findings.Total
-	for _, finding := range findings.Rows {
-		switch kind := kindOf(finding); {
-		case summed[kind] || len(lines) == findingsShown:
-		case counts[kind] > apart:
-			lines = append(lines, fmt.Sprintf("%s %s, and %d more of this kind; ccg lint lists them", finding, kind, counts[kind]-1))
-			summed[kind], more = true, more-counts[kind]
-		default:
-			lines, more = append(lines, fmt.Sprintf("%s %s", finding, kind)), more-1
+	for _, flag := range []string{"json", "text"} {
+		if c.Bool(flag) && !slices.Contains(named, flag) {
+			named = append(named, flag)
 		}
 	}
-	if more > 0 {
-		lines = append(lines, fmt.Sprintf("and %d more findings; the tool catalog_status lists them", more))
+	switch {
+	case len(named) == 0 && wantsText(c):
+		return "text", nil
+	case len(named) == 0:
+		return "json", nil
+	case !slices.Contains(append([]string{"text", "json"}, further...), named[0]):
+		return "", usagef("--format takes text, json or %s, not %.60q", strings.Join(further, " or "), named[0])
+	case len(named) > 1:
+		return "", usagef("choose one format, not %s", strings.Join(named, " and "))
+	default:
+		return named[0], nil
 	}
-	return lines
+}
+
+// progress shows the current step of slow work, on a terminal only.
+var progress = progressOn(os.Stderr)
+
+func progressOn(file *os.File) *terminal.Progress {
+	if !isTerminal(file) || os.Getenv("TERM") == "dumb" {
+		return &terminal.Progress{}
+	}
+	return &terminal.Progress{To: file, Width: terminal.ScreenOf(file).Width}
+}
+
+// endingProgress ends the progress before a result can reach the same terminal, as it may through a pipe too.
+func endingProgress(file *os.File) io.Writer {
+	if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+		return file
+	}
+	return progress.Results(file)
 }

@@ -14,25 +14,33 @@ import (
 )
 
 func pushCommand() *cli.Command {
-	toggle := func(name, usage string) cli.Flag {
-		return &cli.BoolFlag{Name: name, Usage: usage, DisableDefaultText: true}
+	uri := &cli.StringFlag{
+		Name: "uri", Aliases: []string{"neo4j-uri"},
+		Usage: "the database's `URI`, such as neo4j+s://host or bolt://localhost:7687",
 	}
+	connection := inCategory(neo4jCategory, uri, caFlag(), userFlag("user"))
 	return &cli.Command{
 		Name:  "neo4j-push",
 		Usage: "make the inputs the whole of one source in Neo4j",
-		UsageText: "ccg neo4j-push INPUTS --uri URI [--source NAME] [--dry-run]\nccg neo4j-push --uri URI --source NAME --remove\nccg neo4j-push --uri URI --migrate\n" +
+		UsageText: "ccg neo4j-push INPUTS --uri URI [--source NAME] [--dry-run]\n" +
+			"ccg neo4j-push --uri URI --source NAME --remove\nccg neo4j-push --uri URI --migrate\n" +
 			"ccg neo4j-push --uri URI --repair [--dry-run]",
-		Description: "Writes only the difference, and removes what the source no longer has. Other sources' facts stay as they are.",
-		Flags: slices.Concat(fileFlags(), outputFlags(), []cli.Flag{
-			&cli.StringFlag{Name: "uri", Aliases: []string{"neo4j-uri"}, Usage: "the database's `URI`, such as neo4j+s://host or bolt://localhost:7687", Category: neo4jCategory},
-			caFlag(), userFlag("user"), waitFlag(),
-			toggle("dry-run", "print what would change, and write nothing"),
-			toggle("remove", "remove the source and all of its facts"),
-			toggle("skip-invalid", "if a file or document cannot be read, add and update the rest and remove nothing"),
-			toggle("allow-mass-delete", "push even if that removes much of the source, or all of one kind of input"),
-			toggle("take-over", "make this checkout the source's, and the source the holder of every entity that it defines"),
-			toggle("migrate", "bring a database that an earlier release wrote to the current format, and push nothing"),
-			toggle("repair", "rebuild from the stored claims whatever was changed or deleted by hand, and push nothing"),
+		Description: "Writes only the difference, and removes what the source no longer has. " +
+			"Other sources' facts stay as they are.",
+		Flags: slices.Concat(fileFlags(), outputFlags(), connection, []cli.Flag{
+			waitFlag(),
+			switchFlag("dry-run", "print what would change, and write nothing"),
+			switchFlag("remove", "remove the source and all of its facts"),
+			switchFlag("skip-invalid",
+				"if a file or document cannot be read, add and update the rest and remove nothing"),
+			switchFlag("allow-mass-delete",
+				"push even if that removes much of the source, or all of one kind of input"),
+			switchFlag("take-over",
+				"make this checkout the source's, and the source the holder of every entity that it defines"),
+			switchFlag("migrate",
+				"bring a database that an earlier release wrote to the current format, and push nothing"),
+			switchFlag("repair",
+				"rebuild from the stored claims whatever was changed or deleted by hand, and push nothing"),
 		}),
 		Before: checkPushFlags,
 		Action: runPush,
@@ -41,11 +49,14 @@ func pushCommand() *cli.Command {
 
 // checkPushFlags runs before ccg.yaml is read, whose inputs are no fault beside --migrate or --repair.
 func checkPushFlags(c *cli.Context) error {
-	if c.Bool("migrate") && slices.ContainsFunc(append([]string{"remove", "dry-run", "take-over"}, inputNames...), c.IsSet) {
-		return usagef("--migrate only migrates, and takes no inputs, --remove, --dry-run or --take-over; a push migrates by itself")
+	changesASource := slices.ContainsFunc(inputNames, c.IsSet) || c.IsSet("remove") || c.IsSet("take-over")
+	if c.Bool("migrate") && (changesASource || c.IsSet("dry-run")) {
+		return usagef("--migrate only migrates, and takes no inputs, --remove, --dry-run or --take-over; " +
+			"a push migrates by itself")
 	}
-	if c.Bool("repair") && slices.ContainsFunc(append([]string{"remove", "migrate", "take-over"}, inputNames...), c.IsSet) {
-		return usagef("--repair mends all sources from what is stored, and takes no inputs, --remove, --migrate or --take-over")
+	if c.Bool("repair") && (changesASource || c.IsSet("migrate")) {
+		return usagef("--repair mends all sources from what is stored, and takes no inputs, --remove, " +
+			"--migrate or --take-over")
 	}
 	return refuseExtraArguments(c, 0)
 }
@@ -71,8 +82,8 @@ func pushInputs(c *cli.Context, database *push.Database) error {
 		return err
 	}
 	options := push.Options{
-		Remove: c.Bool("remove"), DryRun: c.Bool("dry-run"), SkipInvalid: c.Bool("skip-invalid"), AllowMassDelete: c.Bool("allow-mass-delete"),
-		TakeOver: c.Bool("take-over"), Files: files, Turn: turnOf(c),
+		Remove: c.Bool("remove"), DryRun: c.Bool("dry-run"), SkipInvalid: c.Bool("skip-invalid"),
+		AllowMassDelete: c.Bool("allow-mass-delete"), TakeOver: c.Bool("take-over"), Files: files, Turn: turnOf(c),
 	}
 	options.Progress = func(done, total int) {
 		progress.Step("written %d of %d claims, %d%%", done, total, 100*done/max(total, 1))
@@ -142,7 +153,7 @@ func waitFlag() cli.Flag {
 	return durationFlag("wait", "the longest `DURATION` to wait for other pushes", 30*time.Minute)
 }
 
-// turnOf mentions a wait only once it is long enough to wonder about.
+// turnOf says how long to wait for other pushes. It tells the user once a wait has taken two seconds.
 func turnOf(c *cli.Context) push.Turn {
 	began := sync.OnceValue(time.Now)
 	var once sync.Once

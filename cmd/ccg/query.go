@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -13,10 +12,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/internal/analysis"
-	"github.com/catalog-context-graph/ccg/internal/answer"
 	"github.com/catalog-context-graph/ccg/internal/export"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 	"github.com/catalog-context-graph/ccg/internal/textfile"
 	"github.com/catalog-context-graph/ccg/internal/tools"
 )
@@ -41,13 +39,21 @@ func queryCommand() *cli.Command {
 	return command
 }
 
-func paramFlags(tool tools.Tool) (flags []cli.Flag) {
+// toolFlags returns a tool's arguments, and the flags of the inputs and the service.
+func toolFlags(tool tools.Tool) (flags []cli.Flag) {
 	for _, param := range tool.Params {
 		for _, name := range param.Names() {
 			flags = append(flags, paramFlag(param, name))
 		}
 	}
-	return flags
+	inputs := inputFlags()
+	for _, flag := range inputs {
+		// An argument's name wins over an input's alias.
+		if text, isText := flag.(*cli.StringFlag); isText && len(text.Aliases) > 0 {
+			text.Aliases = sets.Without(text.Aliases, namesOf(flags))
+		}
+	}
+	return slices.Concat(flags, inputs, serviceFlags())
 }
 
 // paramFlag returns the flag for one name of an argument. The help shows only the first.
@@ -57,7 +63,8 @@ func paramFlag(param tools.Param, name string) cli.Flag {
 		help += ": " + strings.Join(param.Enum, ", ")
 	}
 	if param.Proposal {
-		return &cli.StringFlag{Name: name, Usage: help + ", as itself, a `FILE`, or - for standard input", Hidden: hidden, TakesFile: true}
+		help += ", as itself, a `FILE`, or - for standard input"
+		return &cli.StringFlag{Name: name, Usage: help, Hidden: hidden, TakesFile: true}
 	}
 	switch param.Type {
 	case tools.Boolean:
@@ -93,7 +100,7 @@ func toolCommand(tool tools.Tool) *cli.Command {
 	}
 	return &cli.Command{
 		Name: tool.Name, Usage: tool.Description, UsageText: usage,
-		Flags: slices.Concat(besideParams(paramFlags(tool)), serviceFlags(), outputFlags()),
+		Flags: append(toolFlags(tool), outputFlags()...),
 		Action: func(c *cli.Context) error {
 			return query(c, tool, func(service *tools.Service, arguments map[string]any) error {
 				answer, err := service.Call(c.Context, tool.Name, arguments)
@@ -128,13 +135,14 @@ func query(c *cli.Context, tool tools.Tool, ask func(*tools.Service, map[string]
 func argumentsOf(c *cli.Context, tool tools.Tool) (map[string]any, error) {
 	arguments, positional := map[string]any{}, 0
 	for _, param := range tool.Params {
-		typed := slices.DeleteFunc(param.Names(), func(name string) bool { return !c.IsSet(name) })
+		typed := sets.Filter(param.Names(), c.IsSet)
 		if len(typed) > 1 {
 			return nil, usagef("%s: --%s and --%s mean the same: give one", tool.Name, typed[0], typed[1])
 		}
 		switch flag := append(typed, param.Name)[0]; {
 		case param.Name == "refs":
-			arguments[param.Name] = strings.Join(slices.Concat(c.StringSlice(flag), c.Args().Slice()[min(positional, c.NArg()):]), ",")
+			rest := c.Args().Slice()[min(positional, c.NArg()):]
+			arguments[param.Name] = strings.Join(slices.Concat(c.StringSlice(flag), rest), ",")
 			positional = max(positional, c.NArg())
 		case c.IsSet(flag) && param.Type == tools.Array:
 			arguments[param.Name] = strings.Join(c.StringSlice(flag), ",")
@@ -161,63 +169,6 @@ func argumentsOf(c *cli.Context, tool tools.Tool) (map[string]any, error) {
 func isNumber(word string) bool {
 	_, err := strconv.Atoi(word)
 	return err == nil
-}
-
-func serviceFlags() []cli.Flag {
-	return append([]cli.Flag{
-		durationFlag("timeout", "the deadline of one tool call, as a `DURATION`", tools.DefaultTimeout),
-		durationFlag("stale-after", "name a source as stale when its last push is older than `DURATION`", tools.DefaultStaleAfter),
-		&cli.IntFlag{Name: "budget", Usage: "the most entities that one walk visits, as a `NUMBER`", Value: tools.DefaultBudget},
-		&cli.StringFlag{Name: "data-sharing", Usage: "the `LEVEL` of answers: metadata, or full with free text and contact details", DefaultText: "metadata over HTTP, else full"},
-		softFlag(), pageTierFlag(), pageUntieredFlag(), neverPageFlag(),
-	}, outsideFlags()...)
-}
-
-func serviceOf(c *cli.Context) (*tools.Service, error) {
-	if c.Int("budget") < 1 {
-		return nil, usagef("--budget is at least 1")
-	}
-	sharing, err := sharingOf(c)
-	if err != nil {
-		return nil, err
-	}
-	paging, pagingErr := pagePolicyOf(c)
-	soft, softErr := softOf(c)
-	if err := cmp.Or(pagingErr, softErr); err != nil {
-		return nil, err
-	}
-	service := &tools.Service{
-		Paging: &paging, Soft: soft,
-		Timeout: durationOf(c, "timeout"), StaleAfter: durationOf(c, "stale-after"), Budget: c.Int("budget"), Sharing: sharing,
-	}
-	return service, connectOutside(c, service)
-}
-
-// withService is withStore with the tools on that graph.
-func withService(c *cli.Context, work func(*tools.Service, export.Store) error) error {
-	service, err := serviceOf(c)
-	if err != nil {
-		return err
-	}
-	return withStore(c, func(opened export.Store) error {
-		service.Reader = func() graph.Reader { return opened }
-		return work(service, opened)
-	})
-}
-
-func sharingOf(c *cli.Context) (answer.Sharing, error) {
-	if c.IsSet("data-sharing") {
-		return answer.ParseSharing(c.String("data-sharing"))
-	}
-	return defaultSharing(c), nil
-}
-
-// defaultSharing keeps free text from whatever reaches other people.
-func defaultSharing(c *cli.Context) answer.Sharing {
-	if c.String("http") != "" || exportsSite(c) {
-		return answer.ShareMetadata
-	}
-	return answer.ShareFull
 }
 
 // objectFrom reads an argument that is JSON text, a file's path (also after @, as with curl), or - for

@@ -6,7 +6,6 @@ import (
 	"log/slog"
 	"os"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -21,30 +20,24 @@ import (
 
 func serveCommand() *cli.Command {
 	return &cli.Command{
-		Name:        "serve",
-		Usage:       "serve the tools to an agent, over MCP on standard input and output or over HTTP",
-		UsageText:   "ccg serve INPUTS [--http ADDRESS]",
-		Description: "Files are read again when they change, and servers on an interval; if that fails, the last good graph stays. Neo4j may come and go, and is only read unless you give --allow-writes.",
-		Flags:       slices.Concat(inputFlags(), serviceFlags(), []cli.Flag{refreshFlag(), toolsetsFlag(), allowWritesFlag()}, httpFlags()),
-		Before:      func(c *cli.Context) error { return refuseExtraArguments(c, 0) },
-		Action:      serve,
+		Name:      "serve",
+		Usage:     "serve the tools to an agent, over MCP on standard input and output or over HTTP",
+		UsageText: "ccg serve INPUTS [--http ADDRESS]",
+		Description: "Files are read again when they change, and servers on an interval; if that fails, " +
+			"the last good graph stays. Neo4j may come and go, and is only read unless you give --allow-writes.",
+		Flags: slices.Concat(inputFlags(), serviceFlags(), serverFlags(), inCategory(neo4jCategory,
+			switchFlag("allow-writes", "give writers the tools apply and delete_source; needs --neo4j-uri"),
+		)),
+		Before: atMostArguments(0),
+		Action: serve,
 	}
 }
 
-func refreshFlag() cli.Flag {
-	return durationFlag("refresh", "the `DURATION` between two reads of Backstage, Prometheus and a site", 5*time.Minute)
-}
-
-func toolsetsFlag() cli.Flag {
-	return &cli.StringSliceFlag{Name: "toolsets", Usage: "offer only these toolsets and tools, as `NAMES` between commas"}
-}
-
-func splitAtCommas(values ...string) []string {
-	names := strings.Split(strings.Join(values, ","), ",")
-	for i, name := range names {
-		names[i] = strings.TrimSpace(name)
-	}
-	return names
+func serverFlags() []cli.Flag {
+	return append([]cli.Flag{
+		durationFlag("refresh", "the `DURATION` between two reads of Backstage, Prometheus and a site", 5*time.Minute),
+		listFlag("toolsets", "offer only these toolsets and tools, as `NAMES` between commas"),
+	}, httpFlags()...)
 }
 
 func serve(c *cli.Context) (err error) {
@@ -88,7 +81,7 @@ func serve(c *cli.Context) (err error) {
 	service.Reader = func() graph.Reader { return watcher.Store() }
 	service.WorkingTree = watcher.WorkingTree
 	warnOfFindingsIn(c.Context, watcher.Store())
-	return serveBeside(c.Context, service, overHTTP, func(ctx context.Context) {
+	return serveWithBackground(c.Context, service, overHTTP, func(ctx context.Context) {
 		watcher.Run(ctx, durationOf(c, "refresh"), func(err error) {
 			if err != nil {
 				warnf("keeping the last good graph: %v", err)
@@ -103,7 +96,7 @@ func serve(c *cli.Context) (err error) {
 func serveNeo4j(c *cli.Context, service *tools.Service, overHTTP mcp.HTTPOptions) error {
 	return withDatabase(c, neo4j.Open, func(database *neo4j.Store) error {
 		service.Reader = func() graph.Reader { return database }
-		return serveBeside(c.Context, service, overHTTP, func(ctx context.Context) { warm(ctx, database) })
+		return serveWithBackground(c.Context, service, overHTTP, func(ctx context.Context) { warm(ctx, database) })
 	})
 }
 
@@ -116,8 +109,10 @@ func warm(ctx context.Context, database *neo4j.Store) {
 	}
 }
 
-// serveBeside serves while background runs, and ends both together.
-func serveBeside(ctx context.Context, service *tools.Service, overHTTP mcp.HTTPOptions, background func(context.Context)) error {
+// serveWithBackground serves while background runs, and ends both together.
+func serveWithBackground(
+	ctx context.Context, service *tools.Service, overHTTP mcp.HTTPOptions, background func(context.Context),
+) error {
 	ctx, stop := context.WithCancel(ctx)
 	var running sync.WaitGroup
 	defer running.Wait()

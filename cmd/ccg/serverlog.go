@@ -26,7 +26,7 @@ func logAsText() *logqueue.Queue {
 	return queue
 }
 
-// logAsJSON does so too, and makes every further line a JSON object, warnings too.
+// logAsJSON is logAsText, but makes every further line a JSON object, warnings too.
 func logAsJSON() *logqueue.Queue {
 	queue := logqueue.New(stderr, mostQueuedLogBytes, func(lost int) []byte {
 		var line bytes.Buffer

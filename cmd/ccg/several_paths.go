@@ -11,18 +11,18 @@ import (
 )
 
 // furtherCatalogs returns the words after "--catalog first" that are paths too, and no tool or argument of one.
-// Before holds the command's words so far.
+// The words before it are the command and its arguments so far.
 func furtherCatalogs(before []string, first string, after []string) []string {
-	after = until(after, func(word string) bool { return strings.HasPrefix(word, "-") })
+	after = takeUntil(after, func(word string) bool { return strings.HasPrefix(word, "-") })
 	switch {
 	case len(before) == 0, before[0] == "map":
 		return nil
 	case before[0] != "query":
 		return after
 	case len(before) == 1 && slices.ContainsFunc(after, isTool):
-		return until(after, isTool)
+		return takeUntil(after, isTool)
 	case len(before) == 1:
-		return until(after, isMissing)
+		return takeUntil(after, isMissing)
 	}
 	tool, _ := tools.Named(before[1]) // An unknown tool is reported later.
 	given, required, optional := len(before)-2, 0, 0
@@ -39,13 +39,13 @@ func furtherCatalogs(before []string, first string, after []string) []string {
 	if given < required {
 		return nil
 	}
-	return until(after, func(word string) bool {
+	return takeUntil(after, func(word string) bool {
 		// A folder that the first path covers is more likely to be named as an entity is.
 		return isMissing(word) || isNumber(word) || given < required+optional && covers(first, word)
 	})
 }
 
-func until(words []string, ends func(string) bool) []string {
+func takeUntil(words []string, ends func(string) bool) []string {
 	if end := slices.IndexFunc(words, ends); end >= 0 {
 		return words[:end]
 	}

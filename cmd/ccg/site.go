@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"io"
 	"os"
 	"regexp"
 	"strings"
@@ -18,10 +17,10 @@ import (
 
 // siteFlags are not among the fileFlags, as a push must never write a site's copies of other sources.
 func siteFlags() []cli.Flag {
-	return []cli.Flag{
-		&cli.StringFlag{Name: "site", Usage: "also the catalog.json at `URL`, from ccg export --format site; local definitions win", Category: filesCategory},
-		&cli.StringFlag{Name: "site-token-env", Usage: "the `NAME` of the environment variable that holds the site's bearer token", Category: filesCategory},
-	}
+	return inCategory(filesCategory,
+		textFlag("site", "also the catalog.json at `URL`, from ccg export --format site; local definitions win"),
+		textFlag("site-token-env", "the `NAME` of the environment variable that holds the site's bearer token"),
+	)
 }
 
 var errSiteAndDatabase = usagef("give either --site or --neo4j-uri")
@@ -38,9 +37,11 @@ func siteOf(c *cli.Context) (load.Site, error) {
 	case address == "":
 		return load.Site{}, usagef("--site-token-env needs --site URL")
 	case !variableName.MatchString(variable):
-		return load.Site{}, usagef("--site-token-env takes the name of an environment variable, such as SITE_TOKEN, and not the token")
+		return load.Site{},
+			usagef("--site-token-env takes the name of an environment variable, such as SITE_TOKEN, and not the token")
 	case strings.TrimSpace(os.Getenv(variable)) == "":
-		return load.Site{}, usagef("the environment variable %s, which --site-token-env names, is not set or is empty", redact.Quote(variable))
+		return load.Site{}, usagef("the environment variable %s, which --site-token-env names, is not set or is empty",
+			redact.Quote(variable))
 	}
 	return load.Site{URL: address, Token: os.Getenv(variable)}, nil
 }
@@ -71,21 +72,9 @@ func exportSite(c *cli.Context) error {
 	})
 }
 
-// inMemory copies one revision of a database, so that all files of a site agree.
-func inMemory(c *cli.Context, opened export.Store) (copied *memory.Store, err error) {
+func inMemory(c *cli.Context, opened export.Store) (*memory.Store, error) {
 	if files, fromFiles := opened.(storeOfFiles); fromFiles {
 		return files.Store, nil
 	}
-	err = export.Spool(c.Context, opened, withoutPushes(c), func(whole io.Reader) error {
-		inputs, err := export.Decode("the database's export", whole)
-		// A site of a database is the same as one of the files, so it has no times of pushes.
-		for i := range inputs {
-			inputs[i].Source.AgeKept = false
-		}
-		if err == nil {
-			copied = memory.New(inputs...)
-		}
-		return err
-	})
-	return copied, err
+	return site.Snapshot(c.Context, opened, withoutPushes(c))
 }

@@ -15,7 +15,7 @@ func statsCommand() *cli.Command {
 		Usage:     "count the entities and relations",
 		UsageText: "ccg stats INPUTS",
 		Flags:     slices.Concat(inputFlags(), outputFlags()),
-		Before:    func(c *cli.Context) error { return refuseExtraArguments(c, 0) },
+		Before:    atMostArguments(0),
 		Action: func(c *cli.Context) error {
 			return withStore(c, func(opened export.Store) error {
 				status, err := opened.Status(c.Context)

@@ -11,21 +11,22 @@ import (
 
 func tokenCommand() *cli.Command {
 	return &cli.Command{
-		Name:        "token",
-		Usage:       "make a static token for ccg serve --http",
-		UsageText:   "ccg token NAME --tokens FILE [--role ROLE] [--expires DURATION]",
-		Description: "The token is printed once, and the file gets only its hash. To revoke it, delete its line; a running server notices.",
+		Name:      "token",
+		Usage:     "make a static token for ccg serve --http",
+		UsageText: "ccg token NAME --tokens FILE [--role ROLE] [--expires DURATION]",
+		Description: "The token is printed once, and the file gets only its hash. To revoke it, delete its line; " +
+			"a running server notices.",
 		Flags: []cli.Flag{
-			tokensFlag("add the token's hash to `FILE`", ""),
-			&cli.StringFlag{Name: "role", Usage: "the bearer's `ROLE`: reader, writer or admin", Value: "reader"},
-			&cli.GenericFlag{Name: "expires", Usage: "end the token after `DURATION`, such as 90d", Value: new(duration), DefaultText: "never"},
+			pathFlag("tokens", "add the token's hash to `FILE`"),
+			textFlagOr("role", "the bearer's `ROLE`: reader, writer or admin", "reader"),
+			withDefaultText("never", durationFlag("expires", "end the token after `DURATION`, such as 90d", 0)),
 		},
-		Before: func(c *cli.Context) error { return refuseExtraArguments(c, 1) },
-		Action: makeToken,
+		Before: atMostArguments(1),
+		Action: runToken,
 	}
 }
 
-func makeToken(c *cli.Context) error {
+func runToken(c *cli.Context) error {
 	if c.NArg() == 0 || c.String("tokens") == "" {
 		return usagef("name the bearer and the file, as in ccg token deploy-pipeline --tokens tokens.txt")
 	}

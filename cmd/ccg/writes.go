@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"os/user"
-	"slices"
 
 	"github.com/urfave/cli/v2"
 
@@ -13,15 +12,15 @@ import (
 	"github.com/catalog-context-graph/ccg/internal/writer"
 )
 
-func allowWritesFlag() cli.Flag {
-	return &cli.BoolFlag{Name: "allow-writes", Usage: "give writers the tools apply and delete_source; needs --neo4j-uri", DisableDefaultText: true, Category: neo4jCategory}
-}
+var errWritesToFiles = usagef("--allow-writes needs --neo4j-uri: ccg never changes your files, " +
+	"so with them a write would last only until the next reload")
 
-var errWritesToFiles = usagef("--allow-writes needs --neo4j-uri: ccg never changes your files, so with them a write would last only until the next reload")
-
-// appliesToWrites reports whether a flag for files also says how to read what writers apply.
-func appliesToWrites(c *cli.Context, flag string) bool {
-	return c.Bool("allow-writes") && (flag == "tier-name" || slices.Contains(namesOf(annotationKeyFlags()), flag))
+// flagsForWrites names the flags for files that also say how to read what writers apply.
+func flagsForWrites(c *cli.Context) []string {
+	if !c.Bool("allow-writes") {
+		return nil
+	}
+	return append(namesOf(annotationKeyFlags()), "tier-name")
 }
 
 // withWriter runs serve. Only with --allow-writes does the service have a
@@ -45,5 +44,6 @@ func asLocalWriter(ctx context.Context, service *tools.Service) (context.Context
 	if err != nil {
 		return nil, usagef("--allow-writes names your sources after your user, which is unknown: %v", err)
 	}
-	return access.WithCaller(ctx, access.Caller{SignIn: "none", Subject: "user/" + local.Username, Role: access.WriterRole}), nil
+	caller := access.Caller{SignIn: "none", Subject: "user/" + local.Username, Role: access.WriterRole}
+	return access.WithCaller(ctx, caller), nil
 }

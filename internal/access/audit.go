@@ -111,7 +111,7 @@ func (a *Audit) Events() ([]Event, bool) {
 	return events, a.dropped
 }
 
-// ForLog cuts before it redacts too, so that a huge text costs little.
+// ForLog returns the start of a text without credentials. It cuts before redacting too, so a huge text costs little.
 func ForLog(text string) string {
 	const longest = 400
 	return strings.Clone(words.Excerpt(redact.Text(fmt.Sprintf("%.*s", 10*longest, text)), longest))

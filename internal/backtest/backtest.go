@@ -88,10 +88,14 @@ func (r *run) incidents() (map[graph.Ref][]graph.Ref, error) {
 	}
 }
 
-func (r *run) walk(from []graph.Ref, direction graph.Direction, evidence graph.Evidence, until ...graph.Ref) ([]graph.Step, error) {
+func (r *run) walk(
+	from []graph.Ref, direction graph.Direction, evidence graph.Evidence, until ...graph.Ref,
+) ([]graph.Step, error) {
 	ctx, cancel := context.WithTimeout(r.ctx, r.Timeout)
 	defer cancel()
-	walk, err := r.Reader.Walk(ctx, graph.WalkQuery{From: from, Direction: direction, Evidence: evidence, Until: until, Depth: graph.MaxDepth, Budget: r.Budget})
+	walk, err := r.Reader.Walk(ctx, graph.WalkQuery{
+		From: from, Direction: direction, Evidence: evidence, Until: until, Depth: graph.MaxDepth, Budget: r.Budget,
+	})
 	r.cut = r.cut || walk.OverBudget || walk.OverDepth
 	return walk.Steps, err
 }
@@ -127,7 +131,9 @@ func (r *run) try(incident graph.Ref, affected []graph.Ref) ([]incidentRow, erro
 	if err != nil {
 		return nil, err
 	}
-	rows := []incidentRow{rowOf(incident, declaredEdges, declared[0], affected), rowOf(incident, allEdges, observed[0], affected)}
+	rows := []incidentRow{
+		rowOf(incident, declaredEdges, declared[0], affected), rowOf(incident, allEdges, observed[0], affected),
+	}
 	r.guessEdges(incident, observed)
 	if len(observed[0].covered) == len(declared[0].covered) {
 		return rows, nil
@@ -136,7 +142,7 @@ func (r *run) try(incident graph.Ref, affected []graph.Ref) ([]incidentRow, erro
 	return rows, r.findUndeclaredEdges(incident, observed[0], declared[same])
 }
 
-// radii returns each affected entity's: the one that covers most first, and of equals the smallest.
+// radii returns the radius of each affected entity. The one that covers most is first, and among equals the smallest.
 func (r *run) radii(scopes map[graph.Ref][]graph.Ref, evidence graph.Evidence) (all []radius, err error) {
 	for origin, starts := range scopes {
 		steps, err := r.walk(starts, graph.Dependents, evidence)
@@ -165,7 +171,7 @@ func (r *run) radii(scopes map[graph.Ref][]graph.Ref, evidence graph.Evidence) (
 		all = append(all, found)
 	}
 	slices.SortFunc(all, func(a, b radius) int {
-		return cmp.Or(cmp.Compare(len(b.covered), len(a.covered)), cmp.Compare(a.size, b.size), cmp.Compare(a.origin, b.origin))
+		return cmp.Or(len(b.covered)-len(a.covered), a.size-b.size, cmp.Compare(a.origin, b.origin))
 	})
 	return all, nil
 }

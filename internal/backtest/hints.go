@@ -45,12 +45,13 @@ func (r *run) findUndeclaredEdges(incident graph.Ref, wider, declared radius) er
 	return nil
 }
 
-// guessEdges ties to the best origin what no known edge does, passing over what an earlier guess would cover.
+// guessEdges suggests an edge to the best origin from each entity that neither it nor an earlier guess covers.
 func (r *run) guessEdges(incident graph.Ref, radii []radius) {
 	tied := []radius{radii[0]}
 	for _, next := range radii[1:] {
 		if !slices.ContainsFunc(tied, func(earlier radius) bool { return earlier.covers(next.origin) }) {
-			r.hint(incident, graph.Pair{From: next.origin, To: radii[0].origin}, 0, "a guess: they failed together, so one may need the other, or both a third")
+			const why = "a guess: they failed together, so one may need the other, or both a third"
+			r.hint(incident, graph.Pair{From: next.origin, To: radii[0].origin}, 0, why)
 			tied = append(tied, next)
 		}
 	}

@@ -56,7 +56,8 @@ type incidentRow struct {
 
 func rowOf(incident graph.Ref, edges string, best radius, affected []graph.Ref) incidentRow {
 	covered, others := len(best.covered), len(affected)-1
-	return incidentRow{incident, edges, best.origin, covered, others, ratio(covered, others), best.size, slices.DeleteFunc(slices.Clone(affected), best.covers)}
+	missed := slices.DeleteFunc(slices.Clone(affected), best.covers)
+	return incidentRow{incident, edges, best.origin, covered, others, ratio(covered, others), best.size, missed}
 }
 
 func ratio(part, whole int) float64 {
@@ -84,18 +85,22 @@ func (r *run) conclude(report *Report, before graph.Status) error {
 	report.Complete, report.Gaps, report.Summary = true, []string{}, []summaryRow{}
 	gapf := func(format string, values ...any) { report.Gaps = append(report.Gaps, fmt.Sprintf(format, values...)) }
 	if report.Tested > 0 {
-		report.Summary = []summaryRow{summaryOf(report.Incidents, declaredEdges), summaryOf(report.Incidents, allEdges)}
-		gapf("Past incidents are tried on today's graph, from the origin that covers most, so coverage may be better than it would have been.")
+		rows := report.Incidents
+		report.Summary = []summaryRow{summaryOf(rows, declaredEdges), summaryOf(rows, allEdges)}
+		gapf("Past incidents are tried on today's graph, from the origin that covers most, " +
+			"so coverage may be better than it would have been.")
 	} else {
 		gapf("No incident names several entities, so nothing was measured.")
 	}
 	report.Hints = slices.AppendSeq([]*hint{}, maps.Values(r.hints))
 	slices.SortFunc(report.Hints, func(a, b *hint) int {
-		return cmp.Or(cmp.Compare(min(b.Evidence, 1), min(a.Evidence, 1)), cmp.Compare(len(b.Incidents), len(a.Incidents)), cmp.Compare(a.From, b.From), cmp.Compare(a.To, b.To))
+		return cmp.Or(cmp.Compare(min(b.Evidence, 1), min(a.Evidence, 1)),
+			cmp.Compare(len(b.Incidents), len(a.Incidents)), cmp.Compare(a.From, b.From), cmp.Compare(a.To, b.To))
 	})
 	if r.cut {
 		report.Complete = false
-		gapf("A walk stopped at %d hops or its budget of %d entities, so coverage and radii are lower bounds.", graph.MaxDepth, r.Budget)
+		gapf("A walk stopped at %d hops or its budget of %d entities, so coverage and radii are lower bounds.",
+			graph.MaxDepth, r.Budget)
 	}
 	if slices.ContainsFunc(before.Sources, graph.Source.Incomplete) {
 		report.Complete = false
@@ -105,8 +110,10 @@ func (r *run) conclude(report *Report, before graph.Status) error {
 		gapf("No observed call is loaded; --service-graph adds them.")
 	}
 	findings, findingsErr := r.Reader.Findings(r.ctx, findingsRead)
-	if slices.ContainsFunc(findings.Rows, func(f graph.Finding) bool { return f.Rule == "unknown-entity" || f.Rule == "ambiguous-entity" }) {
-		gapf("Some names match no single entity. In an incident they count neither as covered nor as missed; catalog_status lists them.")
+	isUnmatched := func(f graph.Finding) bool { return f.Rule == "unknown-entity" || f.Rule == "ambiguous-entity" }
+	if slices.ContainsFunc(findings.Rows, isUnmatched) {
+		gapf("Some names match no single entity. In an incident they count neither as covered nor as missed; " +
+			"catalog_status lists them.")
 	}
 	after, err := r.Reader.Status(r.ctx)
 	if err == nil && analysis.WriteOverlapped(before, after) {

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 	"github.com/catalog-context-graph/ccg/internal/textfile"
 )
 
@@ -41,14 +42,15 @@ func ReadAcceptances(path string) (all []Acceptance, err error) {
 		if parts := acceptanceLine.FindStringSubmatch(line); parts != nil {
 			all = append(all, Acceptance{parts[1], graph.Ref(parts[2]), parts[3]})
 		} else if line != "" && line[0] != '#' {
-			return nil, fmt.Errorf("%s:%d: write the fingerprint and the entity that ccg check prints, then # and a reason", path, i+1)
+			return nil, fmt.Errorf("%s:%d: write the fingerprint and the entity that ccg check prints, "+
+				"then # and a reason", path, i+1)
 		}
 	}
 	return all, err
 }
 
-// Accept passes the findings of the listed changes. Used holds the lines that the old
-// side already had: they were for an earlier change, and must not pass its repeat.
+// Accept marks the findings of the listed changes as accepted. Used holds the lines that the old side already had:
+// they were for an earlier change, and must not accept the same change again.
 func (r *Report) Accept(acceptances, used []Acceptance) {
 	for _, acceptance := range acceptances {
 		matches, isSpent := false, slices.Contains(used, acceptance)
@@ -63,9 +65,10 @@ func (r *Report) Accept(acceptances, used []Acceptance) {
 		}
 		switch {
 		case matches && isSpent:
-			r.Gaps = append(r.Gaps, fmt.Sprintf("The old side already has the acceptance %s, so it is spent; give it a new reason.", acceptance.Fingerprint))
+			r.gapf("The old side already has the acceptance %s, so it is spent; give it a new reason.",
+				acceptance.Fingerprint)
 		case !matches && !isSpent:
-			r.Gaps = append(r.Gaps, fmt.Sprintf("The acceptance %s matches no change; remove its line.", acceptance.Fingerprint))
+			r.gapf("The acceptance %s matches no change; remove its line.", acceptance.Fingerprint)
 		}
 	}
 }
@@ -77,8 +80,7 @@ func (r *Report) Unaccepted() (lines []string) {
 			lines = append(lines, fmt.Sprintf("%s %s #", finding.Fingerprint, finding.Ref))
 		}
 	}
-	slices.Sort(lines)
-	return slices.Compact(lines)
+	return sets.Sorted(lines)
 }
 
 // addFingerprints ties an entity's unsafe findings to both of its contracts, and to no path or line.
@@ -88,18 +90,19 @@ func (c comparison) addFingerprints() {
 	changes := map[graph.Ref][]string{}
 	for _, finding := range c.Findings {
 		if canBeAccepted(finding) {
-			changes[finding.Ref] = append(changes[finding.Ref], finding.Rule+" "+strings.Join(finding.Operations, " ")+finding.Path)
+			change := finding.Rule + " " + strings.Join(finding.Operations, " ") + finding.Path
+			changes[finding.Ref] = append(changes[finding.Ref], change)
 		}
 	}
 	origins := map[graph.Ref]graph.Ref{}
 	for ref := range c.before.nodes {
-		origins[c.movedTo(ref)] = ref
+		origins[c.newRefOf(ref)] = ref
 	}
 	fingerprints := map[graph.Ref]string{}
 	for ref, rules := range changes {
 		slices.Sort(rules)
-		change := fmt.Appendf(nil, "%q %q %q %q", ref, rules, c.before.stateOf(cmp.Or(origins[ref], ref)), c.after.stateOf(ref))
-		fingerprints[ref] = fmt.Sprintf("%.12x", sha256.Sum256(change))
+		was, is := c.before.stateOf(cmp.Or(origins[ref], ref)), c.after.stateOf(ref)
+		fingerprints[ref] = fmt.Sprintf("%.12x", sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q", ref, rules, was, is)))
 	}
 	for i, finding := range c.Findings {
 		if canBeAccepted(finding) {
@@ -110,7 +113,7 @@ func (c comparison) addFingerprints() {
 
 // stateOf spells out an entity's contract.
 func (s side) stateOf(ref graph.Ref) string {
-	entity := s.nodes[ref].Definition()
+	entity := s.entity(ref)
 	if entity == nil {
 		return ""
 	}

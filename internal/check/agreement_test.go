@@ -95,7 +95,7 @@ type lintFinding struct {
 
 func linted(t *testing.T, store export.Store, rule string) []lintFinding {
 	var report struct{ Findings []lintFinding }
-	must(0, json.Unmarshal(must(lint.Check(t.Context(), store, lint.Options{})).JSON(), &report))
+	must(0, json.Unmarshal(must(json.Marshal(must(lint.Check(t.Context(), store, lint.Options{})))), &report))
 	return slices.DeleteFunc(report.Findings, func(finding lintFinding) bool { return finding.Rule != rule })
 }
 

@@ -3,7 +3,6 @@ package check
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -21,7 +20,7 @@ import (
 // apiTimeout ends the comparison of one API, which then fails as not compared.
 const apiTimeout = 2 * time.Minute
 
-// compareAPI reports whether it judged the change. If not, the digests do.
+// compareAPI reports whether it compared the two definitions. If not, the caller compares their digests.
 func (c comparison) compareAPI(ctx context.Context, before, after *graph.Entity) (judged bool, err error) {
 	was, is := specificationOf(before), specificationOf(after)
 	if was.Bytes == 0 || is.Bytes == 0 || !strings.EqualFold(before.Type, after.Type) {
@@ -34,7 +33,8 @@ func (c comparison) compareAPI(ctx context.Context, before, after *graph.Entity)
 		return false, err
 	}
 	// Equal texts with another digest differ in what was redacted, or in a file that is not kept.
-	if maps.Equal(old.Files, next.Files) || was.Digest == is.Digest && slices.Equal(referredTexts(old), referredTexts(next)) {
+	isUnchanged := was.Digest == is.Digest && slices.Equal(referredTexts(old), referredTexts(next))
+	if isUnchanged || maps.Equal(old.Files, next.Files) {
 		return false, nil
 	}
 	limited, cancel := context.WithTimeout(ctx, apiTimeout)
@@ -45,7 +45,7 @@ func (c comparison) compareAPI(ctx context.Context, before, after *graph.Entity)
 	}
 	c.APIs = append(c.APIs, Verdict{after.Ref, result.Compatible})
 	for _, reason := range result.Reasons {
-		c.Gaps = append(c.Gaps, fmt.Sprintf("Not all of %s was compared: %s.", after.Ref, strings.TrimSuffix(reason, ".")))
+		c.gapf("Not all of %s was compared: %s.", after.Ref, strings.TrimSuffix(reason, "."))
 	}
 	api := analysis.API{Entity: *after}
 	if result.Compatible != schema.Yes || len(result.Findings) > 0 {

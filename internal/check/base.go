@@ -34,9 +34,13 @@ func openBase(ctx context.Context, paths, catalogs []string) (*base, error) {
 	var err error
 	opened.revision, err = load.OpenRevision(ctx, paths[0], catalogs)
 	if _, missing := os.Stat(paths[0]); opened.revision != nil && missing == nil {
-		opened.gaps = []string{fmt.Sprintf("%s was taken as a git revision; write ./%[1]s for the path of that name.", paths[0])}
+		opened.gapf("%s was taken as a git revision; write ./%[1]s for the path of that name.", paths[0])
 	}
 	return opened, err
+}
+
+func (b *base) gapf(format string, values ...any) {
+	b.gaps = append(b.gaps, fmt.Sprintf(format, values...))
 }
 
 func (b *base) close() {
@@ -122,7 +126,7 @@ func (b *base) oldVersions(ctx context.Context, old, now []string) (paths []stri
 		case missing == nil:
 			paths = append(paths, path)
 		default:
-			b.gaps = append(b.gaps, fmt.Sprintf("The old side's settings name %s, which does not exist.", path))
+			b.gapf("The old side's settings name %s, which does not exist.", path)
 		}
 	}
 	return append(paths, sets.Without(now, old)...), nil
@@ -145,9 +149,9 @@ func (b *base) catalogs(ctx context.Context, old []string, next load.Files) (cop
 	if lacking == 0 {
 		return copies, nil
 	}
-	b.gaps = append(b.gaps, fmt.Sprintf(
-		"The revision %s lacks %d of the catalog's paths, so they were compared with the catalogs that are gone from the checkout.",
-		b.paths[0], lacking))
+	b.gapf("The revision %s lacks %d of the catalog's paths, "+
+		"so they were compared with the catalogs that are gone from the checkout.",
+		b.paths[0], lacking)
 	vanished, err := b.revision.Vanished(ctx)
 	for _, path := range vanished {
 		copied, err := b.revision.CopyCatalog(ctx, path)
@@ -170,7 +174,8 @@ func (b *base) catalogs(ctx context.Context, old []string, next load.Files) (cop
 // callers of what it removes. It reports whether there were any.
 func addAliasesOfRemoved(aliases, changed map[string]graph.Ref, old, next *load.Reading) (added bool) {
 	defines := func(reading *load.Reading, ref graph.Ref) bool {
-		return slices.ContainsFunc(reading.Inputs[0].Records, func(record *resolve.Record) bool { return record.Key() == string(ref) })
+		hasKey := func(record *resolve.Record) bool { return record.Key() == string(ref) }
+		return slices.ContainsFunc(reading.Inputs[0].Records, hasKey)
 	}
 	for name, ref := range changed {
 		if aliases[name] == "" && !defines(next, ref) && defines(old, ref) {

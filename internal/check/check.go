@@ -18,6 +18,7 @@ import (
 	"github.com/catalog-context-graph/ccg/internal/export"
 	"github.com/catalog-context-graph/ccg/internal/lint"
 	"github.com/catalog-context-graph/ccg/internal/resolve"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
 // Report is the result of a comparison.
@@ -46,6 +47,10 @@ type Report struct {
 	unread bool
 }
 
+func (r *Report) gapf(format string, values ...any) {
+	r.Gaps = append(r.Gaps, fmt.Sprintf(format, values...))
+}
+
 // Finding is one change.
 type Finding struct {
 	Class schema.Class `json:"class"`
@@ -59,8 +64,8 @@ type Finding struct {
 	Consumers []graph.Ref `json:"consumers,omitempty"`
 	// Handlers holds the receivers of a command or a query whose change may break its senders.
 	Handlers []graph.Ref `json:"handlers,omitempty"`
-	// Seen holds those of them that were seen using the Operations. If there are any,
-	// OnlyDeclared holds those that were not, and that make no calls which might be.
+	// Seen holds the consumers that were seen using the Operations. If there are any, OnlyDeclared
+	// holds the consumers that were not, and that make no call which could be such a use.
 	Seen         []analysis.OperationCaller `json:"seen,omitempty"`
 	OnlyDeclared []graph.Ref                `json:"only_declared,omitempty"`
 	Payload      json.RawMessage            `json:"payload,omitempty"`
@@ -150,6 +155,11 @@ func inverseEdges(ctx context.Context, store export.Store) (map[graph.Pair]bool,
 	})
 }
 
+// entity returns nil unless the side defines it.
+func (s side) entity(ref graph.Ref) *graph.Entity {
+	return s.nodes[ref].Definition()
+}
+
 func (s side) edgesInto(ctx context.Context, ref graph.Ref) ([]graph.Edge, error) {
 	edges, err := s.Edges(ctx, graph.EdgeQuery{
 		Refs: []graph.Ref{ref}, Incoming: true, Environments: analysis.DefaultEnvironments(s.status),
@@ -168,7 +178,8 @@ type comparison struct {
 
 // Compare reports what changed between two stores that no one writes to.
 func Compare(ctx context.Context, before, after export.Store, options Options) (report *Report, err error) {
-	c := comparison{options: options, Report: &Report{Complete: true, Reviewers: []Reviewer{}, Messages: []Verdict{}, Findings: []Finding{}}}
+	report = &Report{Complete: true, Reviewers: []Reviewer{}, Messages: []Verdict{}, Findings: []Finding{}}
+	c := comparison{Report: report, options: options}
 	if c.before, err = sideOf(ctx, before); err != nil {
 		return nil, err
 	}
@@ -177,20 +188,23 @@ func Compare(ctx context.Context, before, after export.Store, options Options) (
 	}
 	c.newMessages = c.findNewMessages()
 	for _, ref := range c.before.refs {
-		if err := cmp.Or(c.compareContracts(ctx, ref, cmp.Or(c.movedTo(ref), ref)), c.findRemoval(ctx, ref)); err != nil {
+		now := cmp.Or(c.newRefOf(ref), ref)
+		if err := cmp.Or(c.compareContracts(ctx, ref, now), c.findRemoval(ctx, ref)); err != nil {
 			return nil, err
 		}
 	}
-	if err := cmp.Or(c.compareDefinitions(ctx), c.noteLooseEnds(ctx), c.findCycles(ctx), c.noteLosses(ctx, "old", before), c.noteLosses(ctx, "new", after)); err != nil {
+	if err := cmp.Or(c.compareDefinitions(ctx), c.noteLooseEnds(ctx), c.findCycles(ctx)); err != nil {
 		return nil, err
 	}
-	c.count()
+	c.noteLosses("old", c.before.status)
+	c.noteLosses("new", c.after.status)
+	c.sortAndCount()
 	c.addFingerprints()
 	return c.Report, c.findReviewers(ctx)
 }
 
 func (c comparison) add(finding Finding) {
-	if entity := c.after.nodes[finding.Ref].Definition(); entity != nil && finding.File == "" {
+	if entity := c.after.entity(finding.Ref); entity != nil && finding.File == "" {
 		finding.File, finding.Line = entity.Origin.File, entity.Origin.Line
 	}
 	finding.Unsafe = finding.Unsafe || finding.Class == schema.Breaking
@@ -217,18 +231,15 @@ func (c comparison) findCycles(ctx context.Context) error {
 	return err
 }
 
-func (c comparison) noteLosses(ctx context.Context, which string, store graph.Reader) error {
-	status, err := store.Status(ctx)
-	for _, source := range status.Sources {
-		if source.Incomplete() {
-			c.Complete = false
-			c.Gaps = append(c.Gaps, fmt.Sprintf("Part of source %s is missing on the %s side, so it was not compared; ccg lint says why.", source.Name, which))
-		}
+func (c comparison) noteLosses(which string, status graph.Status) {
+	for _, source := range sets.Filter(status.Sources, graph.Source.Incomplete) {
+		c.Complete = false
+		c.gapf("Part of source %s is missing on the %s side, so it was not compared; ccg lint says why.",
+			source.Name, which)
 	}
-	return err
 }
 
-func (r *Report) count() {
+func (r *Report) sortAndCount() {
 	slices.SortStableFunc(r.Findings, func(a, b Finding) int {
 		return cmp.Or(a.Class.Rank()-b.Class.Rank(), cmp.Compare(a.Ref, b.Ref))
 	})
@@ -263,12 +274,9 @@ func (r *Report) Failures(level string) (count int) {
 
 // Err returns why the check fails at a level, or nil if it passes.
 func (r *Report) Err(level string) error {
-	switch failures := r.Failures(level); {
-	case failures > 0:
-		return fmt.Errorf("the check failed: --fail-on %s counts %d of the findings", level, failures)
-	case r.unread && level != "never":
+	err := lint.GateError(level, r.Failures(level))
+	if err == nil && r.unread && level != "never" {
 		return errors.New("the check failed: part of the new catalog could not be read")
-	default:
-		return nil
 	}
+	return err
 }

@@ -3,9 +3,7 @@ package check
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"reflect"
-	"slices"
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
@@ -14,58 +12,65 @@ import (
 	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
-// compareContracts takes the consumers from the new side, which may have fixed them too.
+// compareContracts compares a message. It takes the consumers from the new side, as the change may update them too.
 func (c comparison) compareContracts(ctx context.Context, from, ref graph.Ref) error {
-	before, after := c.before.nodes[from].Definition(), c.after.nodes[ref].Definition()
+	before, after := c.before.entity(from), c.after.entity(ref)
 	if before == nil || after == nil || !ref.IsMessage() {
 		return nil
 	}
 	if from != ref {
 		c.addContractChange(Finding{
-			Class: schema.Suspicious, Rule: "message-moved", Ref: ref, Message: "it was " + string(from), Consumers: c.after.consumersOf(ref),
+			Class: schema.Suspicious, Rule: "message-moved", Ref: ref, Message: "it was " + string(from),
+			Consumers: c.after.consumersOf(ref),
 		})
 	}
 	if after.Lifecycle == "deprecated" && before.Lifecycle != after.Lifecycle {
 		c.add(Finding{Class: schema.Info, Rule: "deprecated", Ref: ref, Message: "it is now deprecated"})
 	}
 	if before.Description != "" && before.Description != after.Description {
-		c.add(Finding{Class: schema.Info, Rule: "summary-changed", Ref: ref, Message: "its summary changed; check that it still means the same"})
+		c.add(Finding{
+			Class: schema.Info, Rule: "summary-changed", Ref: ref,
+			Message: "its summary changed; check that it still means the same",
+		})
 	}
 	was, is := contractOf(before), contractOf(after)
 	// A message has the channels of all who describe it, so a consumer's copy would hide a move.
 	if had, has := c.before.supplierChannels(from), c.after.supplierChannels(ref); len(has) > 0 {
-		is.Channels = slices.DeleteFunc(slices.Clone(is.Channels), func(channel string) bool {
-			return slices.Contains(had, channel) && !slices.Contains(has, channel)
-		})
+		is.Channels = sets.Without(is.Channels, sets.Without(had, has))
 	}
 	c.compareUnreadSchemas(before, after)
 	if reflect.DeepEqual(was, is) {
 		return nil
 	}
 	edges, err := c.exchangesAfter(ctx, from, ref)
-	result := contract.Compare(contract.Change{Ref: ref, Before: was, After: is, Edges: edges, Strict: c.options.Strict})
+	change := contract.Change{Ref: ref, Before: was, After: is, Edges: edges, Strict: c.options.Strict}
+	result := contract.Compare(change)
 	for _, found := range result.Findings {
 		finding := Finding{
-			Class: found.Class, Rule: found.Rule, Ref: ref, Path: found.Path, Message: found.Message, Consumers: found.Consumers, Payload: found.Payload,
+			Class: found.Class, Rule: found.Rule, Ref: ref, Path: found.Path, Message: found.Message,
+			Consumers: found.Consumers, Payload: found.Payload,
 		}
-		if found.Rule == contract.NotCompared && contract.Readable(was.Schema) && is.Schema != nil && is.Schema.Format == "text" {
+		isPlainText := is.Schema != nil && is.Schema.Format == "text"
+		if found.Rule == contract.NotCompared && contract.Readable(was.Schema) && isPlainText {
 			finding.Class, finding.Rule = schema.Breaking, "schema-unreadable"
 			finding.Message = "its schema can no longer be read: " + strings.Join(after.Message.Schema.Gaps, "; ")
 		}
 		if (found.Path != "" || found.Line > 0) && is.Schema != nil {
 			// An origin has a line where those of the text are not the file's.
-			finding.File, finding.Line = after.Message.Schema.Origin.File, cmp.Or(after.Message.Schema.Origin.Line, found.Line)
+			origin := after.Message.Schema.Origin
+			finding.File, finding.Line = origin.File, cmp.Or(origin.Line, found.Line)
 		}
 		c.addContractChange(finding)
 	}
 	if !reflect.DeepEqual(was.Schema, is.Schema) {
 		c.Messages = append(c.Messages, Verdict{ref, result.Compatible})
 		for _, gap := range result.Gaps {
-			c.Gaps = append(c.Gaps, fmt.Sprintf("Whether %s is compatible is unknown: %s.", ref, gap))
+			c.gapf("Whether %s is compatible is unknown: %s.", ref, gap)
 		}
 		for _, party := range contract.Parties(was, edges, contract.Exposed(ref)) {
 			if unknown := contract.Lacking(is, contract.Lacking(was, party.Fields)); len(unknown) > 0 {
-				c.Gaps = append(c.Gaps, fmt.Sprintf("%s declares fields that %s has on neither side, so a finding may miss it: %s.", party.Ref, ref, strings.Join(unknown, ", ")))
+				c.gapf("%s declares fields that %s has on neither side, so a finding may miss it: %s.",
+					party.Ref, ref, strings.Join(unknown, ", "))
 			}
 		}
 	}
@@ -86,7 +91,8 @@ func (c comparison) compareUnreadSchemas(before, after *graph.Entity) {
 	}
 	if why != "" {
 		c.addContractChange(Finding{
-			Class: schema.Suspicious, Rule: contract.NotCompared, Ref: after.Ref, Message: why, Consumers: c.after.consumersOf(after.Ref),
+			Class: schema.Suspicious, Rule: contract.NotCompared, Ref: after.Ref, Message: why,
+			Consumers: c.after.consumersOf(after.Ref),
 		})
 	}
 }
@@ -99,29 +105,32 @@ func schemaOf(entity *graph.Entity) *graph.Schema {
 	return entity.Message.Schema
 }
 
-func (s side) consumersOf(message graph.Ref) (refs []graph.Ref) {
+func (s side) partiesTo(message graph.Ref, relation graph.Relation) (refs []graph.Ref) {
 	for _, edge := range s.exchanges[message] {
-		if edge.Relation == contract.Exposed(message) {
+		if edge.Relation == relation {
 			refs = append(refs, edge.From)
 		}
 	}
 	return sets.Sorted(refs)
 }
 
-func (s side) handlersOf(message graph.Ref) (refs []graph.Ref) {
-	for _, edge := range s.exchanges[message] {
-		if edge.Relation == graph.Receives && !message.IsEvent() {
-			refs = append(refs, edge.From)
-		}
+func (s side) consumersOf(message graph.Ref) []graph.Ref {
+	return s.partiesTo(message, contract.Exposed(message))
+}
+
+func (s side) handlersOf(message graph.Ref) []graph.Ref {
+	if message.IsEvent() {
+		return nil
 	}
-	return sets.Sorted(refs)
+	return s.partiesTo(message, graph.Receives)
 }
 
 // supplierChannels returns the channels that a message's suppliers declare.
 func (s side) supplierChannels(message graph.Ref) (channels []string) {
 	for _, edge := range s.exchanges[message] {
 		for _, assertion := range edge.Assertions {
-			if edge.Relation != contract.Exposed(message) && assertion.Use != nil && graph.Evidence(assertion.Evidence) == graph.Declared {
+			isDeclared := assertion.Use != nil && graph.Evidence(assertion.Evidence) == graph.Declared
+			if edge.Relation != contract.Exposed(message) && isDeclared {
 				channels = append(channels, assertion.Use.Channels...)
 			}
 		}

@@ -50,7 +50,7 @@ func (c comparison) compareDefinitions(ctx context.Context) error {
 		compared[verdict.Ref.Name()] = true
 	}
 	for _, ref := range c.after.refs {
-		before, after := c.before.nodes[ref].Definition(), c.after.nodes[ref].Definition()
+		before, after := c.before.entity(ref), c.after.entity(ref)
 		if after == nil {
 			continue
 		}
@@ -84,12 +84,13 @@ func (c comparison) uncomparedChange(before, after *graph.Entity, compared map[s
 		return ""
 	case before.Specification == nil && c.options.Stored && c.isUnderReview(after):
 		return c.changeWithoutDigest(after)
-	case slices.ContainsFunc(is.Duplicates, func(digest string) bool { return !slices.Contains(was.Duplicates, digest) }):
+	case len(sets.Without(is.Duplicates, was.Duplicates)) > 0:
 		return "it is defined more than once, and a copy that is not used is new or changed: remove or rename one"
 	case was.Digest != "" && is.Digest == "":
 		return "its definition was dropped"
 	case was.Digest != "" && !strings.EqualFold(before.Type, after.Type):
-		return fmt.Sprintf("its type changed from %.80q to %.80q, and the two are not compared", before.Type, after.Type)
+		return fmt.Sprintf("its type changed from %.80q to %.80q, and the two are not compared",
+			before.Type, after.Type)
 	case was.Digest != "" && was.Digest != is.Digest && (!was.Compared || !is.Compared) && !judged:
 		why := "its definition, or a file that it refers to, changed, and is not compared"
 		if was.NotKept != "" && is.NotKept == "" {
@@ -110,7 +111,8 @@ func (c comparison) changeWithoutDigest(after *graph.Entity) string {
 		return ""
 	case is.Compared || after.Ref.IsMessage():
 		c.Complete = false
-		c.Gaps = append(c.Gaps, fmt.Sprintf("Only the messages' current contracts were compared for %s. The rest %s.", after.Ref, storedWithoutDigest))
+		c.gapf("Only the messages' current contracts were compared for %s. The rest %s.",
+			after.Ref, storedWithoutDigest)
 		return ""
 	default:
 		return "its old definition " + storedWithoutDigest
@@ -154,10 +156,11 @@ func (c comparison) reportUnread(entity *graph.Entity) {
 	case specification.Unread || payload.Unread:
 		c.Complete = false
 		c.addContractChange(Finding{
-			Class: schema.Suspicious, Rule: contractUnread, Ref: entity.Ref, Message: "a change to it cannot be seen: " + causes,
+			Class: schema.Suspicious, Rule: contractUnread, Ref: entity.Ref,
+			Message: "a change to it cannot be seen: " + causes,
 		})
 	case len(gaps) > 0:
 		c.Complete = false
-		c.Gaps = append(c.Gaps, fmt.Sprintf("Part of the definition of %s is not in these files, and was not compared: %s.", entity.Ref, causes))
+		c.gapf("Part of the definition of %s is not in these files, and was not compared: %s.", entity.Ref, causes)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/internal/analysis"
 	"github.com/catalog-context-graph/ccg/internal/contract/schema"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
 // noteLooseEnds reports what may hide a consumer of a removed or broken entity. A removal
@@ -24,10 +25,11 @@ func (c comparison) noteLooseEnds(ctx context.Context) error {
 		if err := q.UseEnvironment(""); err != nil {
 			return err
 		}
-		if err := q.NoteLooseEndsAt(analysis.Scope{Entity: c.before.nodes[finding.Ref].Entity()}, graph.Dependents); err != nil {
+		scope := analysis.Scope{Entity: c.before.nodes[finding.Ref].Entity()}
+		if err := q.NoteLooseEndsAt(scope, graph.Dependents); err != nil {
 			return err
 		}
-		ends := slices.DeleteFunc(q.LooseEnds, func(end graph.LooseEnd) bool { return !c.remains(end) })
+		ends := sets.Filter(q.LooseEnds, c.dependentRemains)
 		if len(q.LooseEnds) > 0 {
 			// The first reason only points to the list.
 			q.Reasons = q.Reasons[1:]
@@ -46,13 +48,13 @@ func (c comparison) noteLooseEnds(ctx context.Context) error {
 	return nil
 }
 
-// remains is false when the change also takes away the entity that may have needed the other.
-func (c comparison) remains(end graph.LooseEnd) bool {
+// dependentRemains is false when the change also takes away the entity that may have needed the other.
+func (c comparison) dependentRemains(end graph.LooseEnd) bool {
 	return end.From == "" || c.after.nodes[end.From] != nil
 }
 
-// unknowns returns the gaps, and then a sentence on each loose end.
-func (r *Report) unknowns() []string {
+// gapsAndLooseEnds returns the gaps, and then a sentence on each loose end.
+func (r *Report) gapsAndLooseEnds() []string {
 	sentences := slices.Clone(r.Gaps)
 	for _, end := range r.LooseEnds {
 		sentences = append(sentences, end.String())

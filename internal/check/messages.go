@@ -14,31 +14,34 @@ import (
 func (c comparison) findNewMessages() map[string][]graph.Ref {
 	newMessages := map[string][]graph.Ref{}
 	for ref, node := range c.after.nodes {
-		if was := c.before.nodes[ref]; ref.IsMessage() && (was == nil || was.Definition() == nil && node.Definition() != nil) {
+		if !ref.IsMessage() {
+			continue
+		}
+		if was := c.before.nodes[ref]; was == nil || was.Definition() == nil && node.Definition() != nil {
 			newMessages[ref.Name()] = append(newMessages[ref.Name()], ref)
 		}
 	}
 	return newMessages
 }
 
-// movedTo returns the reference of a message that now has another kind or domain, or "".
+// newRefOf returns the reference of a message that now has another kind or domain, or "".
 // While something still names the old reference, the message counts as removed.
-func (c comparison) movedTo(ref graph.Ref) graph.Ref {
+func (c comparison) newRefOf(ref graph.Ref) graph.Ref {
 	if !ref.IsMessage() || c.after.nodes[ref] != nil {
 		return ""
 	}
-	if sameName := c.newMessages[ref.Name()]; len(sameName) == 1 && c.after.nodes[sameName[0]].Definition() != nil {
+	if sameName := c.newMessages[ref.Name()]; len(sameName) == 1 && c.after.entity(sameName[0]) != nil {
 		return sameName[0]
 	}
 	return ""
 }
 
-// stillExpecting returns the consumers of a removed message that did not give it up themselves.
-func (c comparison) stillExpecting(ctx context.Context, ref graph.Ref) (dependents []graph.Ref, err error) {
-	home := c.before.nodes[ref].Definition().Origin
+// remainingConsumers returns the consumers of a removed message that did not give it up themselves.
+func (c comparison) remainingConsumers(ctx context.Context, ref graph.Ref) (dependents []graph.Ref, err error) {
+	home := c.before.entity(ref).Origin
 	for _, edge := range c.before.exchanges[ref] {
 		// A service that no catalog defines may vanish with the message, and still run.
-		isRetired := c.before.nodes[edge.From].Definition() != nil && c.after.nodes[edge.From] == nil
+		isRetired := c.before.entity(edge.From) != nil && c.after.nodes[edge.From] == nil
 		if edge.Relation != contract.Exposed(ref) || isRetired {
 			continue
 		}
@@ -67,9 +70,7 @@ func (c comparison) stillExpecting(ctx context.Context, ref graph.Ref) (dependen
 // matches nothing loses its kind and its domain, and so has another reference.
 func (c comparison) stillNamesRemoved(was *resolve.Edge) bool {
 	return slices.ContainsFunc(c.newMessages[was.To.Name()], func(ref graph.Ref) bool {
-		return c.after.nodes[ref].Definition() == nil && slices.ContainsFunc(c.after.exchanges[ref], func(is *resolve.Edge) bool {
-			return is.From == was.From && is.Relation == was.Relation
-		})
+		return c.after.entity(ref) == nil && slices.Contains(c.after.partiesTo(ref, was.Relation), was.From)
 	})
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/internal/analysis"
 	"github.com/catalog-context-graph/ccg/internal/render"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 	"github.com/catalog-context-graph/ccg/internal/words"
 )
 
@@ -16,7 +17,8 @@ func (r *Report) summary() string {
 	if len(r.Findings) == 0 && r.Complete {
 		return "No contract changed, nothing was removed, and there is no new cycle"
 	}
-	counts := fmt.Sprintf("%d breaking, %d suspicious, %d additive, %d info", r.Breaking, r.Suspicious, r.Additive, r.Info)
+	counts := fmt.Sprintf("%d breaking, %d suspicious, %d additive, %d info",
+		r.Breaking, r.Suspicious, r.Additive, r.Info)
 	if r.Accepted > 0 {
 		counts += fmt.Sprintf("; %d accepted", r.Accepted)
 	}
@@ -30,7 +32,11 @@ func (r *Report) verdicts() []Verdict {
 // subject names the entity, and the operations and the field if there are any.
 func (f Finding) subject() string {
 	parts := []string{string(f.Ref), words.Listed(f.Operations, 3, len(f.Operations)), f.Path}
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " ")
+	return strings.Join(sets.Without(parts, []string{""}), " ")
+}
+
+func (f Finding) headline() string {
+	return fmt.Sprintf("%s: %s: %s", f.Class, f.subject(), f.Message)
 }
 
 func (f Finding) place(style func(string) string) string {
@@ -41,8 +47,8 @@ func (f Finding) place(style func(string) string) string {
 	return place
 }
 
-// reach says whom a finding reaches, with those that were seen using its operations apart.
-func (f Finding) reach(style func(string) string) (sentences []string) {
+// describeReach says whom a finding reaches, with those that were seen using its operations apart.
+func (f Finding) describeReach(style func(string) string) (sentences []string) {
 	if len(f.Seen) == 0 && len(f.Consumers) > 0 {
 		return []string{"reaches " + listed(f.Consumers, style)}
 	}
@@ -51,10 +57,12 @@ func (f Finding) reach(style func(string) string) (sentences []string) {
 			slices.ContainsFunc(f.Seen, func(caller analysis.OperationCaller) bool { return caller.Ref == ref })
 	})
 	seen := words.ListedAs(f.Seen, mostListed, len(f.Seen), func(caller analysis.OperationCaller) string {
-		return fmt.Sprintf("%s (%s)", style(string(caller.Ref)), words.Counted(int(math.Ceil(caller.Requests)), "request", "requests"))
+		requests := words.Counted(int(math.Ceil(caller.Requests)), "request", "requests")
+		return fmt.Sprintf("%s (%s)", style(string(caller.Ref)), requests)
 	})
 	for _, group := range [][2]string{
-		{"seen using it: ", seen}, {"may use it: ", listed(unsure, style)}, {"only declared: ", listed(f.OnlyDeclared, style)},
+		{"seen using it: ", seen}, {"may use it: ", listed(unsure, style)},
+		{"only declared: ", listed(f.OnlyDeclared, style)},
 	} {
 		if group[1] != "" {
 			sentences = append(sentences, group[0]+group[1])
@@ -70,11 +78,11 @@ func (r *Report) Text() []byte {
 		text = fmt.Appendln(text, render.Printable(fmt.Sprintf(format, values...)))
 	}
 	for _, finding := range r.Findings {
-		line("%s: %s: %s [%s]", finding.Class, finding.subject(), finding.Message, finding.Rule)
+		line("%s [%s]", finding.headline(), finding.Rule)
 		if finding.File != "" {
 			line("  at %s", finding.place(plain))
 		}
-		for _, sentence := range finding.reach(plain) {
+		for _, sentence := range finding.describeReach(plain) {
 			line("  %s", sentence)
 		}
 		if len(finding.Handlers) > 0 {
@@ -93,7 +101,7 @@ func (r *Report) Text() []byte {
 	for _, reviewer := range r.Reviewers {
 		line("review: %s, for %s", reviewer.Ref, listed(reviewer.Owns, plain))
 	}
-	for _, gap := range r.unknowns() {
+	for _, gap := range r.gapsAndLooseEnds() {
 		line("%s", gap)
 	}
 	line("%s", r.summary())
@@ -105,49 +113,54 @@ const commentBytes = 12_000
 
 // Markdown returns the report as a pull request's comment.
 func (r *Report) Markdown() []byte {
-	text := fmt.Appendf(nil, "### ccg check: %s\n", r.summary())
-	part := func(head string, count int, row func(int) string) {
-		if count > 0 {
-			text = append(text, "\n"+head...)
-		}
-		for i, end := 0, len(text)+commentBytes; i < count; i++ {
-			next := row(i)
-			if len(text)+len(next) > end {
-				text = fmt.Appendf(text, "\n%d more are left out; `--format json` has them all.\n", count-i)
-				return
-			}
-			text = append(text, next+"\n"...)
-		}
+	const table = "| Class | Entity | Change | Reaches |\n|---|---|---|---|\n"
+	const unsafe = "**Not shown to be safe.** If a change is intended, accept it with its line and a reason:\n\n"
+	item := func(text string) string { return "- " + render.MarkdownCode(text) }
+	return slices.Concat(
+		fmt.Appendf(nil, "### ccg check: %s\n", r.summary()),
+		markdownPart(table, r.Findings, Finding.tableRow),
+		markdownPart(unsafe, r.Unaccepted(), item),
+		markdownPart("**Compatible**\n\n", r.verdicts(), func(verdict Verdict) string {
+			return fmt.Sprintf("%s: %s", item(string(verdict.Ref)), verdict.Compatible)
+		}),
+		markdownPart("**Should review**\n\n", r.Reviewers, func(team Reviewer) string {
+			return item(string(team.Ref)) + ", for " + listed(team.Owns, render.MarkdownCode)
+		}),
+		markdownPart("**Not known**\n\n", r.gapsAndLooseEnds(), item),
+	)
+}
+
+// markdownPart writes a line for each row while there is room, and nothing if there is no row.
+func markdownPart[T any](head string, rows []T, line func(T) string) []byte {
+	if len(rows) == 0 {
+		return nil
 	}
-	part("| Class | Entity | Change | Reaches |\n|---|---|---|---|\n", len(r.Findings), func(i int) string {
-		finding := r.Findings[i]
-		change := cell(finding.Message)
-		if finding.Ref.Is(graph.KindAPI) && finding.File != "" {
-			change += "<br>at " + finding.place(cell)
+	var lines []byte
+	for i, row := range rows {
+		next := line(row)
+		if len(lines)+len(next) > commentBytes {
+			lines = fmt.Appendf(lines, "\n%d more are left out; `--format json` has them all.\n", len(rows)-i)
+			break
 		}
-		if finding.Payload != nil && len(finding.Payload) < commentBytes/20 {
-			change += "<br>shown by " + cell(string(finding.Payload))
-		}
-		if finding.Accepted != "" {
-			change += "<br>accepted: " + cell(finding.Accepted)
-		}
-		finding.Consumers = slices.Concat(finding.Consumers, finding.Handlers)
-		reach := strings.TrimPrefix(strings.Join(finding.reach(cell), "<br>"), "reaches ")
-		return fmt.Sprintf("| %s | %s | %s | %s |", finding.Class, cell(finding.subject()), change, reach)
-	})
-	unaccepted := r.Unaccepted()
-	part("**Not shown to be safe.** If a change is intended, accept it with its line and a reason:\n\n", len(unaccepted),
-		func(i int) string { return "- " + render.MarkdownCode(unaccepted[i]) })
-	verdicts := r.verdicts()
-	part("**Compatible**\n\n", len(verdicts), func(i int) string {
-		return fmt.Sprintf("- %s: %s", render.MarkdownCode(string(verdicts[i].Ref)), verdicts[i].Compatible)
-	})
-	part("**Should review**\n\n", len(r.Reviewers), func(i int) string {
-		return fmt.Sprintf("- %s, for %s", render.MarkdownCode(string(r.Reviewers[i].Ref)), listed(r.Reviewers[i].Owns, render.MarkdownCode))
-	})
-	unknowns := r.unknowns()
-	part("**Not known**\n\n", len(unknowns), func(i int) string { return "- " + render.MarkdownCode(unknowns[i]) })
-	return text
+		lines = append(lines, next+"\n"...)
+	}
+	return append([]byte("\n"+head), lines...)
+}
+
+func (f Finding) tableRow() string {
+	change := cell(f.Message)
+	if f.Ref.Is(graph.KindAPI) && f.File != "" {
+		change += "<br>at " + f.place(cell)
+	}
+	if f.Payload != nil && len(f.Payload) < commentBytes/20 {
+		change += "<br>shown by " + cell(string(f.Payload))
+	}
+	if f.Accepted != "" {
+		change += "<br>accepted: " + cell(f.Accepted)
+	}
+	f.Consumers = slices.Concat(f.Consumers, f.Handlers)
+	reach := strings.TrimPrefix(strings.Join(f.describeReach(cell), "<br>"), "reaches ")
+	return fmt.Sprintf("| %s | %s | %s | %s |", f.Class, cell(f.subject()), change, reach)
 }
 
 // cell is code for a table, which splits at a bar even within a span.

@@ -12,11 +12,10 @@ import (
 )
 
 func (c comparison) findRemoval(ctx context.Context, ref graph.Ref) error {
-	switch {
-	case c.movedTo(ref) != "":
+	switch was := c.before.entity(ref); {
+	case c.newRefOf(ref) != "":
 		return nil
-	case c.before.nodes[ref].Definition() != nil && c.after.nodes[ref].Definition() == nil && !ref.Is(graph.KindLocation) &&
-		!c.before.nodes[ref].Definition().IsPlace():
+	case was != nil && c.after.entity(ref) == nil && !ref.Is(graph.KindLocation) && !was.IsPlace():
 		return c.reportRemoval(ctx, ref)
 	case ref.IsInterface():
 		return c.findLostSupplier(ctx, ref)
@@ -26,7 +25,7 @@ func (c comparison) findRemoval(ctx context.Context, ref graph.Ref) error {
 }
 
 func (c comparison) reportRemoval(ctx context.Context, ref graph.Ref) error {
-	dependents, err := c.stillNeeding(ctx, ref)
+	dependents, err := c.remainingDependents(ctx, ref)
 	if err != nil {
 		return err
 	}
@@ -37,14 +36,17 @@ func (c comparison) reportRemoval(ctx context.Context, ref graph.Ref) error {
 			referring = append(referring, edge.From)
 		}
 	}
-	finding := Finding{Class: schema.Info, Rule: "entity-removed", Ref: ref, Message: "it was removed, and nothing needs it"}
+	finding := Finding{
+		Class: schema.Info, Rule: "entity-removed", Ref: ref, Message: "it was removed, and nothing needs it",
+	}
 	switch callers := c.outsideCallers(ref); {
 	case len(callers) > 0:
 		finding.Class, finding.Consumers = schema.Breaking, dependents
 		finding.Message = "it was removed, and is still called from outside the catalog, by " + listed(callers, plain)
 	case len(dependents) > 0:
-		finding.Class, finding.Consumers, finding.Message = schema.Breaking, dependents, "it was removed, and others still need it"
-	case isContract(c.before.nodes[ref].Definition()):
+		finding.Class, finding.Consumers = schema.Breaking, dependents
+		finding.Message = "it was removed, and others still need it"
+	case isContract(c.before.entity(ref)):
 		finding.Class, finding.Unsafe, finding.Consumers = schema.Suspicious, true, sets.Sorted(referring)
 		finding.Message = "it was removed, and its contract may have consumers that no input shows"
 	case len(referring) > 0:
@@ -76,15 +78,15 @@ func (c comparison) outsideCallers(ref graph.Ref) (names []string) {
 	return sets.Sorted(names)
 }
 
-// stillNeeding also finds the needs that vanish with the entity although nobody
+// remainingDependents also finds the needs that vanish with the entity although nobody
 // gave them up: calls, addresses in manifests, and its own dependencyOf.
-func (c comparison) stillNeeding(ctx context.Context, ref graph.Ref) ([]graph.Ref, error) {
+func (c comparison) remainingDependents(ctx context.Context, ref graph.Ref) ([]graph.Ref, error) {
 	dependents, err := c.after.neighbours(ctx, ref, graph.Dependents, graph.AnyEvidence)
 	if err != nil {
 		return nil, err
 	}
 	if ref.IsMessage() {
-		expecting, err := c.stillExpecting(ctx, ref)
+		expecting, err := c.remainingConsumers(ctx, ref)
 		return sets.Sorted(append(dependents, expecting...)), err
 	}
 	inverse, err := c.before.inverse()
@@ -94,7 +96,8 @@ func (c comparison) stillNeeding(ctx context.Context, ref graph.Ref) ([]graph.Re
 	edges, err := c.before.edgesInto(ctx, ref)
 	for _, edge := range edges {
 		dependent := c.after.nodes[edge.From]
-		if _, needs := graph.Dependents.Follows(edge.Relation, ref); !needs || dependent == nil || dependent.Ref == ref {
+		_, needs := graph.Dependents.Follows(edge.Relation, ref)
+		if !needs || dependent == nil || dependent.Ref == ref {
 			continue
 		}
 		if edge.Evidence&^graph.Declared != 0 || inverse[graph.Pair{From: edge.From, To: ref}] {
@@ -138,10 +141,12 @@ func (c comparison) reportLostSupplier(ctx context.Context, ref graph.Ref, had [
 	return err
 }
 
-func (s side) neighbours(ctx context.Context, ref graph.Ref, direction graph.Direction, evidence graph.Evidence) (refs []graph.Ref, err error) {
+func (s side) neighbours(
+	ctx context.Context, ref graph.Ref, direction graph.Direction, evidence graph.Evidence,
+) (refs []graph.Ref, err error) {
 	walk, err := s.Walk(ctx, graph.WalkQuery{
-		From: []graph.Ref{ref}, Direction: direction, Evidence: evidence, Environments: analysis.DefaultEnvironments(s.status),
-		Depth: 1, Budget: len(s.nodes),
+		From: []graph.Ref{ref}, Direction: direction, Evidence: evidence, Depth: 1, Budget: len(s.nodes),
+		Environments: analysis.DefaultEnvironments(s.status),
 	})
 	for _, step := range walk.Steps {
 		refs = append(refs, step.Ref)

@@ -11,21 +11,16 @@ import (
 	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
-// findReviewers asks an entity's owner before the change too, who may not know of losing it.
+// findReviewers includes an entity's owner before the change, who may not know of losing it.
 func (c comparison) findReviewers(ctx context.Context) error {
-	concerned := map[graph.Ref]bool{}
+	var concerned []graph.Ref
 	for _, finding := range c.Findings[:c.Breaking+c.Suspicious] {
-		for _, ref := range slices.Concat([]graph.Ref{finding.Ref}, finding.Consumers, finding.Handlers) {
-			concerned[ref] = true
-		}
+		concerned = append(concerned, slices.Concat([]graph.Ref{finding.Ref}, finding.Consumers, finding.Handlers)...)
 	}
-	var states []*analysis.Query
-	for _, state := range []side{c.before, c.after} {
-		states = append(states, analysis.New(ctx, state, graph.Status{}))
-	}
+	states := []*analysis.Query{analysis.New(ctx, c.before, graph.Status{}), analysis.New(ctx, c.after, graph.Status{})}
 	owns := map[graph.Ref][]graph.Ref{}
 	var unowned []graph.Ref
-	for _, ref := range slices.Sorted(maps.Keys(concerned)) {
+	for _, ref := range sets.Sorted(concerned) {
 		owned := analysis.IsPeople(ref)
 		for _, state := range states {
 			owners, err := state.ReviewersOf(ref)
@@ -45,7 +40,7 @@ func (c comparison) findReviewers(ctx context.Context) error {
 	}
 	c.Gaps = append(c.Gaps, sets.NonZero(slices.Concat(states[0].Reasons, states[1].Reasons))...)
 	if len(unowned) > 0 {
-		c.Gaps = append(c.Gaps, "No owner is known who could review for "+listed(unowned, plain)+".")
+		c.gapf("No owner is known who could review for %s.", listed(unowned, plain))
 	}
 	return nil
 }

@@ -40,8 +40,8 @@ type Request struct {
 	OnRead func(*load.Reading)
 }
 
-// sides holds the two states to compare.
-type sides struct {
+// loader holds the two states to compare.
+type loader struct {
 	request       Request
 	before, after []resolve.Input
 	options       Options
@@ -54,32 +54,32 @@ type sides struct {
 
 // Run reads both sides and compares them.
 func Run(ctx context.Context, request Request) (*Report, error) {
-	s := &sides{request: request, options: Options{Strict: request.Strict, Stored: len(request.Bases) == 0}}
-	read := s.againstPublished
+	l := &loader{request: request, options: Options{Strict: request.Strict, Stored: len(request.Bases) == 0}}
+	read := l.againstPublished
 	if len(request.Bases) > 0 {
-		read = s.againstBase
+		read = l.againstBase
 	} else if request.Database != nil {
-		read = s.againstDatabase
+		read = l.againstDatabase
 	}
 	if err := read(ctx, request.Files); err != nil {
 		return nil, err
 	}
 	var before *memory.Store
 	var resolving sync.WaitGroup
-	resolving.Go(func() { before = memory.WithoutRevision(s.before...) })
-	after := memory.WithoutRevision(s.after...)
+	resolving.Go(func() { before = memory.WithoutRevision(l.before...) })
+	after := memory.WithoutRevision(l.after...)
 	resolving.Wait()
-	report, err := Compare(ctx, before, after, s.options)
+	report, err := Compare(ctx, before, after, l.options)
 	if err != nil {
 		return nil, err
 	}
-	report.Gaps, report.unread = append(s.gaps, report.Gaps...), s.unread
-	report.Accept(request.Acceptances, s.used)
+	report.Gaps, report.unread = append(l.gaps, report.Gaps...), l.unread
+	report.Accept(request.Acceptances, l.used)
 	return report, nil
 }
 
-// mustMatch is true when the change itself may have chosen the source, and so could have itself compared with nothing.
-func (r Request) mustMatch() bool {
+// sourceIsUntrusted is true when the change may have chosen the source, and so could be compared with nothing.
+func (r Request) sourceIsUntrusted() bool {
 	if r.Files.Source != "" {
 		return !r.Settings.IsNamed() && !r.Typed.Source
 	}
@@ -87,12 +87,12 @@ func (r Request) mustMatch() bool {
 }
 
 // readNew reads the new side without sites and exports, whose copies would hide a removal.
-func (s *sides) readNew(ctx context.Context, files load.Files) (*load.Reading, error) {
+func (l *loader) readNew(ctx context.Context, files load.Files) (*load.Reading, error) {
 	reading, err := files.Own().Read(ctx)
-	if s.request.OnRead(reading); err != nil {
+	if l.request.OnRead(reading); err != nil {
 		return nil, err
 	}
-	s.unread, s.options.Source = len(lostFiles(reading.Findings())) > 0, reading.Inputs[0].Source.Name
+	l.unread, l.options.Source = len(lostFiles(reading.Findings())) > 0, reading.Inputs[0].Source.Name
 	return reading, nil
 }
 
@@ -105,7 +105,7 @@ func lostFiles(findings []graph.Finding) (files []string) {
 	return files
 }
 
-// hasUnreadChange passes over a schema file that both sides lack alike: its digest shows that nothing changed.
+// hasUnreadChange reports whether the new side lost anything, except for a schema file that both sides lack.
 func hasUnreadChange(old, next []graph.Finding) bool {
 	lacking := map[string]int{}
 	for _, finding := range old {
@@ -125,18 +125,18 @@ func hasUnreadChange(old, next []graph.Finding) bool {
 	return false
 }
 
-func (s *sides) againstBase(ctx context.Context, files load.Files) error {
-	base, err := openBase(ctx, s.request.Bases, files.Catalogs)
+func (l *loader) againstBase(ctx context.Context, files load.Files) error {
+	base, err := openBase(ctx, l.request.Bases, files.Catalogs)
 	if err != nil {
 		return err
 	}
 	defer base.close()
-	oldFiles, err := base.files(ctx, s.request)
+	oldFiles, err := base.files(ctx, l.request)
 	if err != nil {
 		return err
 	}
 	// The source decides what is dropped from sites and exports, so the change does not choose it.
-	files.Source, files.Exports, s.gaps = oldFiles.Source, oldFiles.Exports, base.gaps
+	files.Source, files.Exports, l.gaps = oldFiles.Source, oldFiles.Exports, base.gaps
 	// Most files are the same on both sides.
 	files.Memo = &ingest.Memo{}
 	oldFiles.Memo = files.Memo
@@ -144,7 +144,7 @@ func (s *sides) againstBase(ctx context.Context, files load.Files) error {
 	if err != nil {
 		return err
 	}
-	next, err := s.readNew(ctx, files)
+	next, err := l.readNew(ctx, files)
 	if err != nil {
 		return err
 	}
@@ -155,57 +155,58 @@ func (s *sides) againstBase(ctx context.Context, files load.Files) error {
 	if err != nil {
 		return fmt.Errorf("the old catalog cannot be read: %w", err)
 	}
-	s.options.Lost, s.unread = lostFiles(old.Findings()), hasUnreadChange(old.Findings(), next.Findings())
+	l.options.Lost, l.unread = lostFiles(old.Findings()), hasUnreadChange(old.Findings(), next.Findings())
 	if published != nil {
 		rest := old.Remainder(ctx, next.Remainder(ctx, published))
 		old.Add(rest)
 		next.Add(rest)
 	}
-	s.before, s.after = old.Inputs, next.Inputs
+	l.before, l.after = old.Inputs, next.Inputs
 	if anyWithheld(published) {
-		s.gaps = append(s.gaps, "The site shares only metadata, so its text was withheld there.")
+		l.gaps = append(l.gaps, "The site shares only metadata, so its text was withheld there.")
 	}
-	if s.request.AcceptFile != "" {
-		s.used, err = base.acceptances(ctx, s.request.AcceptFile)
+	if l.request.AcceptFile != "" {
+		l.used, err = base.acceptances(ctx, l.request.AcceptFile)
 	}
 	return err
 }
 
-var errWhichSource = errors.New("ccg cannot tell which stored entities were this catalog's, so it could miss a removal: " +
-	"give --source NAME on the command line (a new name for a new catalog), or --base")
+var errWhichSource = errors.New("ccg cannot tell which stored entities were this catalog's, " +
+	"so it could miss a removal: give --source NAME on the command line (a new name for a new catalog), or --base")
 
-// againstPublished takes sites and exports for the old catalog. What they withhold would seem new, so it is not compared.
-func (s *sides) againstPublished(ctx context.Context, files load.Files) error {
+// againstPublished takes sites and exports for the old catalog. What they withhold would seem new, so it is
+// not compared.
+func (l *loader) againstPublished(ctx context.Context, files load.Files) error {
 	published, err := files.Published(ctx)
 	if err != nil {
 		return err
 	}
 	files.ShowRemovals = true
-	next, err := s.readNew(ctx, files)
+	next, err := l.readNew(ctx, files)
 	if err != nil {
 		return err
 	}
 	likely := likelySource(published, next.Inputs[0])
 	next.Add(next.Remainder(ctx, published))
 	isNew := likely == "" && files.Source != ""
-	if len(next.Replaced) == 0 && !isNew || s.request.mustMatch() && !slices.Contains(next.Replaced, likely) {
+	if len(next.Replaced) == 0 && !isNew || l.request.sourceIsUntrusted() && !slices.Contains(next.Replaced, likely) {
 		return errWhichSource
 	}
-	s.before, s.after = published, next.Inputs
-	s.noteLostIn(next.Replaced...)
+	l.before, l.after = published, next.Inputs
+	l.noteLostIn(next.Replaced...)
 	if anyWithheld(published) {
-		s.before, s.after = site.MetadataOf(s.before), site.MetadataOf(s.after)
-		s.gaps = append(s.gaps, "The site shares only metadata, so its text was withheld there. "+
+		l.before, l.after = site.MetadataOf(l.before), site.MetadataOf(l.after)
+		l.gaps = append(l.gaps, "The site shares only metadata, so its text was withheld there. "+
 			"Schemas' descriptions and defaults were not compared; give --base for those.")
 	}
 	return nil
 }
 
 // noteLostIn notes what some sources of the old side lost.
-func (s *sides) noteLostIn(sources ...string) {
-	for _, input := range s.before {
+func (l *loader) noteLostIn(sources ...string) {
+	for _, input := range l.before {
 		if slices.Contains(sources, input.Source.Name) {
-			s.options.Lost = append(s.options.Lost, lostFiles(input.Findings)...)
+			l.options.Lost = append(l.options.Lost, lostFiles(input.Findings)...)
 		}
 	}
 }
@@ -214,32 +215,32 @@ func anyWithheld(inputs []resolve.Input) bool {
 	return slices.ContainsFunc(inputs, func(input resolve.Input) bool { return input.Source.Withheld })
 }
 
-func (s *sides) againstDatabase(ctx context.Context, files load.Files) error {
-	next, err := s.readNew(ctx, files)
+func (l *loader) againstDatabase(ctx context.Context, files load.Files) error {
+	next, err := l.readNew(ctx, files)
 	if err != nil {
 		return err
 	}
-	if s.before, err = s.request.Database(); err != nil {
+	if l.before, err = l.request.Database(); err != nil {
 		return err
 	}
-	likely := likelySource(s.before, next.Inputs[0])
-	if s.request.mustMatch() && (likely == "" || likely != cmp.Or(files.Source, likely)) {
+	likely := likelySource(l.before, next.Inputs[0])
+	if l.request.sourceIsUntrusted() && (likely == "" || likely != cmp.Or(files.Source, likely)) {
 		return errWhichSource
 	}
 	if files.Source == "" && cmp.Or(likely, load.DefaultSource) != load.DefaultSource {
-		s.gaps = append(s.gaps, fmt.Sprintf(
+		l.gaps = append(l.gaps, fmt.Sprintf(
 			"No --source was given, so the catalog was taken to replace source %s, which defines most of it.", likely))
-		files.Source, s.options.Source = likely, likely
+		files.Source, l.options.Source = likely, likely
 		if next, err = files.Read(ctx); err != nil {
 			return err
 		}
 	}
-	isReplaced := func(stored resolve.Input) bool { return stored.Source.Name == s.options.Source }
-	if files.Source == "" && len(s.before) > 0 && !slices.ContainsFunc(s.before, isReplaced) {
+	isReplaced := func(stored resolve.Input) bool { return stored.Source.Name == l.options.Source }
+	if files.Source == "" && len(l.before) > 0 && !slices.ContainsFunc(l.before, isReplaced) {
 		return errWhichSource
 	}
-	s.noteLostIn(s.options.Source)
-	s.before = withoutOtherDefinitions(s.before, next.Inputs[0])
-	s.after, err = withSourceReplaced(s.before, next.Inputs[0])
+	l.noteLostIn(l.options.Source)
+	l.before = withoutOtherDefinitions(l.before, next.Inputs[0])
+	l.after, err = withSourceReplaced(l.before, next.Inputs[0])
 	return err
 }

@@ -11,7 +11,7 @@ import (
 func (r *Report) SARIF(version string) (log []byte, leftOut string) {
 	entries := make([]lint.SARIFEntry, len(r.Findings))
 	for i, finding := range r.Findings {
-		sentences := append([]string{string(finding.Class) + ": " + finding.subject() + ": " + finding.Message}, finding.reach(plain)...)
+		sentences := append([]string{finding.headline()}, finding.describeReach(plain)...)
 		if reviewers := r.reviewersOf(finding); len(reviewers) > 0 {
 			sentences = append(sentences, "to be reviewed by "+listed(reviewers, plain))
 		}
@@ -35,5 +35,5 @@ func (r *Report) SARIF(version string) (log []byte, leftOut string) {
 		entry.DefaultLevel = entry.Level
 		entries[i] = entry
 	}
-	return lint.EncodeSARIF(version, entries, r.unknowns())
+	return lint.EncodeSARIF(version, entries, r.gapsAndLooseEnds())
 }

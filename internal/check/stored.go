@@ -52,7 +52,8 @@ func withoutOtherDefinitions(stored []resolve.Input, next resolve.Input) []resol
 	}
 	for _, source := range stored {
 		for _, record := range source.Records {
-			if source.Source.Name == next.Source.Name && record.Definition != nil && now[record.Key()] && isContract(&record.Definition.Entity) {
+			isOurs := source.Source.Name == next.Source.Name && now[record.Key()]
+			if isOurs && record.Definition != nil && isContract(&record.Definition.Entity) {
 				both[record.Key()] = record
 			}
 		}
@@ -72,7 +73,8 @@ func withSourceReplaced(stored []resolve.Input, next resolve.Input) ([]resolve.I
 	at := slices.IndexFunc(stored, func(input resolve.Input) bool { return input.Source.Name == next.Source.Name })
 	if at < 0 {
 		if rival := likelySource(stored, next); rival != "" {
-			return nil, fmt.Errorf("the database has no source %s, and its source %s defines the same entities; give --source %s", next.Source.Name, rival, rival)
+			return nil, fmt.Errorf("the database has no source %s, and its source %s defines the same entities; "+
+				"give --source %s", next.Source.Name, rival, rival)
 		}
 		return append(slices.Clone(stored), next), nil
 	}

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -47,22 +46,14 @@ type Value struct {
 
 // Read returns the settings in the file's order.
 func Read(path string) ([]Setting, error) {
-	file, err := os.Open(path)
+	text, err := textfile.ReadFile(path, maxSize)
 	if err != nil {
 		return nil, err
 	}
-	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(textfile.NewReader(file), maxSize+1))
-	if err != nil {
-		return nil, err
-	}
-	return parse(path, string(text))
+	return parse(path, text)
 }
 
 func parse(path, text string) (settings []Setting, err error) {
-	if len(text) > maxSize {
-		return nil, fmt.Errorf("%s: it is larger than the limit of %d MiB", path, maxSize>>20)
-	}
 	decoder := yaml.NewDecoder(strings.NewReader(text))
 	for {
 		var document yaml.Node

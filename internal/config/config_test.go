@@ -2,6 +2,7 @@ package config
 
 import (
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 )
@@ -18,6 +19,7 @@ func TestSettingsAreTheSameHoweverTheFileWasSaved(t *testing.T) {
 }
 
 func TestFaultsNameTheirLine(t *testing.T) {
+	t.Chdir(t.TempDir())
 	for text, want := range map[string]string{
 		"a: 1\na: 2":                   "f:2: a: it is set twice",
 		"a: 1\n---\na: 2":              "f:3: a: it is set twice",
@@ -28,7 +30,10 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		"a: 1\nb: @c":                  "f:2: found character",
 		strings.Repeat("#", maxSize+1): "larger than the limit",
 	} {
-		if _, err := parse("f", text); err == nil || !strings.Contains(err.Error(), want) {
+		if err := os.WriteFile("f", []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if _, err := Read("f"); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.20q gave %v, want %s", text, err, want)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"syscall"
 
 	"github.com/catalog-context-graph/ccg/ingest"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
 // DefaultName is the file that is looked for in the working folder.
@@ -100,8 +101,8 @@ func (f File) Earlier(copied string) (File, error) {
 
 // Local returns the file with only the settings on what to read, and how.
 func (f File) Local() File {
-	f.Settings = slices.DeleteFunc(slices.Clone(f.Settings), func(setting Setting) bool {
-		return !slices.Contains(allowedWhenFound, setting.Key)
+	f.Settings = sets.Filter(f.Settings, func(setting Setting) bool {
+		return slices.Contains(allowedWhenFound, setting.Key)
 	})
 	return f
 }
@@ -138,8 +139,8 @@ func (f File) Path(value Value) (string, error) {
 	case f.found:
 		path, err := Inside(f.folder, value.Text)
 		if err != nil {
-			return "", value.Errorf("a file that was only found may not name %.200q, as %v; %s, or else give the path as a flag",
-				value.Text, err, howToTrust)
+			return "", value.Errorf("a file that was only found may not name %.200q, as %v; %s, "+
+				"or else give the path as a flag", value.Text, err, howToTrust)
 		}
 		return path, nil
 	case filepath.IsAbs(value.Text):

@@ -22,17 +22,23 @@ func (p Picture) DOT() string {
 		if node.Missing {
 			outline = ", style=dashed"
 		}
-		fmt.Fprintf(&text, "%s%s [label=%s, shape=%s%s]\n", indent, names[node.Key()], dotText(node.lines()...), shapeOf(node).dot, outline)
+		label := dotText(node.lines()...)
+		fmt.Fprintf(&text, "%s%s [label=%s, shape=%s%s]\n",
+			indent, names[node.Key()], label, shapeOf(node).dot, outline)
 	}, func(indent string, number int, group Group) {
 		fmt.Fprintf(&text, "%ssubgraph cluster_%d {\n%[1]s  label=%[3]s\n", indent, number, dotText(group.Label))
 	}, func(indent string) { text.WriteString(indent + "}\n") })
 	for _, edge := range p.Edges {
 		style := dotStyle(edge)
-		if edge.Relation != Next && slices.ContainsFunc(p.Edges, func(step Edge) bool { return step.Relation == Next && step.From == edge.To && step.To == edge.From }) {
+		runsBack := func(step Edge) bool {
+			return step.Relation == Next && step.From == edge.To && step.To == edge.From
+		}
+		if edge.Relation != Next && slices.ContainsFunc(p.Edges, runsBack) {
 			// The flow's order decides which end comes first.
 			style += ", constraint=false"
 		}
-		fmt.Fprintf(&text, "  %s -> %s [label=%s, %s]\n", names[edge.From], names[edge.To], dotText(edge.caption()), style)
+		fmt.Fprintf(&text, "  %s -> %s [label=%s, %s]\n",
+			names[edge.From], names[edge.To], dotText(edge.caption()), style)
 	}
 	return text.String() + "}\n"
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/catalog-context-graph/ccg/internal/analysis"
 )
 
-// Extras is what the page uses and an agent does not need. page/types.d.ts repeats these types.
+// Extras is the data that the map's page uses and an agent does not need. page/types.d.ts repeats these types.
 type Extras struct {
 	Atlas Atlas `json:"atlas"`
 	// Contents has the boxes that group entities, by key. Opens is true if it and the atlas have all their members.
@@ -66,7 +66,7 @@ type Hit struct {
 	Weak []graph.Ref `json:"weak,omitempty"`
 }
 
-// Atlas is a part of the graph, or all of it, with the rules of the domain applied.
+// Atlas is the part of the graph, or all of it, that the page can browse without calling a tool.
 type Atlas struct {
 	// Entries are in the order of their references.
 	Entries []Entry `json:"entries"`
@@ -104,7 +104,8 @@ type Card struct {
 	Chat        string    `json:"chat,omitempty"`
 	// Runbook is a link, a path, or the reference of a document.
 	Runbook string `json:"runbook,omitempty"`
-	// Counts says how many entities it has under each heading, whatever the atlas has of them. With AtLeast it has more.
+	// Counts says how many entities it has under each heading, whatever the atlas has of them. With
+	// AtLeast it has more.
 	Counts  map[string]int `json:"counts"`
 	AtLeast bool           `json:"atLeast,omitempty"`
 	// Scopes has, in an atlas that is whole, the messages that a domain's map has besides its parts.

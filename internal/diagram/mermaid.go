@@ -17,7 +17,8 @@ func (p Picture) Mermaid() string {
 	text.WriteString("flowchart LR\n")
 	p.nest("", "", func(indent string, node Node) {
 		lines, shape := node.lines(), shapeOf(node).mermaid
-		fmt.Fprintf(&text, "%s%s"+shape+"\n", indent, names[node.Key()], mermaidText(lines[0])+"<br>"+mermaidText(lines[1]))
+		fmt.Fprintf(&text, "%s%s"+shape+"\n",
+			indent, names[node.Key()], mermaidText(lines[0])+"<br>"+mermaidText(lines[1]))
 		if node.Missing {
 			missing = append(missing, names[node.Key()])
 		}
@@ -34,7 +35,8 @@ func (p Picture) Mermaid() string {
 		fmt.Fprintf(&text, "%s %s|\"%s\"| %s\n", names[edge.From], arrow, mermaidText(edge.caption()), names[edge.To])
 	}
 	if len(missing) > 0 {
-		fmt.Fprintf(&text, "classDef missing fill:none,stroke-dasharray:5 4\nclass %s missing\n", strings.Join(missing, ","))
+		fmt.Fprintf(&text, "classDef missing fill:none,stroke-dasharray:5 4\nclass %s missing\n",
+			strings.Join(missing, ","))
 	}
 	return text.String()
 }

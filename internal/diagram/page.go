@@ -31,9 +31,10 @@ var App = sync.OnceValue(func() string {
 	for _, module := range modules {
 		script.WriteString(imports.ReplaceAllString(read(module), ""))
 	}
+	dagre := sourceMap.ReplaceAllString(read("page/dagre/dagre.min.js"), "")
 	return strings.NewReplacer(
 		"<!-- style -->", "<style>\n"+read("page/style.css")+"</style>",
-		"<!-- scripts -->", "<script>\n/* dagre\n\n"+read("page/dagre/LICENSE")+"*/\n"+sourceMap.ReplaceAllString(read("page/dagre/dagre.min.js"), "")+"</script>\n"+
+		"<!-- scripts -->", "<script>\n/* dagre\n\n"+read("page/dagre/LICENSE")+"*/\n"+dagre+"</script>\n"+
 			"<script type=\"module\">\n"+script.String()+"start();\n</script>",
 	).Replace(read("page/index.html"))
 })
@@ -53,5 +54,6 @@ func ResultOf(answer json.RawMessage, extras *Extras) Result {
 func HTML(answer json.RawMessage, extras *Extras) (string, error) {
 	// Marshal escapes <, so that no text can end the script.
 	result, err := json.Marshal(ResultOf(answer, extras))
-	return strings.Replace(App(), "<!-- result -->", `<script id="result" type="application/json">`+string(result)+"</script>", 1), err
+	script := `<script id="result" type="application/json">` + string(result) + "</script>"
+	return strings.Replace(App(), "<!-- result -->", script, 1), err
 }

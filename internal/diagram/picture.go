@@ -4,6 +4,7 @@ package diagram
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"strings"
 
@@ -116,7 +117,10 @@ func (p Picture) names() map[string]string {
 }
 
 // nest visits the nodes and groups within a group, and theirs in turn.
-func (p Picture) nest(within, indent string, node func(indent string, node Node), open func(indent string, number int, group Group), end func(indent string)) {
+func (p Picture) nest(
+	within, indent string, node func(indent string, node Node), open func(indent string, number int, group Group),
+	end func(indent string),
+) {
 	for i, group := range p.Groups {
 		if group.Group == within {
 			open(indent, i+1, group)
@@ -128,5 +132,33 @@ func (p Picture) nest(within, indent string, node func(indent string, node Node)
 		if each.Group == within {
 			node(indent, each)
 		}
+	}
+}
+
+// Render writes an answer of show_map as mermaid, dot or html, and returns what the answer says of its own limits.
+func Render(format string, answer json.RawMessage, extras *Extras) (text string, doubts []string, err error) {
+	var drawn struct {
+		Picture
+		Gaps, Basis []string
+		LooseEnds   []graph.LooseEnd `json:"loose_ends"`
+	}
+	if err := json.Unmarshal(answer, &drawn); err != nil {
+		return "", nil, err
+	}
+	doubts = drawn.Gaps
+	for _, end := range drawn.LooseEnds {
+		doubts = append(doubts, end.String())
+	}
+	if len(drawn.Basis) > 0 {
+		doubts = append(doubts, "The map rests on: "+strings.Join(drawn.Basis, ", ")+".")
+	}
+	switch format {
+	case "mermaid":
+		return drawn.Mermaid(), doubts, nil
+	case "dot":
+		return drawn.DOT(), doubts, nil
+	default:
+		text, err = HTML(answer, extras)
+		return text, doubts, err
 	}
 }

@@ -45,15 +45,15 @@ func (m *Map) ReadWhole() error {
 		return nil
 	}
 	return m.Aside(func() error {
-		refs, edges, err := m.everything()
+		refs, edges, err := m.readWholeGraph()
 		if err != nil {
 			return err
 		}
-		t := newRegion()
-		if _, err := m.readParents(t, refs); err != nil {
+		r := newRegion()
+		if _, err := m.readParents(r, refs); err != nil {
 			return err
 		}
-		atlas, entities, err := m.atlasOf(t, refs, nil, edges)
+		atlas, entities, err := m.atlasOf(r, refs, nil, edges)
 		if err != nil {
 			return err
 		}
@@ -72,17 +72,15 @@ func (m *Map) ReadWhole() error {
 	})
 }
 
-// everything also finds the undefined entities of kinds that nothing defined has.
-func (m *Map) everything() (refs []graph.Ref, edges []graph.Edge, err error) {
+// readWholeGraph also finds the undefined entities of kinds that nothing defined has.
+func (m *Map) readWholeGraph() (refs []graph.Ref, edges []graph.Edge, err error) {
 	asked := map[string]bool{}
 	kinds := slices.AppendSeq(graph.Kinds(), maps.Keys(m.Status.Counts.Entities))
 	for len(kinds) > 0 {
 		var found []graph.Ref
 		for _, kind := range sets.NonZero(kinds) {
 			asked[kind] = true
-			rows, err := m.Reader.Find(m.Ctx, graph.FindQuery{
-				Attribute: "kind", Value: kind, Page: graph.Page{Limit: mostEdgesInFile},
-			})
+			rows, err := m.ofKind(kind, mostEdgesInFile)
 			if err != nil {
 				return nil, nil, err
 			}
@@ -102,8 +100,8 @@ func (m *Map) everything() (refs []graph.Ref, edges []graph.Edge, err error) {
 	return refs, edges, nil
 }
 
-// readNear gives the page a card for each box and frame of the pictures, and if they are few for all that these group.
-func (m *Map) readNear(t *region, pictures ...diagram.Picture) error {
+// readExtras gives the page a card for each box and frame, and for the boxes' members too if those are few.
+func (m *Map) readExtras(r *region, pictures ...diagram.Picture) error {
 	extras := m.Extras
 	if extras.Opens = true; extras.Atlas.Whole {
 		return nil
@@ -115,8 +113,8 @@ func (m *Map) readNear(t *region, pictures ...diagram.Picture) error {
 	for _, contents := range extras.Contents {
 		grouped = append(grouped, contents.Members...)
 	}
-	if len(grouped) <= mostOpened && t.sample == nil {
-		if err := m.readCards(t, slices.Concat(drawn, grouped), nil); err != nil || len(grouped) == 0 {
+	if len(grouped) <= mostOpened && r.sample == nil {
+		if err := m.readCards(r, slices.Concat(drawn, grouped), nil); err != nil || len(grouped) == 0 {
 			return err
 		}
 		if encoded, err := json.Marshal(extras.Atlas); err != nil || len(encoded) <= openedBytes {
@@ -128,12 +126,12 @@ func (m *Map) readNear(t *region, pictures ...diagram.Picture) error {
 		contents.Members = contents.Members[:min(len(contents.Members), mostNamed)]
 		grouped = append(grouped, contents.Members...)
 	}
-	return m.readCards(t, drawn, grouped)
+	return m.readCards(r, drawn, grouped)
 }
 
-func (m *Map) readCards(t *region, refs, named []graph.Ref) error {
+func (m *Map) readCards(r *region, refs, named []graph.Ref) error {
 	for _, ref := range refs {
-		refs = append(refs, t.containersOf(ref)...)
+		refs = append(refs, r.containersOf(ref)...)
 	}
 	refs = sets.NonZero(refs)
 	return m.Aside(func() error {
@@ -147,10 +145,9 @@ func (m *Map) readCards(t *region, refs, named []graph.Ref) error {
 			return err
 		}
 		entering = slices.DeleteFunc(entering, func(edge graph.Edge) bool {
-			_, isRead := slices.BinarySearch(refs, edge.From)
-			return isRead && !cut[edge.From]
+			return sets.Has(refs, edge.From) && !cut[edge.From]
 		})
-		m.Extras.Atlas, _, err = m.atlasOf(t, refs, named, append(leaving, entering...))
+		m.Extras.Atlas, _, err = m.atlasOf(r, refs, named, append(leaving, entering...))
 		for _, entry := range m.Extras.Atlas.Entries {
 			if cut[entry.Ref] {
 				entry.AtLeast = true
@@ -193,14 +190,15 @@ func headingsOf(edge graph.Edge) (atFrom, atTo string) {
 	}
 }
 
-// atlasOf makes cards for refs from all the edges at them, of which it keeps those among them and a few of the others.
-func (m *Map) atlasOf(t *region, refs, named []graph.Ref, edges []graph.Edge) (diagram.Atlas, []graph.Entity, error) {
+// atlasOf makes a card for each of refs. The cards count all the edges; the atlas keeps those between two cards, and
+// the first few to other entities.
+func (m *Map) atlasOf(r *region, refs, named []graph.Ref, edges []graph.Edge) (diagram.Atlas, []graph.Entity, error) {
 	atlas := diagram.Atlas{Entries: []diagram.Entry{}, Links: []diagram.Link{}}
 	known, err := m.Reader.Entities(m.Ctx, refs)
 	if err != nil {
 		return atlas, nil, err
 	}
-	cards, err := m.cardsOf(t, refs, known)
+	cards, err := m.cardsOf(r, refs, known)
 	if err != nil {
 		return atlas, nil, err
 	}
@@ -213,15 +211,15 @@ func (m *Map) atlasOf(t *region, refs, named []graph.Ref, edges []graph.Edge) (d
 	}
 	// listed is true for the rows that a card names.
 	listed := make(map[row]bool, 2*len(edges))
-	list := func(r row) bool {
-		if _, isCounted := listed[r]; !isCounted && cards[r.ref] != nil {
-			cards[r.ref].Counts[r.heading]++
-			listed[r] = cards[r.other] != nil || cards[r.ref].Counts[r.heading] <= mostNamed
-			if listed[r] && cards[r.other] == nil {
-				named = append(named, r.other)
+	list := func(at row) bool {
+		if _, isCounted := listed[at]; !isCounted && cards[at.ref] != nil {
+			cards[at.ref].Counts[at.heading]++
+			listed[at] = cards[at.other] != nil || cards[at.ref].Counts[at.heading] <= mostNamed
+			if listed[at] && cards[at.other] == nil {
+				named = append(named, at.other)
 			}
 		}
-		return listed[r]
+		return listed[at]
 	}
 	var kept []graph.Edge
 	for _, edge := range edges {
@@ -250,7 +248,8 @@ func (m *Map) atlasOf(t *region, refs, named []graph.Ref, edges []graph.Edge) (d
 			From: places[edge.From], To: places[edge.To], Relation: edge.Relation, Evidence: edge.Evidence,
 		}
 		if need, isNeed := graph.DependencyOf(edge.From, edge.Relation, edge.To, false); isNeed {
-			link.Need, link.Turned = needOf(&edge, &entities[link.From], &entities[link.To]), need.Dependent != edge.From
+			link.Need = needOf(&edge, &entities[link.From], &entities[link.To])
+			link.Turned = need.Dependent != edge.From
 		}
 		atlas.Links = append(atlas.Links, link)
 	}
@@ -298,25 +297,22 @@ func isOutputOf(product graph.Entity, ref graph.Ref) bool {
 }
 
 func (m *Map) cardsOf(
-	t *region, refs []graph.Ref, known map[graph.Ref]graph.Entity,
+	r *region, refs []graph.Ref, known map[graph.Ref]graph.Entity,
 ) (map[graph.Ref]*diagram.Card, error) {
 	runbooks, err := m.RunbooksOf(slices.Collect(maps.Values(known))...)
 	cards := make(map[graph.Ref]*diagram.Card, len(refs))
 	for _, ref := range refs {
 		entity := known[ref]
 		card := &diagram.Card{
-			Title:   oneLine(m.shared(entity.Title), labelRunes),
-			Summary: oneLine(m.shared(entity.Description), noteRunes),
-			Type:    oneLine(entity.Type, labelRunes), Lifecycle: oneLine(entity.Lifecycle, labelRunes), Tier: entity.Tier,
-			Owner: entity.Owner, System: entity.System, Pager: entity.PagerDuty, HasPagerKey: entity.HasPagerKey,
-			HasMembers: entity.HasMembers, Chat: entity.Chat(), Runbook: m.sharedRunbook(entity.Runbook),
-			Counts: map[string]int{},
+			Title:   oneLine(m.ifShareable(entity.Title), labelRunes),
+			Summary: oneLine(m.ifShareable(entity.Description), noteRunes),
+			Type:    oneLine(entity.Type, labelRunes), Lifecycle: oneLine(entity.Lifecycle, labelRunes),
+			Tier: entity.Tier, Owner: entity.Owner, System: entity.System, In: r.containerOf(ref),
+			Pager: entity.PagerDuty, HasPagerKey: entity.HasPagerKey, HasMembers: entity.HasMembers,
+			Chat: entity.Chat(), Runbook: m.sharedRunbook(entity.Runbook), Counts: map[string]int{},
 		}
 		if documents := runbooks[ref].Documents; card.Runbook == "" && len(documents) > 0 {
 			card.Runbook = string(documents[0].From)
-		}
-		if containers := t.containersOf(ref); len(containers) > 0 {
-			card.In = containers[0]
 		}
 		if hasDiagram(entity) {
 			card.ToolDraws = NeighbourhoodView

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/internal/analysis"
@@ -25,7 +26,7 @@ func isArchitecture(kind string) bool {
 		graph.KindUser, graph.KindIncident, graph.KindLocation, "template"), kind)
 }
 
-func (m *Map) wholeCatalog(t *region) error {
+func (m *Map) wholeCatalog(r *region) error {
 	kinds := slices.Concat([]string{graph.KindDomain, graph.KindSystem, graph.KindComponent, graph.KindResource,
 		graph.KindAPI}, graph.MessageKinds())
 	var others []string
@@ -45,44 +46,40 @@ func (m *Map) wholeCatalog(t *region) error {
 	}
 	if len(others) > 0 {
 		m.Gapf("Entities of these kinds are drawn only as a focus or next to one: %s.",
-			words.Listed(others, len(others), len(others)))
+			strings.Join(others, ", "))
 	}
-	room := m.room(mostMapped)
-	if total > room {
+	maxEntities := m.maxEntities(mostEntities)
+	if total > maxEntities {
 		for _, kind := range []string{graph.KindDomain, graph.KindSystem} {
 			if m.Status.Counts.Entities[kind] == 0 {
 				continue
 			}
-			if err := m.largestContainers(t, kind, total); err != nil || len(t.members) > 0 {
+			if err := m.largestContainers(r, kind, total); err != nil || len(r.members) > 0 {
 				return err
 			}
 		}
 	}
 	for _, kind := range kinds {
-		found, err := m.Reader.Find(m.Ctx, graph.FindQuery{
-			Attribute: "kind", Value: kind, Page: graph.Page{Limit: room - len(t.members)},
-		})
+		found, err := m.ofKind(kind, maxEntities-len(r.members))
 		if err != nil {
 			return err
 		}
 		for _, entity := range found.Rows {
-			t.members[entity.Ref] = place{}
+			r.members[entity.Ref] = memberInfo{}
 		}
-		t.unread += found.Total - len(found.Rows)
+		r.unread += found.Total - len(found.Rows)
 	}
-	if t.unread > 0 {
+	if r.unread > 0 {
 		m.Incompletef("A map reads at most %d entities. The other %d are in one box, whose own edges were not read.",
-			room, t.unread)
+			maxEntities, r.unread)
 	}
 	return nil
 }
 
 // largestContainers takes the domains or systems that have the most direct parts, with
 // all their parts. It takes nothing if none has a part.
-func (m *Map) largestContainers(t *region, kind string, total int) error {
-	containers, err := m.Reader.Find(m.Ctx, graph.FindQuery{
-		Attribute: "kind", Value: kind, Page: graph.Page{Limit: mostContainersRanked},
-	})
+func (m *Map) largestContainers(r *region, kind string, total int) error {
+	containers, err := m.ofKind(kind, mostContainersRanked)
 	if err != nil {
 		return err
 	}
@@ -100,7 +97,7 @@ func (m *Map) largestContainers(t *region, kind string, total int) error {
 		if len(largest) == mostBoxes-1 || len(largest) >= fewestLargest && taken >= partsOfLargest {
 			break
 		}
-		largest, taken, t.members[ref] = append(largest, ref), taken+sizes[ref], place{}
+		largest, taken, r.members[ref] = append(largest, ref), taken+sizes[ref], memberInfo{}
 	}
 	walk, err := m.Reader.Walk(m.Ctx, graph.WalkQuery{
 		From: largest, Direction: graph.Parts, Evidence: graph.AnyEvidence, Depth: graph.MaxDepth, Budget: m.Budget,
@@ -108,20 +105,20 @@ func (m *Map) largestContainers(t *region, kind string, total int) error {
 	if err != nil {
 		return err
 	}
-	t.sample = slices.Clone(largest)
+	r.sample = slices.Clone(largest)
 	stride := len(walk.Steps)/sampled + 1
 	for i, step := range walk.Steps {
-		t.members[step.Ref] = place{}
-		if t.adopt(step.Ref, step.Via); i%stride == 0 {
-			t.sample = append(t.sample, step.Ref)
+		r.members[step.Ref] = memberInfo{}
+		if r.setParent(step.Ref, step.Via); i%stride == 0 {
+			r.sample = append(r.sample, step.Ref)
 		}
 	}
-	t.unread = max(0, total-len(t.members))
+	r.unread = max(0, total-len(r.members))
 	m.Incompletef("The catalog has %d entities to draw, more than a map reads. It covers the %d largest of %d %ss, "+
 		"and the edges that leave %d of their %d entities, "+
 		"so lines may be missing and their counts are lower bounds. The box of others holds the remaining %d. "+
 		"Give a domain or a system as the focus for all of its edges.",
-		total, len(largest), containers.Total, kind, len(t.sample), len(t.members), t.unread)
+		total, len(largest), containers.Total, kind, len(r.sample), len(r.members), r.unread)
 	if containers.Total > len(containers.Rows) {
 		m.Incompletef("Only the first %d %ss, by reference, were compared for size.", len(containers.Rows), kind)
 	}
@@ -130,6 +127,10 @@ func (m *Map) largestContainers(t *region, kind string, total int) error {
 			words.Entities(m.Budget))
 	}
 	return nil
+}
+
+func (m *Map) ofKind(kind string, limit int) (graph.Rows[graph.Entity], error) {
+	return m.Reader.Find(m.Ctx, graph.FindQuery{Attribute: "kind", Value: kind, Page: graph.Page{Limit: limit}})
 }
 
 func largestFirst[K cmp.Ordered](sizes map[K]int) []K {
@@ -143,6 +144,7 @@ func (m *Map) hasOnlyPlaces(kind string) (bool, error) {
 	if !graph.NewRef(kind, "", "").IsPlace() {
 		return false, nil
 	}
-	found, err := m.Reader.Find(m.Ctx, graph.FindQuery{Attribute: "type", Value: graph.PlaceType, Kind: kind, Page: graph.Page{Limit: 1}})
+	query := graph.FindQuery{Attribute: "type", Value: graph.PlaceType, Kind: kind, Page: graph.Page{Limit: 1}}
+	found, err := m.Reader.Find(m.Ctx, query)
 	return found.Total == m.Status.Counts.Entities[kind], err
 }

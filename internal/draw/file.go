@@ -22,27 +22,27 @@ func (m *Map) drawFile(focus graph.Entity) error {
 	groups := map[graph.Text]graph.Text{"": ""}
 	for i, box := range file.Boxes {
 		if _, known := groups[box.Group]; !known {
-			groups[box.Group] = cmp.Or(m.shared(box.Group), graph.Text(fmt.Sprint("Group ", len(groups))))
+			groups[box.Group] = cmp.Or(m.ifShareable(box.Group), graph.Text(fmt.Sprint("Group ", len(groups))))
 		}
-		box.Label, box.Note, box.Group = m.shared(box.Label), m.shared(box.Note), groups[box.Group]
+		box.Label, box.Note, box.Group = m.ifShareable(box.Label), m.ifShareable(box.Note), groups[box.Group]
 		file.Boxes[i] = box
 	}
 	for i, arrow := range file.Arrows {
-		if file.Arrows[i].Label = m.shared(arrow.Label); focus.Ref.Is(graph.KindDataProduct) {
+		if file.Arrows[i].Label = m.ifShareable(arrow.Label); focus.Ref.Is(graph.KindDataProduct) {
 			// These arrows follow the data, where others point to what is needed.
 			file.Arrows[i].Label = cmp.Or(file.Arrows[i].Label, graph.Text(feeds))
 		}
 	}
 	m.Extras.About = diagram.About{
 		Status: oneLine(focus.Lifecycle, labelRunes), Owner: string(focus.Owner),
-		Summary: oneLine(m.shared(focus.Description), noteRunes),
+		Summary: oneLine(m.ifShareable(focus.Description), noteRunes),
 	}
 	for _, note := range focus.Knowledge.Diagram.Notes {
-		if m.shared(note) != "" {
+		if m.ifShareable(note) != "" {
 			file.Notes = append(file.Notes, note)
 		}
 	}
-	return m.drawDiagram(focus.Ref.Kind(), cmp.Or(string(m.shared(focus.Title)), focus.Name), file)
+	return m.drawDiagram(focus.Ref.Kind(), cmp.Or(string(m.ifShareable(focus.Title)), focus.Name), file)
 }
 
 // drawDiagram takes a diagram whose texts may all be shared.
@@ -58,12 +58,12 @@ func (m *Map) drawDiagram(view, name string, file graph.Diagram) error {
 	if err := m.groupBoxes(boxes, refs, file.GroupBy); err != nil {
 		return err
 	}
-	edges, err := m.edgesForMap(slices.DeleteFunc(slices.Clone(refs), func(ref graph.Ref) bool { return ref == "" }), false)
+	edges, err := m.edgesForMap(sets.Without(refs, []graph.Ref{""}), false)
 	if err != nil {
 		return err
 	}
-	t := newRegion()
-	if _, err := m.readParents(t, sets.NonZero(refs)); err != nil {
+	r := newRegion()
+	if _, err := m.readParents(r, sets.NonZero(refs)); err != nil {
 		return err
 	}
 	for ; ; boxes = boxes[:len(boxes)*4/5] {
@@ -74,11 +74,11 @@ func (m *Map) drawDiagram(view, name string, file graph.Diagram) error {
 		}
 		levels := []diagram.Picture{picture}
 		if view == "design" {
-			if levels, err = m.levelsOf(picture, t); err != nil {
+			if levels, err = m.levelsOf(picture, r); err != nil {
 				return err
 			}
 		}
-		if slices.ContainsFunc(levels, func(level diagram.Picture) bool { return len(boxes) > 0 && !m.hasRoomFor(level) }) {
+		if len(boxes) > 0 && !sets.All(levels, m.hasRoomFor) {
 			continue
 		}
 		if len(boxes) < len(file.Boxes) {
@@ -90,7 +90,7 @@ func (m *Map) drawDiagram(view, name string, file graph.Diagram) error {
 			m.Extras.Levels, picture = levels, levels[m.Level-1]
 		}
 		m.setPicture(picture)
-		return m.readNear(t, levels...)
+		return m.readExtras(r, levels...)
 	}
 }
 
@@ -106,11 +106,11 @@ func (m *Map) groupBoxes(boxes []graph.Box, refs []graph.Ref, by string) error {
 	containers, err := m.Climb(refs, graph.PartOf)
 	for i, ref := range refs {
 		group := ""
-		switch at := slices.IndexFunc(containers.Above(ref), func(whole graph.Ref) bool { return whole.Kind() == by }); {
+		switch wholes := sets.Filter(containers.Above(ref), func(whole graph.Ref) bool { return whole.Kind() == by }); {
 		case by == "owner":
 			group = entities[ref].Owner.Name()
-		case at >= 0:
-			group = containers.Above(ref)[at].Name()
+		case len(wholes) > 0:
+			group = wholes[0].Name()
 		case by == "domain" && ref.IsMessage() && ref.Namespace() != "default":
 			group = ref.Namespace()
 		}
@@ -155,7 +155,8 @@ func pictureOfBoxes(boxes []graph.Box, refs []graph.Ref) (picture diagram.Pictur
 			})
 		}
 		node := diagram.Node{
-			Ref: refs[i], Label: oneLine(box.Label, labelRunes), Group: groups[box.Group], Note: oneLine(box.Note, noteRunes),
+			Ref: refs[i], Label: oneLine(box.Label, labelRunes), Group: groups[box.Group],
+			Note: oneLine(box.Note, noteRunes),
 		}
 		if node.Ref == "" || slices.Index(refs, node.Ref) < i {
 			node.ID = fmt.Sprint("step-", i+1)
@@ -179,15 +180,16 @@ func withArrows(
 	for _, node := range nodes {
 		refs[node.Key()] = node.Ref
 	}
-	edges = slices.DeleteFunc(slices.Clone(edges), func(edge graph.Edge) bool {
-		return refs[string(edge.From)] == "" || refs[string(edge.To)] == ""
+	edges = sets.Filter(edges, func(edge graph.Edge) bool {
+		return refs[string(edge.From)] != "" && refs[string(edge.To)] != ""
 	})
 	drawn := make([]bool, len(edges))
 	// joined holds the nodes by which an arrow joins two entities, of which a flow may have several.
 	joined := map[graph.Pair][2]string{}
 	for _, arrow := range arrows {
 		row := diagram.Edge{
-			From: keys[arrow.From], To: keys[arrow.To], Relation: arrow.Relation, Label: oneLine(arrow.Label, labelRunes),
+			From: keys[arrow.From], To: keys[arrow.To], Relation: arrow.Relation,
+			Label: oneLine(arrow.Label, labelRunes),
 		}
 		if row.From == "" || row.To == "" {
 			continue
@@ -196,7 +198,8 @@ func withArrows(
 		joined[graph.Pair{From: from, To: to}] = [2]string{row.From, row.To}
 		joined[graph.Pair{From: to, To: from}] = [2]string{row.To, row.From}
 		at := slices.IndexFunc(edges, func(edge graph.Edge) bool {
-			return edge.From == from && edge.To == to && (edge.Relation == arrow.Relation || isDesign && arrow.Relation == "")
+			return edge.From == from && edge.To == to &&
+				(edge.Relation == arrow.Relation || isDesign && arrow.Relation == "")
 		})
 		switch {
 		case at >= 0:
@@ -209,9 +212,12 @@ func withArrows(
 		all = append(all, row)
 	}
 	for i, edge := range edges {
-		if ends := cmp.Or(joined[graph.Pair{From: edge.From, To: edge.To}],
-			[2]string{string(edge.From), string(edge.To)}); !drawn[i] {
-			all = append(all, diagram.Edge{From: ends[0], To: ends[1], Relation: edge.Relation, Evidence: edge.Evidence})
+		if !drawn[i] {
+			ends := cmp.Or(joined[graph.Pair{From: edge.From, To: edge.To}],
+				[2]string{string(edge.From), string(edge.To)})
+			all = append(all, diagram.Edge{
+				From: ends[0], To: ends[1], Relation: edge.Relation, Evidence: edge.Evidence,
+			})
 		}
 	}
 	return all

@@ -7,43 +7,44 @@ import (
 
 // This file finds the members of a map around a focus.
 
-// startAt makes members of the focus and its parts, and returns the most members that the map may have.
-func (m *Map) startAt(t *region, start analysis.Scope) (room int) {
-	t.focus, t.hasParts = start.Ref, len(start.Parts) > 0
-	room = m.room(mostAround)
+// addFocus makes members of the focus and its parts, and returns the most members that the map may have.
+func (m *Map) addFocus(r *region, start analysis.Scope) (maxEntities int) {
+	r.focus, r.hasParts = start.Ref, len(start.Parts) > 0
+	maxEntities = m.maxEntities(mostNeighbours)
 	if analysis.IsContainer(start.Ref) {
-		room = m.room(mostMapped)
+		maxEntities = m.maxEntities(mostEntities)
 	}
-	for _, ref := range start.Refs()[:min(len(start.Parts), room)+1] {
-		t.members[ref] = place{}
+	for _, ref := range start.Refs()[:min(len(start.Parts), maxEntities)+1] {
+		r.members[ref] = memberInfo{}
 	}
-	return room
+	return maxEntities
 }
 
-// neighboursOf takes all that is one hop from an entity, or what the parts of a system or a domain need and are needed by.
-func (m *Map) neighboursOf(t *region, focus graph.Entity) error {
+// neighboursOf takes all that is one hop from an entity, or what the parts of a system or a domain need and
+// are needed by.
+func (m *Map) neighboursOf(r *region, focus graph.Entity) error {
 	start := analysis.Scope{Entity: focus}
-	if m.Budget = m.room(mostMapped); analysis.IsContainer(focus.Ref) {
+	if m.Budget = m.maxEntities(mostEntities); analysis.IsContainer(focus.Ref) {
 		var err error
 		if start.Parts, err = m.PartsOf(focus.Ref); err != nil {
 			return err
 		}
 	}
-	m.Budget = m.startAt(t, start)
+	m.Budget = m.addFocus(r, start)
 	if focus.Ref.Is(graph.KindDomain) {
 		messages, err := m.MessagesScopedBy(focus.Ref.Name())
 		if err != nil {
 			return err
 		}
 		for _, ref := range messages {
-			if !t.has(ref) {
-				t.members[ref], t.hasParts, start.Parts = place{}, true, append(start.Parts, graph.Step{Ref: ref})
+			if !r.has(ref) {
+				r.members[ref], r.hasParts, start.Parts = memberInfo{}, true, append(start.Parts, graph.Step{Ref: ref})
 			}
 		}
 	}
-	limit, relations := 2*max(m.Budget, mostAround), graph.Relations()
-	if t.hasParts {
-		limit, relations = mostMappedEdges, graph.NeedRelations()
+	limit, relations := 2*max(m.Budget, mostNeighbours), graph.Relations()
+	if r.hasParts {
+		limit, relations = mostEdges, graph.NeedRelations()
 	}
 	left := map[graph.Ref]bool{}
 	for _, incoming := range []bool{false, true} {
@@ -58,24 +59,24 @@ func (m *Map) neighboursOf(t *region, focus graph.Entity) error {
 			}
 			switch {
 			case edge.Relation == graph.RunsOn && !incoming:
-			case t.has(other), edge.Relation == graph.PartOf && !incoming && other == focus.System:
-			case len(t.members) > m.Budget:
+			case r.has(other), edge.Relation == graph.PartOf && !incoming && other == focus.System:
+			case len(r.members) > m.Budget:
 				left[other] = true
 			default:
-				// Of a hub, the few things that it needs stay in view longest.
-				t.members[other] = place{far: incoming || t.hasParts}
+				// A hub has many dependents and few needs, so its dependents are grouped first.
+				r.members[other] = memberInfo{far: incoming || r.hasParts}
 			}
 		}
 	}
 	if len(left) > 0 {
-		m.Incompletef("A map reads at most %d entities, so %d or more neighbours are left out and counts are lower bounds.",
-			m.Budget, len(left))
+		m.Incompletef("A map reads at most %d entities, so %d or more neighbours are left out and counts are "+
+			"lower bounds.", m.Budget, len(left))
 	}
 	return m.NoteDoubtsAround(start)
 }
 
-// affectedBy counts and pages for all that blast_radius does, and draws the nearest.
-func (m *Map) affectedBy(t *region, focus graph.Entity) error {
+// affectedBy gives the totals and teams of the whole blast radius, and makes members of the nearest entities.
+func (m *Map) affectedBy(r *region, focus graph.Entity) error {
 	start, err := m.FailingWith(focus)
 	if err != nil {
 		return err
@@ -91,17 +92,17 @@ func (m *Map) affectedBy(t *region, focus graph.Entity) error {
 	if err != nil {
 		return err
 	}
-	room := m.startAt(t, start)
-	if len(start.Parts)+len(walk.Steps) > room {
-		m.Incompletef("Only the nearest %d entities are drawn. The totals cover all.", room)
+	maxEntities := m.addFocus(r, start)
+	if len(start.Parts)+len(walk.Steps) > maxEntities {
+		m.Incompletef("Only the nearest %d entities are drawn. The totals cover all.", maxEntities)
 	}
-	for i, step := range walk.Steps[:min(len(walk.Steps), max(0, room-len(start.Parts)))] {
-		t.members[step.Ref] = place{far: step.Depth > 1 || t.hasParts, depth: step.Depth, impact: graded[i].Impact}
+	for i, step := range walk.Steps[:min(len(walk.Steps), max(0, maxEntities-len(start.Parts)))] {
+		r.members[step.Ref] = memberInfo{far: step.Depth > 1 || r.hasParts, depth: step.Depth, impact: graded[i].Impact}
 	}
 	m.Set("total", len(walk.Steps))
 	m.SetImpactCounts(graded)
 	m.NoteBounds(walk)
-	if err := m.readOutage(t, start, walk, graded); err != nil {
+	if err := m.readOutage(r, start, walk, graded); err != nil {
 		return err
 	}
 	return m.NoteDoubts(start, walk, graph.Dependents)

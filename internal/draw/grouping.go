@@ -20,33 +20,36 @@ const (
 	ringBoxes = 32
 )
 
-// grain is how far entities are grouped.
-type grain int
+// granularity is the container by which entities are grouped.
+type granularity int
 
 const (
-	ungrouped grain = iota
+	ungrouped granularity = iota
 	bySystem
 	byDomain
 	byOutermostDomain
 )
 
-// folding groups to a grain. Unless most is zero, the boxes past that many, by size, become one.
-type folding struct {
-	grain grain
-	most  int
+// grouping is one way to group. Unless most is zero, the smallest boxes are merged until that many are left.
+type grouping struct {
+	by   granularity
+	most int
 }
 
-// foldings lists those of the near and the far members, finest first.
-func foldings() (all [][2]folding) {
-	for _, near := range []grain{ungrouped, bySystem} {
+// groupings lists the ways to group the near and the far members, finest first.
+func groupings() (all [][2]grouping) {
+	add := func(near, far grouping) { all = append(all, [2]grouping{near, far}) }
+	for _, near := range []granularity{ungrouped, bySystem} {
 		for far := near; far <= byOutermostDomain; far++ {
-			all = append(all, [2]folding{{near, 0}, {far, 0}})
+			add(grouping{near, 0}, grouping{far, 0})
 		}
-		all = append(all, [2]folding{{near, 0}, {byOutermostDomain, 8}}, [2]folding{{near, 0}, {byOutermostDomain, 1}})
+		add(grouping{near, 0}, grouping{byOutermostDomain, 8})
+		add(grouping{near, 0}, grouping{byOutermostDomain, 1})
 	}
-	all = append(all, [2]folding{{byDomain, 0}, {byDomain, 0}}, [2]folding{{byOutermostDomain, 0}, {byOutermostDomain, 0}})
+	add(grouping{byDomain, 0}, grouping{byDomain, 0})
+	add(grouping{byOutermostDomain, 0}, grouping{byOutermostDomain, 0})
 	for _, most := range []int{60, 30, 20, 16, 12, 6, 1} {
-		all = append(all, [2]folding{{byOutermostDomain, most}, {byOutermostDomain, most/3 + 1}})
+		add(grouping{byOutermostDomain, most}, grouping{byOutermostDomain, most/3 + 1})
 	}
 	return all
 }
@@ -58,9 +61,9 @@ var otherBoxes = [2]diagram.Node{{ID: "(others)", Label: "Others", Kind: "other"
 	ID: "(others further out)", Label: "Others further out", Kind: "other",
 }}
 
-func (m *Map) drawGrouped(t *region) error {
-	n := numbered(t)
-	for _, each := range n.worthTrying(foldings()) {
+func (m *Map) drawGrouped(r *region) error {
+	n := indexRegion(r)
+	for _, each := range n.viableGroupings(groupings()) {
 		if err := m.Ctx.Err(); err != nil {
 			return err
 		}
@@ -81,22 +84,22 @@ func (m *Map) drawGrouped(t *region) error {
 	return errors.New("the map does not fit an answer, however it is grouped")
 }
 
-// worthTrying leaves out the foldings that must give too many boxes, or the same as an earlier one.
+// viableGroupings leaves out the groupings that must give too many boxes, or the same as an earlier one.
 // Each takes a pass over all members.
-func (n *numbering) worthTrying(all [][2]folding) (worth [][2]folding) {
+func (n *indexedRegion) viableGroupings(all [][2]grouping) (worth [][2]grouping) {
 	var members, leaves [2]int
 	for _, member := range n.list {
-		if members[member.side()]++; !analysis.IsContainer(member.ref) {
-			leaves[member.side()]++
+		if members[member.zone()]++; !analysis.IsContainer(member.ref) {
+			leaves[member.zone()]++
 		}
 	}
 	for _, each := range all {
 		boxes := 0
-		for side := range each {
-			if members[side] == 0 {
-				each[side] = folding{}
-			} else if each[side].grain == ungrouped {
-				boxes += leaves[side]
+		for zone := range each {
+			if members[zone] == 0 {
+				each[zone] = grouping{}
+			} else if each[zone].by == ungrouped {
+				boxes += leaves[zone]
 			}
 		}
 		if boxes <= mostBoxes && !slices.Contains(worth, each) {
@@ -107,26 +110,26 @@ func (n *numbering) worthTrying(all [][2]folding) (worth [][2]folding) {
 }
 
 // boxesBy returns the box of each member.
-func (n *numbering) boxesBy(foldings [2]folding) []*diagram.Node {
+func (n *indexedRegion) boxesBy(groupings [2]grouping) []*diagram.Node {
 	boxes := make([]*diagram.Node, len(n.list))
-	for side, folding := range foldings {
+	for zone, way := range groupings {
 		var grouped []int
 		sizes := map[*diagram.Node]int{}
 		for i := range n.list {
 			switch member := &n.list[i]; {
-			case member.side() != side:
+			case member.zone() != zone:
 			case member.ref == n.focus:
 				boxes[i] = n.box(diagram.Node{Ref: n.focus})
 			default:
-				if member.boxes[folding.grain] == nil {
-					member.boxes[folding.grain] = n.box(n.boxOf(member.ref, member.containers, folding.grain))
+				if member.boxes[way.by] == nil {
+					member.boxes[way.by] = n.box(n.boxOf(member.ref, member.containers, way.by))
 				}
-				grouped, boxes[i] = append(grouped, i), member.boxes[folding.grain]
+				grouped, boxes[i] = append(grouped, i), member.boxes[way.by]
 				sizes[boxes[i]]++
 			}
 		}
-		small := smallAmong(sizes, folding.most)
-		others := n.box(n.othersOn(side))
+		small := boxesToMerge(sizes, way.most)
+		others := n.box(n.othersBoxIn(zone))
 		for _, i := range grouped {
 			if box := boxes[i]; small[box] {
 				boxes[i] = others
@@ -138,8 +141,8 @@ func (n *numbering) boxesBy(foldings [2]folding) []*diagram.Node {
 	return boxes
 }
 
-// smallAmong returns the boxes that must become one to leave at most a number, unless that is zero.
-func smallAmong(sizes map[*diagram.Node]int, most int) map[*diagram.Node]bool {
+// boxesToMerge returns the boxes that must become one to leave at most a number, unless that is zero.
+func boxesToMerge(sizes map[*diagram.Node]int, most int) map[*diagram.Node]bool {
 	small := map[*diagram.Node]bool{}
 	if most > 0 && len(sizes) > most {
 		for _, box := range slices.SortedFunc(maps.Keys(sizes), func(a, b *diagram.Node) int {
@@ -151,25 +154,25 @@ func smallAmong(sizes map[*diagram.Node]int, most int) map[*diagram.Node]bool {
 	return small
 }
 
-func (t *region) othersOn(side int) diagram.Node {
-	others := otherBoxes[side]
-	if side == 0 && t.hasParts {
-		others.Group = string(t.focus)
+func (r *region) othersBoxIn(zone int) diagram.Node {
+	others := otherBoxes[zone]
+	if zone == 0 && r.hasParts {
+		others.Group = string(r.focus)
 	}
 	return others
 }
 
 // boxOf takes the containers that the entity is drawn in, nearest first.
-func (t *region) boxOf(ref graph.Ref, containers []graph.Ref, grain grain) diagram.Node {
-	if grain == ungrouped {
+func (r *region) boxOf(ref graph.Ref, containers []graph.Ref, by granularity) diagram.Node {
+	if by == ungrouped {
 		return diagram.Node{Ref: ref}
 	}
 	within := ""
-	if at := slices.Index(containers, t.focus); at >= 0 {
-		containers, within = containers[:at], string(t.focus)
+	if at := slices.Index(containers, r.focus); at >= 0 {
+		containers, within = containers[:at], string(r.focus)
 	}
 	domain := slices.IndexFunc(containers, func(whole graph.Ref) bool { return whole.Kind() == graph.KindDomain })
-	switch owner := t.owner[ref]; {
+	switch owner := r.owner[ref]; {
 	case len(containers) == 0 && owner != "":
 		return diagram.Node{
 			ID: ownedByPrefix + string(owner) + ")" + within, Label: "Owned by " + labelOf(owner, ""), Kind: "other",
@@ -180,9 +183,9 @@ func (t *region) boxOf(ref graph.Ref, containers []graph.Ref, grain grain) diagr
 		return diagram.Node{
 			ID: "(kind " + kind + ")" + within, Label: "Other " + kind + " entities", Kind: "other", Group: within,
 		}
-	case grain == bySystem:
+	case by == bySystem:
 		return diagram.Node{Ref: containers[0]}
-	case grain == byDomain && domain >= 0:
+	case by == byDomain && domain >= 0:
 		return diagram.Node{Ref: containers[domain]}
 	default:
 		return diagram.Node{Ref: containers[len(containers)-1]}

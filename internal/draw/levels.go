@@ -7,16 +7,17 @@ import (
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/internal/analysis"
 	"github.com/catalog-context-graph/ccg/internal/diagram"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
 // FullDetail is the level at which a design shows its messages and APIs.
 const FullDetail = 3
 
 // levelsOf returns a design as systems, as services, and in full.
-func (m *Map) levelsOf(full diagram.Picture, t *region) ([]diagram.Picture, error) {
+func (m *Map) levelsOf(full diagram.Picture, r *region) ([]diagram.Picture, error) {
 	services := withMessagesAsEdges(full)
 	clear(m.Extras.Contents)
-	systems := asSystems(full, services, t, m.Extras.Contents)
+	systems := asSystems(full, services, r, m.Extras.Contents)
 	err := m.describe(systems)
 	if hidden := len(full.Nodes) - len(services.Nodes); m.Level < FullDetail && hidden > 0 {
 		m.Gapf("Messages and APIs between services are drawn as edges at this level; "+
@@ -58,13 +59,13 @@ func withMessagesAsEdges(full diagram.Picture) diagram.Picture {
 		}
 		picture.Edges = slices.DeleteFunc(rest, func(edge diagram.Edge) bool { return edge.From == node.Key() })
 	}
-	picture.Groups = slices.DeleteFunc(slices.Clone(full.Groups), func(group diagram.Group) bool {
-		return !slices.ContainsFunc(picture.Nodes, func(node diagram.Node) bool { return node.Group == group.ID })
+	picture.Groups = sets.Filter(full.Groups, func(group diagram.Group) bool {
+		return slices.ContainsFunc(picture.Nodes, func(node diagram.Node) bool { return node.Group == group.ID })
 	})
 	return picture
 }
 
-// bridge is known in the ways that both halves are, and else inferred from them.
+// bridge joins two edges into one, with the evidence that both have, or else as inferred.
 func bridge(start, end diagram.Edge, via diagram.Node) diagram.Edge {
 	edge := diagram.Edge{
 		From: start.From, To: end.To, Relation: start.Relation, Via: via.Ref, Label: via.Label,
@@ -79,7 +80,7 @@ func bridge(start, end diagram.Edge, via diagram.Node) diagram.Edge {
 // asSystems makes one box of each of the design's groups, and of each system that has other resources.
 // A box also counts its messages and APIs that have become edges.
 func asSystems(
-	full, services diagram.Picture, t *region, contents map[string]*diagram.Contents,
+	full, services diagram.Picture, r *region, contents map[string]*diagram.Contents,
 ) (picture diagram.Picture) {
 	keys, nodes := map[string]string{}, map[string]diagram.Node{}
 	for _, node := range full.Nodes {
@@ -87,8 +88,8 @@ func asSystems(
 		at := slices.IndexFunc(full.Groups, func(group diagram.Group) bool { return group.ID == node.Group })
 		if at >= 0 {
 			box = diagram.Node{ID: node.Group, Label: full.Groups[at].Label, Kind: "other"}
-		} else if containers := t.containersOf(node.Ref); len(containers) > 0 && !analysis.IsContainer(node.Ref) {
-			box = diagram.Node{Ref: containers[0], Kind: containers[0].Kind()}
+		} else if container := r.containerOf(node.Ref); container != "" && !analysis.IsContainer(node.Ref) {
+			box = diagram.Node{Ref: container, Kind: container.Kind()}
 		}
 		key := box.Key()
 		if known, exists := nodes[key]; exists {
@@ -118,6 +119,6 @@ func asSystems(
 			picture.Edges = append(picture.Edges, edge)
 		}
 	}
-	picture.Edges = bundled(picture.Edges, nodes)
+	picture.Edges = bundleEdges(picture.Edges, nodes)
 	return picture
 }

@@ -50,11 +50,11 @@ func (m *Map) DrawCatalog() error {
 func (m *Map) DrawAround(focus graph.Entity, view string) error {
 	switch {
 	case view == BlastRadiusView:
-		return m.drawRegion(view, func(t *region) error { return m.affectedBy(t, focus) })
+		return m.drawRegion(view, func(r *region) error { return m.affectedBy(r, focus) })
 	case hasDiagram(focus):
 		return m.drawFile(focus)
 	default:
-		return m.drawRegion(NeighbourhoodView, func(t *region) error { return m.neighboursOf(t, focus) })
+		return m.drawRegion(NeighbourhoodView, func(r *region) error { return m.neighboursOf(r, focus) })
 	}
 }
 
@@ -63,8 +63,8 @@ func hasDiagram(entity graph.Entity) bool {
 	return own != nil && len(own.Boxes) > 0
 }
 
-// room is the most entities that the map reads: the usual number, or for a file that holds them anyway, all.
-func (m *Map) room(usual int) int {
+// maxEntities is the most that the map reads: the usual number, or the whole budget if its file holds the whole graph.
+func (m *Map) maxEntities(usual int) int {
 	if m.Extras.Atlas.Whole {
 		return m.Budget
 	}
@@ -82,7 +82,7 @@ func (m *Map) setView(view string) {
 	m.NoteUnseenEdges()
 }
 
-// setPicture ends the answer with the picture, whose texts have all passed through shared.
+// setPicture ends the answer with the picture, whose texts have all passed through ifShareable.
 func (m *Map) setPicture(picture diagram.Picture) {
 	documents := documentsOf(picture)
 	for i, name := range []string{"groups", "nodes", "edges", "mermaid"} {
@@ -90,10 +90,11 @@ func (m *Map) setPicture(picture diagram.Picture) {
 	}
 }
 
-func documentsOf(picture diagram.Picture) [4]answer.Document {
+func documentsOf(picture diagram.Picture) []answer.Document {
 	p := withoutNulls(picture)
-	return [...]answer.Document{
-		answer.SharedValue(p.Groups), answer.SharedValue(p.Nodes), answer.SharedValue(p.Edges), answer.SharedValue(p.Mermaid()),
+	return []answer.Document{
+		answer.SharedValue(p.Groups), answer.SharedValue(p.Nodes), answer.SharedValue(p.Edges),
+		answer.SharedValue(p.Mermaid()),
 	}
 }
 
@@ -113,9 +114,9 @@ func (m *Map) hasRoomFor(picture diagram.Picture) bool {
 	return size <= pictureBytes
 }
 
-// shared is the one way for the catalog's free text to enter a map, as it goes
+// ifShareable returns a text, or nothing if only metadata is shared. All free text must pass through it, as it goes
 // into Mermaid and _meta, where nothing could be withheld afterwards.
-func (m *Map) shared(text graph.Text) graph.Text {
+func (m *Map) ifShareable(text graph.Text) graph.Text {
 	if !m.MetadataOnly || text == "" {
 		return text
 	}
@@ -156,10 +157,11 @@ func (m *Map) describe(picture diagram.Picture) error {
 			continue
 		}
 		entity := entities[node.Ref]
-		node.Label, node.Tier, node.Missing = cmp.Or(node.Label, labelOf(node.Ref, entity.Name)), entity.Tier, !entity.Defined
+		node.Label = cmp.Or(node.Label, labelOf(node.Ref, entity.Name))
+		node.Tier, node.Missing = entity.Tier, !entity.Defined
 		picture.Nodes[i] = node
-		// The card leaves these out, which the answer admits.
-		m.shared(cmp.Or(entity.Description, entity.Title))
+		// This only notes the gap if the card leaves these texts out.
+		m.ifShareable(cmp.Or(entity.Description, entity.Title))
 	}
 	for i, group := range picture.Groups {
 		if ref := graph.Ref(group.ID); group.Kind != "" {

@@ -16,15 +16,15 @@ import (
 // mostTeams bounds the teams that a host carries.
 const mostTeams = 200
 
-func (m *Map) readOutage(t *region, start analysis.Scope, walk graph.Walk, graded analysis.Grades) error {
+func (m *Map) readOutage(r *region, start analysis.Scope, walk graph.Walk, graded analysis.Grades) error {
 	outage := &diagram.Outage{Hits: map[graph.Ref]diagram.Hit{}, Teams: []analysis.TeamRow{}}
-	m.Extras.Outage, t.answersFor = outage, map[graph.Ref]graph.Ref{}
+	m.Extras.Outage, r.pagedOwner = outage, map[graph.Ref]graph.Ref{}
 	for _, step := range append([]graph.Step{analysis.StepOf(start.Entity)}, start.Parts...) {
-		outage.Hits[step.Ref], t.answersFor[step.Ref] = diagram.Hit{Impact: diagram.Failed}, step.Owner
+		outage.Hits[step.Ref], r.pagedOwner[step.Ref] = diagram.Hit{Impact: diagram.Failed}, step.Owner
 	}
 	weak := analysis.WeakLinks(start, walk, graded)
 	for i, step := range walk.Steps {
-		if !t.has(step.Ref) {
+		if !r.has(step.Ref) {
 			continue
 		}
 		hit := diagram.Hit{
@@ -33,7 +33,7 @@ func (m *Map) readOutage(t *region, start analysis.Scope, walk graph.Walk, grade
 		if link, isWeak := weak[step.Ref]; isWeak {
 			hit.Weak = []graph.Ref{link.From, link.To}
 		}
-		outage.Hits[step.Ref], t.answersFor[step.Ref] = hit, step.Owner
+		outage.Hits[step.Ref], r.pagedOwner[step.Ref] = hit, step.Owner
 	}
 
 	paging, err := m.PagingOf(start, walk, graded)
@@ -62,7 +62,7 @@ func (m *Map) readOutage(t *region, start analysis.Scope, walk graph.Walk, grade
 }
 
 // setExtras says what the boxes group, the worst hit first, and reads the cards.
-func (m *Map) setExtras(t *numbering, boxes []*diagram.Node, picture diagram.Picture) error {
+func (m *Map) setExtras(n *indexedRegion, boxes []*diagram.Node, picture diagram.Picture) error {
 	outage, teams := cmp.Or(m.Extras.Outage, &diagram.Outage{}), map[graph.Ref]int{}
 	for i, team := range outage.Teams {
 		teams[team.Ref] = i
@@ -73,20 +73,20 @@ func (m *Map) setExtras(t *numbering, boxes []*diagram.Node, picture diagram.Pic
 		}
 	}
 	for i, box := range boxes {
-		ref, contents := t.list[i].ref, m.Extras.Contents[box.Key()]
+		ref, contents := n.list[i].ref, m.Extras.Contents[box.Key()]
 		if contents == nil {
 			continue
 		}
 		contents.Members, contents.Focus = append(contents.Members, ref), box.Ref
 		if strings.HasPrefix(box.ID, ownedByPrefix) {
-			contents.Focus = t.owner[ref]
+			contents.Focus = n.owner[ref]
 		}
 		if hit, isHit := outage.Hits[ref]; isHit && ref != box.Ref {
 			if contents.Tally[hit.Impact]++; hit.Assumed {
 				contents.Tally["assumed"]++
 			}
 		}
-		if team, isListed := teams[t.answersFor[ref]]; isListed && !slices.Contains(contents.Teams, team) {
+		if team, isListed := teams[n.pagedOwner[ref]]; isListed && !slices.Contains(contents.Teams, team) {
 			contents.Teams = append(contents.Teams, team)
 		}
 	}
@@ -95,15 +95,14 @@ func (m *Map) setExtras(t *numbering, boxes []*diagram.Node, picture diagram.Pic
 		slices.Sort(contents.Members)
 		if len(outage.Hits) > 0 {
 			slices.SortStableFunc(contents.Members, func(a, b graph.Ref) int {
-				return cmp.Compare(t.members[a].impact, t.members[b].impact)
+				return cmp.Compare(n.members[a].impact, n.members[b].impact)
 			})
 		}
 	}
-	err := m.readNear(t.region, picture)
+	err := m.readExtras(n.region, picture)
+	byRef := func(entry diagram.Entry, ref graph.Ref) int { return cmp.Compare(entry.Ref, ref) }
 	maps.DeleteFunc(outage.Hits, func(ref graph.Ref, _ diagram.Hit) bool {
-		_, isEntry := slices.BinarySearchFunc(m.Extras.Atlas.Entries, ref, func(entry diagram.Entry, ref graph.Ref) int {
-			return cmp.Compare(entry.Ref, ref)
-		})
+		_, isEntry := slices.BinarySearchFunc(m.Extras.Atlas.Entries, ref, byRef)
 		return !isEntry
 	})
 	return err

@@ -13,9 +13,10 @@ import (
 // This file makes a picture of a region whose members have been put in boxes.
 
 // pictureOf is false if the boxes or their lines are too many.
-func (n *numbering) pictureOf(boxes []*diagram.Node) (picture diagram.Picture, small bool) {
-	filled, frames, worst := map[*diagram.Node]*diagram.Node{}, map[graph.Ref]bool{}, map[*diagram.Node]analysis.Severity{}
-	outside := n.box(n.othersOn(0))
+func (n *indexedRegion) pictureOf(boxes []*diagram.Node) (picture diagram.Picture, small bool) {
+	filled, worst := map[*diagram.Node]*diagram.Node{}, map[*diagram.Node]analysis.Severity{}
+	frames := map[graph.Ref]bool{}
+	outside := n.box(n.othersBoxIn(0))
 	if n.unread > 0 {
 		filled[outside] = new(otherBoxes[0])
 		filled[outside].Count = n.unread
@@ -23,7 +24,7 @@ func (n *numbering) pictureOf(boxes []*diagram.Node) (picture diagram.Picture, s
 	for i, box := range boxes {
 		node, member := filled[box], &n.list[i]
 		if node == nil {
-			node = new(n.framed(*box, frames))
+			node = new(n.putInFrames(*box, frames))
 			filled[box] = node
 		}
 		if member.ref != box.Ref {
@@ -33,7 +34,7 @@ func (n *numbering) pictureOf(boxes []*diagram.Node) (picture diagram.Picture, s
 			worst[box] = min(member.impact, cmp.Or(worst[box], member.impact))
 			node.Depth, node.Impact = min(member.depth, cmp.Or(node.Depth, member.depth)), worst[box].String()
 		}
-		node.Failed = n.answersFor != nil && node.Depth == 0
+		node.Failed = n.pagedOwner != nil && node.Depth == 0
 	}
 	if len(filled) > mostBoxes+len(frames) {
 		return picture, false
@@ -45,7 +46,7 @@ func (n *numbering) pictureOf(boxes []*diagram.Node) (picture diagram.Picture, s
 	edges := slices.DeleteFunc(n.edgesBetween(append(boxes, outside)), func(edge diagram.Edge) bool {
 		return edge.From == edge.To && nodes[edge.From].Count > 0
 	})
-	picture.Edges = bundled(edges, nodes)
+	picture.Edges = bundleEdges(edges, nodes)
 	ends, lines := map[string]bool{}, map[[2]string]bool{}
 	for _, edge := range picture.Edges {
 		ends[edge.From], ends[edge.To], lines[[2]string{edge.From, edge.To}] = true, true, true
@@ -63,7 +64,7 @@ func (n *numbering) pictureOf(boxes []*diagram.Node) (picture diagram.Picture, s
 }
 
 // edgesBetween makes one edge of the links that only their members tell apart. It has a Count if they are several.
-func (n *numbering) edgesBetween(boxes []*diagram.Node) (edges []diagram.Edge) {
+func (n *indexedRegion) edgesBetween(boxes []*diagram.Node) (edges []diagram.Edge) {
 	type key struct {
 		from, to *diagram.Node
 		relation graph.Relation
@@ -77,40 +78,36 @@ func (n *numbering) edgesBetween(boxes []*diagram.Node) (edges []diagram.Edge) {
 			continue
 		}
 		positions[k] = len(edges)
-		edges = append(edges, diagram.Edge{From: k.from.Key(), To: k.to.Key(), Relation: k.relation, Evidence: k.evidence})
+		edges = append(edges, diagram.Edge{
+			From: k.from.Key(), To: k.to.Key(), Relation: k.relation, Evidence: k.evidence,
+		})
 	}
 	return edges
 }
 
-// framed puts a box in its system or domain, and adds the frames that this takes.
-func (t *region) framed(box diagram.Node, frames map[graph.Ref]bool) diagram.Node {
+// putInFrames puts a box in its system or domain, and adds the frames that this takes.
+func (r *region) putInFrames(box diagram.Node, frames map[graph.Ref]bool) diagram.Node {
 	if box.Ref != "" {
 		box.Kind = oneLine(box.Ref.Kind(), labelRunes)
 	}
-	if containers := t.containersOf(box.Ref); len(containers) > 0 {
-		box.Group = string(containers[0])
-	}
+	box.Group = cmp.Or(string(r.containerOf(box.Ref)), box.Group)
 	if frame := graph.Ref(box.Group); frame != "" {
-		for _, whole := range append(t.containersOf(frame), frame) {
+		for _, whole := range append(r.containersOf(frame), frame) {
 			frames[whole] = true
 		}
 	}
 	return box
 }
 
-func (t *region) groupsOf(frames map[graph.Ref]bool) (groups []diagram.Group) {
+func (r *region) groupsOf(frames map[graph.Ref]bool) (groups []diagram.Group) {
 	for _, ref := range slices.Sorted(maps.Keys(frames)) {
-		group := diagram.Group{ID: string(ref), Kind: ref.Kind()}
-		if containers := t.containersOf(ref); len(containers) > 0 {
-			group.Group = string(containers[0])
-		}
-		groups = append(groups, group)
+		groups = append(groups, diagram.Group{ID: string(ref), Kind: ref.Kind(), Group: string(r.containerOf(ref))})
 	}
 	return groups
 }
 
-// bundled makes one counted edge of all that run the same way between two boxes, where either groups entities.
-func bundled(edges []diagram.Edge, nodes map[string]diagram.Node) (all []diagram.Edge) {
+// bundleEdges makes one counted edge of all that run the same way between two boxes, where either groups entities.
+func bundleEdges(edges []diagram.Edge, nodes map[string]diagram.Node) (all []diagram.Edge) {
 	positions := map[diagram.Edge]int{}
 	for _, edge := range edges {
 		if nodes[edge.From].Count+nodes[edge.To].Count == 0 {

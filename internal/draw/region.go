@@ -6,15 +6,16 @@ import (
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/internal/analysis"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
 // This file reads the entities and edges that a map covers, within bounds that hold at any size.
 
 const (
-	mostMapped      = 10_000
-	mostMappedEdges = 60_000
-	// mostAround applies around one entity, where a hub's dependents have more edges than most.
-	mostAround = 4_000
+	mostEntities = 10_000
+	mostEdges    = 60_000
+	// mostNeighbours applies around one entity, where a hub's dependents have more edges than most.
+	mostNeighbours = 4_000
 )
 
 // region is what a map covers, before any of it is grouped.
@@ -22,18 +23,19 @@ type region struct {
 	focus graph.Ref
 	// hasParts says that the near members are the parts of the focus.
 	hasParts bool
-	members  map[graph.Ref]place
-	// sample, unless nil, holds the only members whose edges are read, and unread counts the entities that are no members.
+	members  map[graph.Ref]memberInfo
+	// sample, unless nil, holds the only members whose edges are read, and unread counts the entities that
+	// are no members.
 	sample []graph.Ref
 	unread int
 	// parent has no cycles. owner is known only of members that have no parent.
 	parent, owner map[graph.Ref]graph.Ref
 	edges         []graph.Edge
-	// answersFor holds the owner of each member of a blast radius, and is nil in other views.
-	answersFor map[graph.Ref]graph.Ref
+	// pagedOwner holds the owner of each member of a blast radius, and is nil in other views.
+	pagedOwner map[graph.Ref]graph.Ref
 }
 
-type place struct {
+type memberInfo struct {
 	// far members are grouped before the others.
 	far bool
 	// depth and impact are those of a blast radius.
@@ -41,26 +43,22 @@ type place struct {
 	impact analysis.Severity
 }
 
-// side is the index of the folding that applies.
-func (p place) side() int {
+// zone is 0 for a near member and 1 for a far one. Each zone has its own grouping.
+func (p memberInfo) zone() int {
 	if p.far {
 		return 1
 	}
 	return 0
 }
 
-func (t *region) has(ref graph.Ref) bool {
-	_, isMember := t.members[ref]
+func (r *region) has(ref graph.Ref) bool {
+	_, isMember := r.members[ref]
 	return isMember
 }
 
-func (t *region) refs() []graph.Ref {
-	return slices.Sorted(maps.Keys(t.members))
-}
-
 // containersOf lists the systems and domains that an entity is in, nearest first.
-func (t *region) containersOf(ref graph.Ref) (containers []graph.Ref) {
-	for ref = t.parent[ref]; ref != ""; ref = t.parent[ref] {
+func (r *region) containersOf(ref graph.Ref) (containers []graph.Ref) {
+	for ref = r.parent[ref]; ref != ""; ref = r.parent[ref] {
 		if analysis.IsContainer(ref) {
 			containers = append(containers, ref)
 		}
@@ -68,38 +66,45 @@ func (t *region) containersOf(ref graph.Ref) (containers []graph.Ref) {
 	return containers
 }
 
-// adopt prefers a system to a domain, and either to anything else.
-func (t *region) adopt(part, whole graph.Ref) {
-	for above := whole; above != ""; above = t.parent[above] {
+// containerOf returns the nearest of them, or "".
+func (r *region) containerOf(ref graph.Ref) graph.Ref {
+	return append(r.containersOf(ref), "")[0]
+}
+
+// setParent prefers a system to a domain, and either to anything else.
+func (r *region) setParent(part, whole graph.Ref) {
+	for above := whole; above != ""; above = r.parent[above] {
 		if above == part {
 			return
 		}
 	}
 	rank := func(ref graph.Ref) int { return slices.Index([]string{graph.KindDomain, graph.KindSystem}, ref.Kind()) }
-	if known := t.parent[part]; known == "" ||
-		known != t.focus && (whole == t.focus && analysis.IsContainer(whole) || rank(whole) > rank(known)) {
-		t.parent[part] = whole
+	if known := r.parent[part]; known == "" ||
+		known != r.focus && (whole == r.focus && analysis.IsContainer(whole) || rank(whole) > rank(known)) {
+		r.parent[part] = whole
 	}
 }
 
 func (m *Map) drawRegion(view string, gather func(*region) error) error {
 	m.setView(view)
-	t := newRegion()
-	if err := gather(t); err != nil {
+	r := newRegion()
+	if err := gather(r); err != nil {
 		return err
 	}
-	if err := m.readEdgesOf(t); err != nil {
+	if err := m.readEdgesOf(r); err != nil {
 		return err
 	}
-	return m.drawGrouped(t)
+	return m.drawGrouped(r)
 }
 
 func newRegion() *region {
-	return &region{members: map[graph.Ref]place{}, parent: map[graph.Ref]graph.Ref{}, owner: map[graph.Ref]graph.Ref{}}
+	return &region{
+		members: map[graph.Ref]memberInfo{}, parent: map[graph.Ref]graph.Ref{}, owner: map[graph.Ref]graph.Ref{},
+	}
 }
 
 func (m *Map) edgesForMap(refs []graph.Ref, incoming bool, relations ...graph.Relation) ([]graph.Edge, error) {
-	limit := mostMappedEdges
+	limit := mostEdges
 	if m.Extras.Atlas.Whole {
 		limit = mostEdgesInFile
 	}
@@ -121,16 +126,16 @@ func (m *Map) edgesUpTo(limit int, refs []graph.Ref, incoming bool, relations []
 }
 
 // readEdgesOf reads the edges among the members, and what the members are part of.
-func (m *Map) readEdgesOf(t *region) error {
-	refs := t.sample
+func (m *Map) readEdgesOf(r *region) error {
+	refs := r.sample
 	if refs == nil {
-		refs = t.refs()
+		refs = slices.Sorted(maps.Keys(r.members))
 	}
 	relations := slices.Concat(graph.NeedRelations(), []graph.Relation{graph.Affects, graph.About})
 	if slices.ContainsFunc(refs, analysis.IsPeople) {
 		relations = append(relations, graph.OwnedBy, graph.MemberOf, graph.ChildOf)
 	}
-	if t.answersFor != nil && t.focus.IsPlace() {
+	if r.pagedOwner != nil && r.focus.IsPlace() {
 		relations = append(relations, graph.RunsOn)
 	}
 	m.Rehearse(
@@ -143,27 +148,26 @@ func (m *Map) readEdgesOf(t *region) error {
 	if err != nil {
 		return err
 	}
-	partOf, err := m.readParents(t, refs)
+	partOf, err := m.readParents(r, refs)
 	if err != nil {
 		return err
 	}
-	t.edges = slices.DeleteFunc(append(edges, partOf...), func(edge graph.Edge) bool {
-		return !t.has(edge.From) || !t.has(edge.To) && (t.unread == 0 || !isArchitecture(edge.To.Kind()))
+	r.edges = slices.DeleteFunc(append(edges, partOf...), func(edge graph.Edge) bool {
+		return !r.has(edge.From) || !r.has(edge.To) && (r.unread == 0 || !isArchitecture(edge.To.Kind()))
 	})
-	owners, err := m.edgesForMap(slices.DeleteFunc(slices.Clone(refs), func(ref graph.Ref) bool {
-		return t.parent[ref] != "" && t.parent[ref] != t.focus
-	}), false, graph.OwnedBy)
+	unframed := sets.Filter(refs, func(ref graph.Ref) bool { return r.parent[ref] == "" || r.parent[ref] == r.focus })
+	owners, err := m.edgesForMap(unframed, false, graph.OwnedBy)
 	for _, edge := range owners {
-		t.owner[edge.From] = edge.To
+		r.owner[edge.From] = edge.To
 	}
 	return err
 }
 
 // readParents climbs from the entities to their outermost domains.
-func (m *Map) readParents(t *region, refs []graph.Ref) ([]graph.Edge, error) {
+func (m *Map) readParents(r *region, refs []graph.Ref) ([]graph.Edge, error) {
 	above, err := m.Climb(refs, graph.PartOf)
 	for _, edge := range above.Edges {
-		t.adopt(edge.From, edge.To)
+		r.setParent(edge.From, edge.To)
 	}
 	return above.Edges, err
 }

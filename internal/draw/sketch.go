@@ -10,12 +10,11 @@ import (
 	"slices"
 	"strings"
 
-	"gopkg.in/yaml.v3"
-
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/internal/analysis"
 	"github.com/catalog-context-graph/ccg/internal/answer"
 	"github.com/catalog-context-graph/ccg/internal/diagram"
+	"github.com/catalog-context-graph/ccg/internal/textfile"
 	"github.com/catalog-context-graph/ccg/internal/words"
 )
 
@@ -102,32 +101,31 @@ func (m *Map) DrawSketch(encoded json.RawMessage) error {
 	for _, relation := range design.Relations {
 		resources = append(resources, sketchResource{Ref: relation.From}, sketchResource{Ref: relation.To})
 	}
-	var spelt []graph.Box
+	var written []graph.Box
 	for _, resource := range resources {
-		if !slices.ContainsFunc(spelt, func(box graph.Box) bool { return box.ID == resource.Ref }) {
+		if !slices.ContainsFunc(written, func(box graph.Box) bool { return box.ID == resource.Ref }) {
 			names, _ := graph.RefFromPath(resource.Ref)
-			spelt = append(spelt, graph.Box{
+			written = append(written, graph.Box{
 				ID: resource.Ref, Names: names, Label: graph.Text(resource.Label), Group: graph.Text(resource.Group),
 				Note: graph.Text(resource.Note),
 			})
 		}
 	}
-	if len(spelt) > mostBoxes {
-		return words.Usagef("show_map: argument design: it names %d resources, and the most is %d", len(spelt), mostBoxes)
+	if len(written) > mostBoxes {
+		return words.Usagef("show_map: argument design: it names %d resources, and the most is %d",
+			len(written), mostBoxes)
 	}
-	refs, err := m.RefsOfBoxes(spelt)
+	refs, err := m.RefsOfBoxes(written)
 	if err != nil {
 		return err
 	}
-	file := design.unify(spelt, refs)
-	var text strings.Builder
-	encoder := yaml.NewEncoder(&text)
-	encoder.SetIndent(2)
-	if err := errors.Join(encoder.Encode(design), encoder.Close()); err != nil {
+	file := design.dedupe(written, refs)
+	text, err := textfile.YAML(design)
+	if err != nil {
 		return err
 	}
 	// The caller wrote these texts, so no level of sharing withholds them.
-	frontMatter := answer.SharedValue("---\n" + text.String() + "---\n")
+	frontMatter := answer.SharedValue("---\n" + text + "---\n")
 	if frontMatter.Size() > frontMatterBytes {
 		return words.Usagef("show_map: argument design: its front matter takes %d bytes, and the most is %d",
 			frontMatter.Size(), frontMatterBytes)
@@ -141,13 +139,13 @@ func (m *Map) DrawSketch(encoded json.RawMessage) error {
 	return m.drawDiagram("design", design.Name, file)
 }
 
-// unify leaves the design with one resource and one spelling for each entity, and returns its diagram.
-func (s *sketch) unify(spelt []graph.Box, refs []graph.Ref) (file graph.Diagram) {
+// dedupe leaves the design with one resource and one spelling for each entity, and returns its diagram.
+func (s *sketch) dedupe(written []graph.Box, refs []graph.Ref) (file graph.Diagram) {
 	spellings := map[string]string{}
 	s.Resources = nil
-	for i, box := range spelt {
+	for i, box := range written {
 		first := slices.Index(refs, refs[i])
-		if spellings[box.ID] = spelt[first].ID; first < i {
+		if spellings[box.ID] = written[first].ID; first < i {
 			continue
 		}
 		s.Resources = append(s.Resources, sketchResource{
@@ -160,7 +158,8 @@ func (s *sketch) unify(spelt []graph.Box, refs []graph.Ref) (file graph.Diagram)
 		relation.From, relation.To = spellings[relation.From], spellings[relation.To]
 		s.Relations[i] = relation
 		file.Arrows = append(file.Arrows, graph.Arrow{
-			From: relation.From, To: relation.To, Relation: graph.Relation(relation.Relation), Label: graph.Text(relation.Label),
+			From: relation.From, To: relation.To, Relation: graph.Relation(relation.Relation),
+			Label: graph.Text(relation.Label),
 		})
 	}
 	for _, note := range s.Notes {
@@ -210,7 +209,8 @@ func parseSketch(encoded json.RawMessage) (design sketch, err error) {
 	for i, relation := range design.Relations {
 		check("from of relation", i, &design.Relations[i].From)
 		check("to of relation", i, &design.Relations[i].To)
-		if at := slices.IndexFunc(known, func(name string) bool { return strings.EqualFold(name, relation.Relation) }); at >= 0 {
+		at := slices.IndexFunc(known, func(name string) bool { return strings.EqualFold(name, relation.Relation) })
+		if at >= 0 {
 			design.Relations[i].Relation = known[at]
 		} else if relation.Relation != "" && err == nil {
 			err = fmt.Errorf("relation %d: other words go in label, as %.60q is no relation%s", i+1, relation.Relation,

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/internal/analysis"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
 // This file takes a design in the words of EventCatalog Studio, which Autocatalog's users write.
@@ -130,5 +130,5 @@ func (s *sketch) resourceCalled(id string) (found *sketchResource) {
 }
 
 func joined(separator string, texts ...string) string {
-	return strings.Join(slices.DeleteFunc(texts, func(text string) bool { return text == "" }), separator)
+	return strings.Join(sets.Without(texts, []string{""}), separator)
 }

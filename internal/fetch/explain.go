@@ -39,7 +39,8 @@ func (c *Client) explain(err error) string {
 	case isTimeout(err):
 		return "the server did not answer in time"
 	case isCertificate:
-		return fmt.Sprintf("the server's certificate is not trusted (%v): SSL_CERT_FILE can name your own authority's", certificate.Err)
+		return fmt.Sprintf("the server's certificate is not trusted (%v): SSL_CERT_FILE can name your own authority's",
+			certificate.Err)
 	case errors.Is(err, http.ErrSchemeMismatch):
 		return `the server does not speak HTTPS: write "http://"`
 	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, syscall.ECONNRESET):
@@ -53,7 +54,8 @@ func (c *Client) explain(err error) string {
 func (c *Client) refusal(response *http.Response) error {
 	const enough = 64 << 10
 	body, _ := io.ReadAll(io.LimitReader(response.Body, enough)) // The status alone will do.
-	text := strings.TrimSpace(fmt.Sprintf("the server answered %d %s", response.StatusCode, http.StatusText(response.StatusCode)))
+	status := response.StatusCode
+	text := strings.TrimSpace(fmt.Sprintf("the server answered %d %s", status, http.StatusText(status)))
 	if message := serverMessage(body); message != "" {
 		text += ", " + c.Quote(message)
 	}
@@ -70,7 +72,8 @@ func (c *Client) hint(response *http.Response) string {
 	case askedWait(response) > longestWait:
 		return fmt.Sprintf("it asks for a wait of %v, so try again then", askedWait(response).Round(time.Second))
 	case refused && !sameServer(c.base, asked):
-		return "the request was redirected to " + asked.Scheme + "://" + asked.Host + ", where credentials are not sent on"
+		return "the request was redirected to " + asked.Scheme + "://" + asked.Host +
+			", where credentials are not sent on"
 	case refused && c.token != "":
 		return "check that the token is right, has not expired, and may read this"
 	case refused && c.base.User != nil:
@@ -89,7 +92,8 @@ func (c *Client) webPage(response *http.Response) error {
 	if asked := response.Request.URL; !sameServer(c.base, asked) {
 		where = " from " + asked.Scheme + "://" + asked.Host
 	}
-	return fmt.Errorf("the answer is a web page%s, perhaps for signing in: give the URL of the API itself, and a token that it accepts", where)
+	return fmt.Errorf("the answer is a web page%s, perhaps for signing in: give the URL of the API itself, "+
+		"and a token that it accepts", where)
 }
 
 func isWebPage(body []byte) bool {
@@ -119,11 +123,7 @@ func serverMessage(body []byte) string {
 // short line, and without the credentials, which a server may echo.
 func (c *Client) Quote(text string) string {
 	const longest = 200
-	text = strings.Join(strings.Fields(redact.Text(c.withoutCredentials(text))), " ")
-	if len(text) > longest {
-		text = strings.ToValidUTF8(text[:longest], "") + "…"
-	}
-	return fmt.Sprintf("%q", text)
+	return redact.QuoteStart(strings.Join(strings.Fields(redact.Text(c.withoutCredentials(text))), " "), longest)
 }
 
 func (c *Client) withoutCredentials(text string) string {

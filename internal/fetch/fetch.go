@@ -61,7 +61,9 @@ func New(baseURL, token string) (*Client, error) {
 	if strings.ContainsFunc(token, unicode.IsControl) {
 		return nil, errors.New("the token holds a line break or another control character")
 	}
-	return &Client{base: base, token: token, retrying: newRetrying(), maxBody: maxBodySize}, nil
+	client := &Client{base: base, token: token, retrying: newRetrying(), maxBody: maxBodySize}
+	client.retrying.HTTPClient.CheckRedirect = client.checkRedirect
+	return client, nil
 }
 
 // headerLine matches a name and a value as HTTP allows them.
@@ -74,15 +76,10 @@ func (c *Client) AddHeaders(lines []string) error {
 		parts := headerLine.FindStringSubmatch(strings.TrimSpace(line))
 		if parts == nil {
 			// The line is not quoted, as it may be a key.
-			return fmt.Errorf(`header %d is not valid: write "Name: value" on one line, as in "X-Scope-OrgID: shop"`, i+1)
+			return fmt.Errorf(`header %d is not valid: write "Name: value" on one line, as in "X-Scope-OrgID: shop"`,
+				i+1)
 		}
 		c.headers.Add(parts[1], parts[2])
-	}
-	c.retrying.HTTPClient.CheckRedirect = func(next *http.Request, earlier []*http.Request) error {
-		if !sameServer(earlier[0].URL, next.URL) {
-			maps.DeleteFunc(next.Header, func(name string, _ []string) bool { return c.headers[name] != nil })
-		}
-		return checkRedirect(next, earlier)
 	}
 	return nil
 }
@@ -96,7 +93,7 @@ func newRetrying() *retryablehttp.Client {
 	client := retryablehttp.NewClient()
 	client.Logger, client.ErrorHandler = nil, retryablehttp.PassthroughErrorHandler
 	client.RetryMax, client.RetryWaitMin, client.CheckRetry = retries, firstWait, shouldRetry
-	client.HTTPClient.Timeout, client.HTTPClient.CheckRedirect = requestTimeout, checkRedirect
+	client.HTTPClient.Timeout = requestTimeout
 	if transport, ok := client.HTTPClient.Transport.(*http.Transport); ok {
 		transport.DialContext = (&net.Dialer{Timeout: connectTimeout}).DialContext
 	}
@@ -109,7 +106,8 @@ func (c *Client) Name() string {
 }
 
 func nameOf(address *url.URL) string {
-	return address.Scheme + "://" + strings.ToValidUTF8(address.Host, "") + strings.TrimRight(address.EscapedPath(), "/")
+	return address.Scheme + "://" + strings.ToValidUTF8(address.Host, "") +
+		strings.TrimRight(address.EscapedPath(), "/")
 }
 
 // Get returns the body of a successful answer, which is no web page. The query
@@ -179,7 +177,8 @@ func (c *Client) readBody(response *http.Response) ([]byte, error) {
 
 // shouldRetry leaves out the failures that would only take as long again.
 func shouldRetry(ctx context.Context, response *http.Response, err error) (bool, error) {
-	if isTimeout(err) || errors.Is(err, errTooLarge) || errors.Is(err, errRedirects) || askedWait(response) > longestWait {
+	if isTimeout(err) || errors.Is(err, errTooLarge) || errors.Is(err, errRedirects) ||
+		askedWait(response) > longestWait {
 		return false, nil
 	}
 	return retryablehttp.DefaultRetryPolicy(ctx, response, err)
@@ -197,13 +196,14 @@ func isTimeout(err error) bool {
 
 // checkRedirect is stricter than net/http, which passes credentials on to
 // subdomains, to other ports and from HTTPS to HTTP.
-func checkRedirect(next *http.Request, earlier []*http.Request) error {
+func (c *Client) checkRedirect(next *http.Request, earlier []*http.Request) error {
 	if len(earlier) >= maxRedirects {
 		return errRedirects
 	}
 	next.Header.Del("Referer")
 	if !sameServer(earlier[0].URL, next.URL) {
 		next.Header.Del("Authorization")
+		maps.DeleteFunc(next.Header, func(name string, _ []string) bool { return c.headers[name] != nil })
 	}
 	return nil
 }

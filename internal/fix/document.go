@@ -32,7 +32,7 @@ func (d document) with(added Addition) (document, error) {
 	if yaml.Unmarshal([]byte(d.text()), &root) != nil || root.Decode(&want) != nil || len(want) == 0 {
 		return d, errors.New("its definition is no YAML document of its own that reads without fault")
 	}
-	if _, name := entry(valueOf(root.Content[0], "metadata"), "name"); name == nil || name.Value != added.Name {
+	if name := valueOf(valueOf(root.Content[0], "metadata"), "name"); name == nil || name.Value != added.Name {
 		return d, errors.New("its definition is no longer at that line")
 	}
 	spec, isMapping := want["spec"].(map[string]any)
@@ -46,13 +46,15 @@ func (d document) with(added Addition) (document, error) {
 	if slices.Contains(items, any(added.Item)) {
 		return d, errors.New("the file lists it already, so the graph has another definition of the caller")
 	}
-	if list := valueOf(valueOf(root.Content[0], "spec"), added.Field); list != nil && list.Tag == "!!null" && list.Value != "" {
+	specNode := valueOf(root.Content[0], "spec")
+	if list := valueOf(specNode, added.Field); list != nil && list.Tag == "!!null" && list.Value != "" {
 		return d, fmt.Errorf("its %s is %s, and ccg only inserts: remove that word", added.Field, list.Value)
 	}
 	spec[added.Field] = append(slices.Clone(items), added.Item)
-	for _, edit := range d.edits(valueOf(root.Content[0], "spec"), added) {
+	for _, edit := range d.edits(specNode, added) {
 		var got map[string]any
-		if edited := d.edited(edit); yaml.Unmarshal([]byte(edited.text()), &got) == nil && reflect.DeepEqual(got, want) {
+		edited := d.edited(edit)
+		if yaml.Unmarshal([]byte(edited.text()), &got) == nil && reflect.DeepEqual(got, want) {
 			return edited, nil
 		}
 	}
@@ -90,7 +92,9 @@ func (d document) afterItem(list *yaml.Node, added Addition) [][]insertion {
 	beside := []insertion{d.behind(last, d.commaFor(last)+item)}
 	if start := d.startOf(last); strings.TrimSpace(start) == "" {
 		// A line of its own leaves a comment with the item that it is about.
-		return [][]insertion{{d.lineAfter(last.Line, start+item+",")}, {d.lineAfter(last.Line, start+item), d.behind(last, ",")}, beside}
+		return [][]insertion{
+			{d.lineAfter(last.Line, start+item+",")}, {d.lineAfter(last.Line, start+item), d.behind(last, ",")}, beside,
+		}
 	}
 	return [][]insertion{beside}
 }
@@ -98,7 +102,8 @@ func (d document) afterItem(list *yaml.Node, added Addition) [][]insertion {
 func (d document) newField(spec *yaml.Node, added Addition) [][]insertion {
 	first := spec.Content[0]
 	if quote := quoteOf(first); spec.Style&yaml.FlowStyle != 0 {
-		return [][]insertion{{d.before(first, 0, quote+added.Field+quote+": ["+added.withQuotes(quote)+"]"+d.commaFor(first))}}
+		field := quote + added.Field + quote + ": [" + added.withQuotes(quote) + "]"
+		return [][]insertion{{d.before(first, 0, field+d.commaFor(first))}}
 	}
 	indent := d.indentOf(first)
 	field := indent + added.Field + ":" + d.newline + indent + indent + "- " + added.withQuotes("")
@@ -111,7 +116,8 @@ func (d document) edited(edit []insertion) document {
 	lines := slices.Clone(d.lines)
 	for _, inserted := range edit {
 		if inserted.line >= 0 && inserted.line < len(lines) && inserted.at <= len(lines[inserted.line]) {
-			lines[inserted.line] = lines[inserted.line][:inserted.at] + inserted.text + lines[inserted.line][inserted.at:]
+			line := lines[inserted.line]
+			lines[inserted.line] = line[:inserted.at] + inserted.text + line[inserted.at:]
 		}
 	}
 	return document{slices.Collect(strings.Lines(strings.Join(lines, ""))), d.newline}

@@ -25,7 +25,9 @@ type Addition struct {
 // Declaring returns the addition that declares a call, or why there is none. It makes no soft or queued need hard.
 func Declaring(call Call) (Addition, error) {
 	client, server := call.Client, call.Server
-	added := Addition{Name: client.Name, Origin: client.Origin, Field: "dependsOn", Item: itemFor(client.Ref, server.Ref, server.Name)}
+	item := itemFor(client.Ref, server.Ref, server.Name)
+	added := Addition{Name: client.Name, Origin: client.Origin, Field: "dependsOn", Item: item}
+	runs := func(ref graph.Ref) bool { return ref.Is(graph.KindComponent, graph.KindResource) }
 	from, to := client.Ref.Kind(), server.Ref.Kind()
 	switch {
 	case !client.Defined:
@@ -35,26 +37,30 @@ func Declaring(call Call) (Addition, error) {
 	case slices.Contains([]string{".md", ".mdx", ".tfstate"}, strings.ToLower(path.Ext(client.Origin.File))):
 		return Addition{}, fmt.Errorf("%s is not defined by a Backstage document", client.Ref)
 	case call.softWithSameName() != "":
-		return Addition{}, fmt.Errorf("it could take the soft mark of %s: declare that call first", call.softWithSameName())
+		return Addition{},
+			fmt.Errorf("it could take the soft mark of %s: declare that call first", call.softWithSameName())
 	case from == graph.KindComponent && to == graph.KindAPI:
 		added.Field = "consumesApis"
-	case !client.Ref.Is(graph.KindComponent, graph.KindResource) || !server.Ref.Is(graph.KindComponent, graph.KindResource):
+	case !runs(client.Ref) || !runs(server.Ref):
 		return Addition{}, fmt.Errorf("no field of Backstage says that this %s needs this %s", from, to)
 	case call.isSoftThroughAPI():
 		api := call.softAPI()
 		if api == "" || from != graph.KindComponent {
-			return Addition{}, fmt.Errorf("dependsOn would make a soft dependency hard: mark %s as soft first", server.Ref)
+			return Addition{},
+				fmt.Errorf("dependsOn would make a soft dependency hard: mark %s as soft first", server.Ref)
 		}
 		added.Field, added.Item = "consumesApis", itemFor(client.Ref, api, api.Name())
 	case call.Queued:
-		return Addition{}, errors.New("it goes through a queue, and dependsOn would make it hard: declare the event or the AsyncAPI")
+		return Addition{},
+			errors.New("it goes through a queue, and dependsOn would make it hard: declare the event or the AsyncAPI")
 	case call.event() != "" && !slices.Contains(client.Soft, server.Ref):
 		return Addition{}, fmt.Errorf("it may be the delivery of %s, and dependsOn would make that hard", call.event())
 	}
 	return added, nil
 }
 
-// itemFor spells a reference for the client's document, where Backstage takes one without a namespace to be in the client's.
+// itemFor spells a reference for the client's document, where Backstage takes one without a namespace to be in
+// the client's.
 func itemFor(client, needed graph.Ref, name string) string {
 	if namespace := needed.Namespace(); namespace != client.Namespace() {
 		return needed.Kind() + ":" + namespace + "/" + name
@@ -69,7 +75,7 @@ func (a Addition) YAML() string {
 
 // withQuotes returns the item within the quotes of its neighbour, or those that it needs.
 func (a Addition) withQuotes(quote string) string {
-	if strings.ContainsFunc(strings.ToLower(a.Item), func(r rune) bool { return !strings.ContainsRune("abcdefghijklmnopqrstuvwxyz0123456789-_.:/", r) }) {
+	if strings.Trim(strings.ToLower(a.Item), "abcdefghijklmnopqrstuvwxyz0123456789-_.:/") != "" {
 		return strconv.Quote(a.Item)
 	}
 	return quote + a.Item + quote

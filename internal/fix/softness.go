@@ -45,7 +45,8 @@ func (c Call) event() graph.Ref {
 // isSoftThroughAPI reports whether only a mark on an API makes the call soft, which a dependsOn would override.
 func (c Call) isSoftThroughAPI() bool {
 	server := c.Server.Ref
-	return server.Kind() != graph.KindAPI && slices.Contains(c.Client.Soft, server) && !slices.Contains(c.Client.WrittenSoft(), server)
+	return server.Kind() != graph.KindAPI && slices.Contains(c.Client.Soft, server) &&
+		!slices.Contains(c.Client.WrittenSoft(), server)
 }
 
 // softAPI returns an API of the server that the client marks as soft, or is empty.

@@ -70,7 +70,7 @@ var allowed = map[string][]string{
 	"internal/lint":         {"graph", "ingest", "internal/contract", "internal/load", "internal/store/memory", "internal/export", "internal/analysis", "internal/fix", "internal/render", "internal/resolve", "internal/terms"},
 	"internal/check":        {"graph", "ingest", "internal/config", "internal/load", "internal/site", "internal/analysis", "internal/export", "internal/contract", "internal/lint", "internal/render", "internal/resolve", "internal/contract/schema", "internal/store/memory"},
 	"internal/load":         {"graph", "internal/retry", "internal/history", "ingest", "internal/export", "internal/fetch", "internal/resolve", "internal/store/memory"},
-	"internal/setup":        {"graph", "ingest", "internal/analysis", "internal/config", "internal/export", "internal/load", "internal/render", "internal/store/memory", "internal/terminal", "internal/tools"},
+	"internal/setup":        {"graph", "ingest", "internal/analysis", "internal/config", "internal/export", "internal/load", "internal/render", "internal/store/memory", "internal/terminal"},
 	"internal/writer":       {"graph", "ingest", "internal/push", "internal/resolve", "internal/tools"},
 	"internal/store/memory": {"graph", "internal/history", "internal/resolve", "internal/terms"},
 	"internal/store/neo4j":  {"graph", "internal/retry", "internal/history", "internal/resolve", "internal/terms", "allowlist", "cypher"},

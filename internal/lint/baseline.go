@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 	"github.com/catalog-context-graph/ccg/internal/textfile"
 )
 
@@ -23,7 +24,7 @@ const (
 	maxBaselineSize = 256 << 20
 )
 
-// fault is a baseline's entry: what stays of a finding until it is fixed. It has no line, and no
+// fault is a baseline's entry: the part of a finding that stays the same until it is fixed. It has no line, and no
 // file where it has an entity.
 type fault struct {
 	Rule   string    `json:"rule"`
@@ -44,9 +45,7 @@ func (f fault) hasSubjectOf(entry fault) bool {
 	split := func(text string) []string {
 		return strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" ,:;()", r) })
 	}
-	mentioned := split(entry.Detail)
-	isAbsent := func(word string) bool { return !slices.Contains(mentioned, word) }
-	return f.Subject == f.File || !slices.ContainsFunc(split(f.Subject), isAbsent)
+	return f.Subject == f.File || len(sets.Without(split(f.Subject), split(entry.Detail))) == 0
 }
 
 func relationFault(rule string, entity graph.Ref, verb string, target graph.Ref) fault {
@@ -59,9 +58,7 @@ func compareFaults(a, b fault) int {
 }
 
 // Baseline holds the faults that are accepted, each as often as it is.
-type Baseline struct {
-	faults []fault
-}
+type Baseline []fault
 
 type baselineCounts struct {
 	// Baselined counts the accepted findings, and Fixed the entries that match none.
@@ -76,14 +73,14 @@ func (r *Report) Baseline() Baseline {
 		faults = append(faults, finding.faults...)
 	}
 	slices.SortFunc(faults, compareFaults)
-	return Baseline{faults}
+	return faults
 }
 
 // Accept sets aside the findings that a baseline holds. Of more equal ones than
 // it holds, the last are new.
 func (r *Report) Accept(baseline Baseline) {
 	unused := map[fault][]fault{}
-	for _, entry := range baseline.faults {
+	for _, entry := range baseline {
 		unused[entry.withoutSubject()] = append(unused[entry.withoutSubject()], entry)
 	}
 	// Equal details are matched first, so that a new fault cannot take the entry of an unchanged one.
@@ -142,11 +139,11 @@ func (f fault) place() fault {
 func (b Baseline) Encode() []byte {
 	file := fmt.Appendf(nil, `{"format":%q,"entries":[`, baselineFormat)
 	separator := "\n"
-	for _, accepted := range b.faults {
+	for _, accepted := range b {
 		if accepted.Subject == quotations(accepted.Detail) {
 			accepted.Subject = ""
 		}
-		file = append(append(file, separator...), bytes.TrimSpace(encoded(accepted))...)
+		file = append(append(file, separator...), bytes.TrimSpace(encodeJSON(accepted))...)
 		separator = ",\n"
 	}
 	return append(file, "\n]}\n"...)
@@ -192,10 +189,10 @@ func baselineText(from io.Reader) ([]byte, error) {
 func ReadBaseline(from io.Reader) (Baseline, error) {
 	text, err := baselineText(from)
 	if err != nil {
-		return Baseline{}, err
+		return nil, err
 	}
 	if len(text) > maxBaselineSize {
-		return Baseline{}, fmt.Errorf("it is larger than the limit of %d MiB", maxBaselineSize>>20)
+		return nil, fmt.Errorf("it is larger than the limit of %d MiB", maxBaselineSize>>20)
 	}
 	var file struct {
 		Format  string  `json:"format"`
@@ -204,15 +201,17 @@ func ReadBaseline(from io.Reader) (Baseline, error) {
 	err = json.Unmarshal(text, &file)
 	if syntax, broken := errors.AsType[*json.SyntaxError](err); broken {
 		line := 1 + bytes.Count(text[:max(syntax.Offset-1, 0)], []byte("\n"))
-		return Baseline{}, fmt.Errorf("it is not JSON at line %d, as when it is cut short or holds a merge conflict", line)
+		return nil, fmt.Errorf("it is not JSON at line %d, as when it is cut short or holds a merge conflict", line)
 	}
+	lacksRule := func(entry fault) bool { return entry.Rule == "" }
 	switch {
 	case file.Format == "":
-		return Baseline{}, fmt.Errorf(`it lacks "format": %q`, baselineFormat)
+		return nil, fmt.Errorf(`it lacks "format": %q`, baselineFormat)
 	case file.Format != baselineFormat:
-		return Baseline{}, fmt.Errorf("its format is %.60q, and this ccg reads %s", file.Format, baselineFormat)
-	case err != nil || file.Entries == nil || slices.ContainsFunc(file.Entries, func(entry fault) bool { return entry.Rule == "" }):
-		return Baseline{}, errors.New(`its "entries" must be a list of objects that each have a "rule", and only text as values`)
+		return nil, fmt.Errorf("its format is %.60q, and this ccg reads %s", file.Format, baselineFormat)
+	case err != nil || file.Entries == nil || slices.ContainsFunc(file.Entries, lacksRule):
+		return nil, errors.New(`its "entries" must be a list of objects that each have a "rule", ` +
+			`and only text as values`)
 	}
-	return Baseline{file.Entries}, nil
+	return file.Entries, nil
 }

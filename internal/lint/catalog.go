@@ -36,7 +36,7 @@ func (e *entity) defined() bool {
 	return e.Claimed != nil
 }
 
-// statement is one place's assertion of an edge.
+// statement is an edge as one line of one input states it.
 type statement struct {
 	from, to        *entity
 	relation        graph.Relation
@@ -44,9 +44,9 @@ type statement struct {
 	evidence        graph.Evidence
 	inverse, byName bool
 	queued          bool
-	// elsewhere is true of an environment that does not count, such as staging.
-	elsewhere bool
-	// isNeed and reversed are what findNeed gave.
+	// otherEnvironment is true of an environment that does not count, such as staging.
+	otherEnvironment bool
+	// isNeed and reversed are what classify gave.
 	isNeed, reversed bool
 }
 
@@ -133,10 +133,10 @@ func (c *catalog) addEdge(edge *resolve.Edge) error {
 		stated := statement{
 			from: from, to: to, relation: edge.Relation, origin: assertion.Origin,
 			evidence: graph.Evidence(assertion.Evidence), inverse: assertion.Inverse, byName: assertion.ByName,
-			queued:    assertion.Queued,
-			elsewhere: !c.environments.Has(assertion.Environment),
+			queued:           assertion.Queued,
+			otherEnvironment: !c.environments.Has(assertion.Environment),
 		}
-		stated.findNeed()
+		stated.classify()
 		c.statements = append(c.statements, stated)
 	}
 	return nil
@@ -149,4 +149,15 @@ func (c *catalog) noteRecord(record *resolve.Record) error {
 		}
 	}
 	return nil
+}
+
+// suppliers returns what provides each API, and what receives each command or query.
+func (c *catalog) suppliers() map[*entity][]*entity {
+	suppliers := map[*entity][]*entity{}
+	for _, stated := range c.statements {
+		if stated.isSupply() {
+			suppliers[stated.to] = append(suppliers[stated.to], stated.from)
+		}
+	}
+	return suppliers
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/internal/analysis"
 	"github.com/catalog-context-graph/ccg/internal/export"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
 // need is an entity's dependence on another. An API needs its providers, and a
@@ -19,11 +20,12 @@ type need struct {
 	from, to *entity
 }
 
-// findNeed reads both ends, so it is done once for all the rules.
-func (s *statement) findNeed() {
+// classify works out whether the statement is a hard need. It reads both ends, so it runs once for all the rules.
+func (s *statement) classify() {
 	dependency, isNeed := graph.DependencyOf(s.from.Ref, s.relation, s.to.Ref, s.to.Claimed.IsAsyncAPI())
 	queued := s.queued || s.relation == graph.DependsOn && s.from.ConsumesFrom(s.to.Node)
-	s.isNeed, s.reversed = isNeed && !dependency.Asynchronous && !queued && !s.elsewhere, dependency.Dependent != s.from.Ref
+	s.isNeed = isNeed && !dependency.Asynchronous && !queued && !s.otherEnvironment
+	s.reversed = dependency.Dependent != s.from.Ref
 }
 
 func (s statement) need() (n need, isNeed bool) {
@@ -33,15 +35,15 @@ func (s statement) need() (n need, isNeed bool) {
 	return need{s.from, s.to}, s.isNeed
 }
 
-// serves reports whether the statement's From is what its To needs.
-func (s statement) serves() bool {
+// isSupply reports whether the statement says what provides an API, or what receives a command or a query.
+func (s statement) isSupply() bool {
 	return s.isNeed && s.reversed
 }
 
 // NewCycles returns the dependency cycles that have an edge which was in none before.
 func NewCycles(ctx context.Context, before, after export.Store) ([]Finding, error) {
 	var reports [2]Report
-	declarable := slices.DeleteFunc(graph.NeedRelations(), func(relation graph.Relation) bool { return relation == graph.Calls })
+	declarable := sets.Without(graph.NeedRelations(), []graph.Relation{graph.Calls})
 	var sides errgroup.Group
 	for i, store := range []export.Store{before, after} {
 		sides.Go(func() error {
@@ -65,7 +67,7 @@ func NewCycles(ctx context.Context, before, after export.Store) ([]Finding, erro
 func (c *catalog) declaredNeeds() (declared []*statement) {
 	provided := map[need]bool{}
 	for _, stated := range c.statements {
-		if stated.serves() {
+		if stated.isSupply() {
 			provided[need{stated.from, stated.to}] = true
 		}
 	}
@@ -125,7 +127,7 @@ func (c *catalog) cycleFinding(cyclic *cyclicSet, cycle []int) Finding {
 		refs = append(refs, c.entities[node].Ref)
 	}
 	origin := cyclic.origins[need{c.entities[cycle[0]], c.entities[cycle[1]]}]
-	finding := newFinding("dependency-cycle", origin, "%s needs itself: %s", refs[0], chain(refs))
+	finding := newFinding("dependency-cycle", origin, "%s needs itself: %s", refs[0], cycleText(refs))
 	if len(cyclic.members) >= len(cycle) {
 		finding.Message += fmt.Sprintf("; it is one of %d entities that all need each other", len(cyclic.members))
 	}
@@ -138,7 +140,7 @@ func (c *catalog) cycleFinding(cyclic *cyclicSet, cycle []int) Finding {
 	return finding
 }
 
-func chain(refs []graph.Ref) string {
+func cycleText(refs []graph.Ref) string {
 	const longest = 30
 	var shown []string
 	for _, ref := range refs[:min(len(refs)-1, longest)] {

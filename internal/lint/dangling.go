@@ -67,12 +67,13 @@ func (s statement) verb() string {
 
 func danglingFinding(rule string, stated statement, likely *suggester, others string) Finding {
 	subject, target := stated.ends()
-	finding := newFinding(rule, stated.origin, "%s %s %s, which is not defined%s", subject.Ref, stated.verb(), target.Ref, others)
+	finding := newFinding(rule, stated.origin, "%s %s %s, which is not defined%s",
+		subject.Ref, stated.verb(), target.Ref, others)
 	finding = finding.about(subject.Ref, stated.verb(), target.Ref)
 	finding.Suggestions = likely.suggest(subject.Ref, stated.relation, target.Ref)
 	var written []string
 	for _, ref := range finding.Suggestions {
-		written = append(written, asWrittenBy(subject, ref))
+		written = append(written, spelledFor(subject, ref))
 	}
 	if len(written) > 0 {
 		finding.Message += "; did you mean " + strings.Join(written, " or ") + "?"
@@ -80,9 +81,9 @@ func danglingFinding(rule string, stated statement, likely *suggester, others st
 	return finding
 }
 
-// asWrittenBy spells out the default namespace for an entity of another, whose
+// spelledFor spells out the default namespace for an entity of another, whose
 // references would otherwise take its own.
-func asWrittenBy(subject *entity, ref graph.Ref) string {
+func spelledFor(subject *entity, ref graph.Ref) string {
 	if subject.declared && subject.Ref.Namespace() != "default" && ref.Namespace() == "default" {
 		return strings.Replace(string(ref), ":", ":default/", 1)
 	}

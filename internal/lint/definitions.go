@@ -34,7 +34,8 @@ func invalidDefinitions(ctx context.Context, store export.Store) (findings []Fin
 				origin, cause := locate(err, definition.API)
 				origin.Source = record.Source
 				finding := newFinding(invalidDefinition, origin,
-					"the definition of %s cannot be read, so its operations are unknown: %s", definition.Entity.Ref, cause)
+					"the definition of %s cannot be read, so its operations are unknown: %s",
+					definition.Entity.Ref, cause)
 				adding.Lock()
 				defer adding.Unlock()
 				findings = append(findings, finding.about(definition.Entity.Ref, "", ""))

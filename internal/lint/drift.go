@@ -16,11 +16,12 @@ func (c *catalog) driftFindings() (findings []Finding) {
 	undeclared, unobserved := sets.Of(c.drift.Undeclared.Rows), sets.Of(c.drift.Unobserved.Rows)
 	for _, stated := range c.statements {
 		switch pair := (graph.Pair{From: stated.from.Ref, To: stated.to.Ref}); {
-		case stated.relation == graph.Calls && !stated.elsewhere && undeclared[pair]:
+		case stated.relation == graph.Calls && !stated.otherEnvironment && undeclared[pair]:
 			delete(undeclared, pair)
 			finding := newFinding("undeclared-call", stated.place(),
 				"%s calls %s, but neither depends on it nor consumes an API that it provides", pair.From, pair.To)
-			finding.call = &undeclaredCall{stated.from, stated.to, c.statementsFrom(stated.from), c.statementsFrom(stated.to)}
+			client, server := stated.from, stated.to
+			finding.call = &undeclaredCall{client, server, c.statementsFrom(client), c.statementsFrom(server)}
 			findings = append(findings, finding.about(pair.From, "calls", pair.To))
 		case stated.relation == graph.DependsOn && unobserved[pair]:
 			delete(unobserved, pair)
@@ -42,18 +43,8 @@ func (r *Report) dropUndeclarable(status graph.Status) {
 	all := len(r.findings)
 	r.findings = slices.DeleteFunc(r.findings, func(finding Finding) bool { return finding.call != nil })
 	if len(r.findings) < all {
-		r.gaps = append(r.gaps, "Calls were not checked for drift, as there is no catalog or manifest to declare them in.")
+		r.gapf("Calls were not checked for drift, as there is no catalog or manifest to declare them in.")
 	}
-}
-
-// UndeclaredCalls returns the calls behind the findings of that rule.
-func (r *Report) UndeclaredCalls() (calls []fix.Call) {
-	for _, finding := range r.findings {
-		if call := finding.call; call != nil {
-			calls = append(calls, call.forFixing())
-		}
-	}
-	return calls
 }
 
 // undeclaredCall holds a call's ends, each with the statements of the edges that leave it.

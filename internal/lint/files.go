@@ -61,7 +61,8 @@ func (r *Report) AcceptBaseline(path string) error {
 		baseline, err = ReadBaseline(file)
 	}
 	if err != nil {
-		return fmt.Errorf("%s cannot be used as a baseline: %w; --write-baseline makes one", path, textfile.WithoutPath(err))
+		return fmt.Errorf("%s cannot be used as a baseline: %w; --write-baseline makes one",
+			path, textfile.WithoutPath(err))
 	}
 	r.Accept(baseline)
 	return nil

@@ -10,14 +10,16 @@ import (
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/ingest"
 	"github.com/catalog-context-graph/ccg/internal/fix"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 	"github.com/catalog-context-graph/ccg/internal/textfile"
 )
 
 // Fix declares the undeclared calls in the catalogs' files, and logs what it did and did not.
 func (r *Report) Fix(ctx context.Context, catalogs ingest.Inputs, logf func(format string, values ...any)) {
-	undeclared := r.UndeclaredCalls()
+	undeclared := sets.Filter(r.findings, func(finding Finding) bool { return finding.call != nil })
 	if len(undeclared) == 0 {
-		logf("nothing was added, as the rule undeclared-call found nothing; it needs observed calls, such as --service-graph")
+		logf("nothing was added, as the rule undeclared-call found nothing; it needs observed calls, " +
+			"such as --service-graph")
 		return
 	}
 	warnOfUnfixed := func(call fix.Call, cause error) {
@@ -27,7 +29,8 @@ func (r *Report) Fix(ctx context.Context, catalogs ingest.Inputs, logf func(form
 	local := localDefinitions(ctx, catalogs)
 	var additions []fix.Addition
 	var calls []fix.Call
-	for _, call := range undeclared {
+	for _, finding := range undeclared {
+		call := finding.call.forFixing()
 		added, err := fix.Declaring(call)
 		if err == nil && local[call.Client.Ref] != call.Client.Origin.String() {
 			err = errors.New("the caller's definition was not read from --catalog")

@@ -13,6 +13,7 @@ import (
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/internal/analysis"
 	"github.com/catalog-context-graph/ccg/internal/export"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 	"github.com/catalog-context-graph/ccg/internal/words"
 )
 
@@ -67,7 +68,7 @@ func newFinding(rule string, origin graph.Origin, format string, values ...any) 
 	}
 }
 
-// about identifies a finding by its entities, which stay when lines and files move.
+// about sets the finding's entities and its baseline entry, which stays valid when lines and files move.
 func (f Finding) about(entity graph.Ref, verb string, target graph.Ref) Finding {
 	f.Entity, f.Target = entity, target
 	f.faults = []fault{relationFault(f.Rule, entity, verb, target)}
@@ -104,7 +105,7 @@ func Check(ctx context.Context, store export.Store, options Options) (*Report, e
 		if whole, err = readCatalog(ctx, store); err != nil {
 			return err
 		}
-		if unready, err = whole.unready(analysis.New(ctx, store, status)); err != nil {
+		if unready, err = whole.missingRunbooksAndPagers(analysis.New(ctx, store, status)); err != nil {
 			return err
 		}
 		if !options.isOff(invalidDefinition) {
@@ -118,17 +119,18 @@ func Check(ctx context.Context, store export.Store, options Options) (*Report, e
 	whole.softForAll = options.Soft
 	report := &Report{options: options, complete: true}
 	report.add(whole.readingFindings(options.Paths))
-	checks := []func() []Finding{whole.dangling, whole.owners, whole.cycles, whole.tiers, whole.unusedSoft, whole.driftFindings}
+	checks := []func() []Finding{
+		whole.dangling, whole.owners, whole.cycles, whole.tiers, whole.unusedSoft, whole.driftFindings,
+	}
 	found := make([][]Finding, len(checks))
 	var checking sync.WaitGroup
 	for i, check := range checks {
 		checking.Go(func() { found[i] = check() })
 	}
 	checking.Wait()
-	for _, findings := range found {
+	for _, findings := range append(found, unready, unparsed) {
 		report.add(findings)
 	}
-	report.add(slices.Concat(unready, unparsed))
 	report.dropUndeclarable(before)
 	report.dropOtherSources(whole)
 	report.noteGaps(before.Sources, whole.drift)
@@ -148,29 +150,33 @@ func (r *Report) add(findings []Finding) {
 	}
 }
 
+func (r *Report) gapf(format string, values ...any) {
+	r.gaps = append(r.gaps, fmt.Sprintf(format, values...))
+}
+
 func (r *Report) noteGaps(sources []graph.Source, drift graph.Drift) {
 	for _, source := range sources {
 		if source.Unfinished {
 			r.add([]Finding{newFinding("unfinished-push", graph.Origin{Source: source.Name},
-				"the push of source %s is unfinished, so only a part of it was checked: wait for it, or push again", source.Name)})
+				"the push of source %s is unfinished, so only a part of it was checked: wait for it, or push again",
+				source.Name)})
 		}
 		r.complete = r.complete && !source.Incomplete()
 	}
 	if !r.complete {
-		r.gaps = append(r.gaps, "Part of the inputs was not read. It is unchecked, and references to what it defines seem to dangle.")
+		r.gapf("Part of the inputs was not read. It is unchecked, and references to what it defines seem to dangle.")
 	}
 	if slices.ContainsFunc(r.findings, func(finding Finding) bool { return finding.Rule == tooManyFindings }) {
 		r.complete = false
-		r.gaps = append(r.gaps, "A stored source had more findings than were kept. Lint its files to see them all.")
+		r.gapf("A stored source had more findings than were kept. Lint its files to see them all.")
 	}
 	if drift.Unchecked > 0 && slices.ContainsFunc(sources, func(source graph.Source) bool { return source.Calls > 0 }) {
-		r.gaps = append(r.gaps, fmt.Sprintf("%s could not be checked for drift, as the dependent does not appear in the telemetry.",
-			words.Counted(drift.Unchecked, "declared dependency", "declared dependencies")))
+		r.gapf("%s could not be checked for drift, as the dependent does not appear in the telemetry.",
+			words.Counted(drift.Unchecked, "declared dependency", "declared dependencies"))
 	}
 }
 
-// Failures counts the findings of at least a severity that no baseline accepts.
-// With Off there are none.
+// Failures counts the findings of at least a severity that no baseline accepts. With Off there are none.
 func (r *Report) Failures(least Severity) (count int) {
 	for _, finding := range r.findings {
 		if least != Off && finding.Severity >= least && !finding.baselined {
@@ -180,6 +186,14 @@ func (r *Report) Failures(least Severity) (count int) {
 	return count
 }
 
+// GateError is why lint or check fails at a level of --fail-on. It is nil for no failures.
+func GateError(level string, failures int) error {
+	if failures == 0 {
+		return nil
+	}
+	return fmt.Errorf("the check failed: --fail-on %s counts %d of the findings", level, failures)
+}
+
 // dropOtherSources keeps a checkout's gate from failing on what only another
 // repository can fix. A cycle counts wherever it is reported.
 func (r *Report) dropOtherSources(whole *catalog) {
@@ -187,16 +201,13 @@ func (r *Report) dropOtherSources(whole *catalog) {
 		member := whole.byRef[ref]
 		return member != nil && member.defined() && !slices.Contains(r.options.Others, member.Claimed.Origin.Source)
 	}
-	removed := map[graph.Ref]bool{}
-	for _, ref := range r.options.Removed {
-		removed[ref] = true
-	}
-	all := len(r.findings)
+	removed, all := sets.Of(r.options.Removed), len(r.findings)
 	r.findings = slices.DeleteFunc(r.findings, func(finding Finding) bool {
 		isOurFault := removed[finding.Target] || slices.ContainsFunc(finding.Cycle, isOurs)
 		return slices.Contains(r.options.Others, finding.Source) && !isOurFault
 	})
 	if left := all - len(r.findings); left > 0 {
-		r.gaps = append(r.gaps, fmt.Sprintf("Left out: %s in the site's own sources. Lint the site alone to see them.", words.Counted(left, "finding", "findings")))
+		r.gapf("Left out: %s in the site's own sources. Lint the site alone to see them.",
+			words.Counted(left, "finding", "findings"))
 	}
 }

@@ -11,7 +11,7 @@ import (
 )
 
 // unaccepted returns the findings that no baseline accepts, and counts them by severity.
-func (r *Report) unaccepted() (findings []Finding, counts [Error + 1]int) {
+func (r *Report) unaccepted() (findings []Finding, counts severityCounts) {
 	findings = []Finding{}
 	for _, finding := range r.findings {
 		if !finding.baselined {
@@ -39,18 +39,17 @@ func (r *Report) Text() []byte {
 	for _, gap := range r.gaps {
 		text = fmt.Appendln(text, gap)
 	}
-	text = fmt.Appendf(text, "%s, %s, %s",
-		words.Counted(counts[Error], "error", "errors"), words.Counted(counts[Warning], "warning", "warnings"), words.Counted(counts[Note], "note", "notes"))
+	text = append(text, counts.inWords(", ")...)
 	if r.baseline != nil {
 		text = fmt.Appendf(text, "; %d baselined, %d fixed", r.baseline.Baselined, r.baseline.Fixed)
 	}
 	return append(text, '\n')
 }
 
-// JSON returns the counts and the findings.
-func (r *Report) JSON() []byte {
+// MarshalJSON returns the counts and the findings.
+func (r *Report) MarshalJSON() ([]byte, error) {
 	findings, counts := r.unaccepted()
-	return encoded(struct {
+	return encodeJSON(struct {
 		Complete bool `json:"complete"`
 		Errors   int  `json:"errors"`
 		Warnings int  `json:"warnings"`
@@ -58,11 +57,11 @@ func (r *Report) JSON() []byte {
 		*baselineCounts
 		Gaps     []string  `json:"gaps,omitempty"`
 		Findings []Finding `json:"findings"`
-	}{r.complete, counts[Error], counts[Warning], counts[Note], r.baseline, r.gaps, findings})
+	}{r.complete, counts[Error], counts[Warning], counts[Note], r.baseline, r.gaps, findings}), nil
 }
 
-// encoded returns a line of JSON in which an arrow stays readable.
-func encoded(value any) []byte {
+// encodeJSON returns a line of JSON in which an arrow stays readable.
+func encodeJSON(value any) []byte {
 	var line bytes.Buffer
 	encoder := json.NewEncoder(&line)
 	encoder.SetEscapeHTML(false)
@@ -70,8 +69,36 @@ func encoded(value any) []byte {
 	return line.Bytes()
 }
 
-// some names the first few references, and counts the rest.
-func some(refs []graph.Ref) string {
+// firstFew names the first few references, and counts the rest.
+func firstFew(refs []graph.Ref) string {
 	const most = 3
 	return words.Listed(refs, most, len(refs))
+}
+
+const mostWarnings = 50
+
+// Warnings returns the lines in which other commands mention the findings of reading. A kind with more than mostAlike
+// findings gets one line: its first, with a count.
+func Warnings(findings graph.Rows[graph.Finding], mostAlike int) (lines []string) {
+	kindOf := func(finding graph.Finding) string { return fmt.Sprintf("[%s, %s]", finding.Rule, finding.Effect) }
+	counts, summed := map[string]int{}, map[string]bool{}
+	for _, finding := range findings.Rows {
+		counts[kindOf(finding)]++
+	}
+	more := findings.Total
+	for _, finding := range findings.Rows {
+		switch kind := kindOf(finding); {
+		case summed[kind] || len(lines) == mostWarnings:
+		case counts[kind] > mostAlike:
+			lines = append(lines,
+				fmt.Sprintf("%s %s, and %d more of this kind; ccg lint lists them", finding, kind, counts[kind]-1))
+			summed[kind], more = true, more-counts[kind]
+		default:
+			lines, more = append(lines, fmt.Sprintf("%s %s", finding, kind)), more-1
+		}
+	}
+	if more > 0 {
+		lines = append(lines, fmt.Sprintf("and %d more findings; the tool catalog_status lists them", more))
+	}
+	return lines
 }

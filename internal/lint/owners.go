@@ -8,7 +8,9 @@ import (
 )
 
 // ownedKinds holds the kinds of which Backstage requires an owner.
-var ownedKinds = []string{graph.KindComponent, graph.KindAPI, graph.KindResource, graph.KindSystem, graph.KindDomain, graph.KindAIResource}
+var ownedKinds = []string{
+	graph.KindComponent, graph.KindAPI, graph.KindResource, graph.KindSystem, graph.KindDomain, graph.KindAIResource,
+}
 
 // placeholderOwners holds what people write for no owner, once normalized.
 var placeholderOwners = []string{
@@ -16,7 +18,7 @@ var placeholderOwners = []string{
 	"null", "nil", "tbd", "tba", "tbc", "todo", "fixme", "changeme", "placeholder", "xxx",
 }
 
-func isFiller(owner graph.Ref) bool {
+func isPlaceholderOwner(owner graph.Ref) bool {
 	// The reference "n/a" reads as a namespace and a name.
 	return slices.Contains(placeholderOwners, normalized(owner.Name())) || strings.HasSuffix(string(owner), ":n/a")
 }
@@ -30,17 +32,20 @@ func (c *catalog) owners() (findings []Finding) {
 			hasPeople[stated.to.position] = true
 		case graph.OwnedBy:
 			hasOwner[stated.from.position] = true
-			if !isFiller(stated.to.Ref) {
+			if !isPlaceholderOwner(stated.to.Ref) {
 				owned[stated.to] = append(owned[stated.to], stated.from.Ref)
 			} else if stated.evidence == graph.Declared {
-				finding := newFinding("empty-owner", stated.origin, "%s is owned by %s, which names nobody: give the team that answers for it", stated.from.Ref, stated.to.Ref)
+				finding := newFinding("empty-owner", stated.origin, "%s is owned by %s, which names nobody: "+
+					"give the team that answers for it", stated.from.Ref, stated.to.Ref)
 				findings = append(findings, finding.about(stated.from.Ref, "", ""))
 			}
 		}
 	}
 	for owner, refs := range owned {
-		if owner.defined() && owner.Ref.Kind() == graph.KindGroup && !hasPeople[owner.position] && !owner.Claimed.HasPager() {
-			finding := newFinding("empty-owner-group", owner.Claimed.Origin, "%s has no members, child groups or pager, yet owns %s", owner.Ref, some(slices.Compact(refs)))
+		isGroup := owner.defined() && owner.Ref.Is(graph.KindGroup)
+		if isGroup && !hasPeople[owner.position] && !owner.Claimed.HasPager() {
+			finding := newFinding("empty-owner-group", owner.Claimed.Origin,
+				"%s has no members, child groups or pager, yet owns %s", owner.Ref, firstFew(slices.Compact(refs)))
 			findings = append(findings, finding.about(owner.Ref, "", ""))
 		}
 	}
@@ -63,7 +68,7 @@ func (c *catalog) missingOwners(hasOwner []bool) (findings []Finding) {
 		}
 	}
 	for file, refs := range untagged {
-		finding := newFinding("unowned-resources", file, "no tag names an owner of %s", some(refs))
+		finding := newFinding("unowned-resources", file, "no tag names an owner of %s", firstFew(refs))
 		for _, ref := range refs {
 			finding.faults = append(finding.faults, fault{Rule: finding.Rule, Entity: ref})
 		}

@@ -5,7 +5,7 @@ import (
 	"github.com/catalog-context-graph/ccg/internal/analysis"
 )
 
-// noteIfNoTiers keeps a gate on these rules from passing in silence where no service can be critical.
+// noteIfNoTiers warns whoever chose the rules on critical services that no service has a tier, so both must pass.
 func (r *Report) noteIfNoTiers(counts graph.Counts) {
 	isChosen := r.options.Severities["missing-runbook"] != Off || r.options.Severities["missing-pager"] != Off
 	if isChosen && counts.Fleet.Tiered == 0 {
@@ -13,16 +13,15 @@ func (r *Report) noteIfNoTiers(counts graph.Counts) {
 	}
 }
 
-// unready reports each critical service for which the owners tool gives no runbook, or no pager.
-func (c *catalog) unready(q *analysis.Query) (findings []Finding, err error) {
+// missingRunbooksAndPagers reports each critical service for which the owners tool gives no runbook, or no pager.
+func (c *catalog) missingRunbooksAndPagers(q *analysis.Query) (findings []Finding, err error) {
 	for fact, advice := range map[graph.Fact]string{
 		graph.RunbookFact: "give it a link of type runbook",
 		graph.PagerFact:   "give it or its owner a PagerDuty service",
 	} {
 		var lacking []graph.Step
 		for _, entity := range c.entities {
-			tier, known := entity.tier()
-			if known && tier <= criticalTier && entity.Claimed.Lacks(fact) && entity.Callable() {
+			if entity.isCritical() && entity.Claimed.Lacks(fact) && entity.Callable() {
 				lacking = append(lacking, entity.Step())
 			}
 		}

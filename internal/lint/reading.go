@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
@@ -12,14 +13,16 @@ import (
 
 // rulesWithinEntities holds the rules whose findings lie inside a definition.
 var rulesWithinEntities = []string{
-	"invalid-reference", "misspelt-field", "misplaced-field", "invalid-field", "unresolved-placeholder", "remote-placeholder",
-	"backstage-rejects", "missing-field", "merge-key", "unknown-kind", "invalid-tier", "missing-target", "outside-target", "remote-target",
+	"invalid-reference", "misspelt-field", "misplaced-field", "invalid-field", "unresolved-placeholder",
+	"remote-placeholder", "backstage-rejects", "missing-field", "merge-key", "unknown-kind", "invalid-tier",
+	"missing-target", "outside-target", "remote-target",
 }
 
 // rulesAboutNames holds the rules whose findings are about one entity or name, wherever it is used.
 var rulesAboutNames = []string{
 	"duplicate-entity", "conflict", "adopted-service", "unknown-service", "ambiguous-service",
-	"unknown-entity", "ambiguous-entity", "unknown-workload", "ambiguous-workload", "unknown-deploy", "ambiguous-deploy",
+	"unknown-entity", "ambiguous-entity", "unknown-workload", "ambiguous-workload",
+	"unknown-deploy", "ambiguous-deploy",
 }
 
 // readingFindings returns the store's own findings: those of reading the inputs
@@ -27,7 +30,7 @@ var rulesAboutNames = []string{
 func (c *catalog) readingFindings(paths []string) (findings []Finding) {
 	documents, roots, calls := c.documents(), rootsOf(paths), c.callsOfUndefined()
 	for _, read := range c.findings {
-		// The store has one for each entity, where the rule has one for each place.
+		// The store reports this once for each entity. The rule dangling reports each place instead.
 		if read.Rule == "dangling-reference" {
 			continue
 		}
@@ -158,7 +161,7 @@ func (c *catalog) documents() documents {
 // at returns the entity whose definition holds a line, or "" unless exactly one does.
 func (d documents) at(origin graph.Origin) graph.Ref {
 	starts := d[fileOf(origin)]
-	after, _ := slices.BinarySearchFunc(starts, origin.Line+1, func(start document, line int) int { return cmp.Compare(start.line, line) })
+	after := sort.Search(len(starts), func(i int) bool { return starts[i].line > origin.Line })
 	if origin.Line == 0 || after == 0 || after > 1 && starts[after-2].line == starts[after-1].line {
 		return ""
 	}
@@ -186,7 +189,8 @@ func (r roots) relative(file string) string {
 	}
 	for _, folderOf := range []func(string) string{filepath.Clean, filepath.Dir} {
 		for _, root := range r {
-			if inside, err := filepath.Rel(folderOf(root), absolute); err == nil && inside != "." && filepath.IsLocal(inside) {
+			inside, err := filepath.Rel(folderOf(root), absolute)
+			if err == nil && inside != "." && filepath.IsLocal(inside) {
 				return filepath.ToSlash(inside)
 			}
 		}

@@ -64,8 +64,8 @@ func TestBaselineTellsSubjectsApart(t *testing.T) {
 	const component = "Component a | type: service, lifecycle: production, owner: 'user:u', "
 	accepted := saved(t, checkLines(t, component+"consumesApi: [x]"))
 	withoutSubjects := Baseline{}
-	for _, entry := range accepted.faults {
-		withoutSubjects.faults = append(withoutSubjects.faults, entry.withoutSubject())
+	for _, entry := range accepted {
+		withoutSubjects = append(withoutSubjects, entry.withoutSubject())
 	}
 	for _, baseline := range []Baseline{accepted, withoutSubjects} {
 		report := checkLines(t, component+"providesApi: [x]")

@@ -46,7 +46,7 @@ var rules = map[string]rule{
 	"dangling-mention":       {Warning, "An incident, a tag or a label names an entity that nothing defines"},
 	"unknown-entity":         {Warning, "A name in an incident or a document matches no entity"},
 	"ambiguous-entity":       {Warning, "A name in an incident or a document matches several entities"},
-	"invalid-definition":     {Warning, "An AsyncAPI, OpenAPI, Protobuf or GraphQL definition, or a part of one, cannot be read"},
+	"invalid-definition":     {Warning, "An API's definition, or a part of one, cannot be parsed"},
 	"renamed-message":        {Warning, "Two messages of one AsyncAPI definition share a name"},
 	"undefined-message":      {Warning, "A service sends or receives a message that nothing defines"},
 	"unread-definition":      {Warning, "An API's definition is empty, too large to keep, or cannot be opened"},
@@ -95,7 +95,6 @@ var rules = map[string]rule{
 	"orphan-entity":         {Note, "No location defines some of Backstage's entities any more"},
 	"overridden-entity":     {Note, "Local files are used in place of some of Backstage's entities"},
 	"unused-filter":         {Note, "The filter in Backstage's URL is not applied"},
-	"removed-locally":       {Note, "A site or an export has entities from an earlier copy of the local files, which no longer define them"},
 	"ignored-service":       {Note, "Services were left out, as configured"},
 	"not-a-service-graph":   {Note, "A file that is no service graph was passed over"},
 	"no-calls":              {Note, "A service graph shows no call"},
@@ -120,4 +119,7 @@ var rules = map[string]rule{
 	"empty-state":           {Note, "A Terraform state has no managed resources"},
 	"repeated-state":        {Note, "A Terraform state was given twice"},
 	"shared-address":        {Note, "Terraform states share addresses, so they are in separate namespaces"},
+	"removed-locally": {
+		Note, "A site or an export has entities from an earlier copy of the local files, which no longer define them",
+	},
 }

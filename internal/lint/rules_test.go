@@ -196,7 +196,7 @@ func TestSourcesThatConflictOrAreUnfinished(t *testing.T) {
 	first, second := inputOf("a", definition("user:u", graph.Declared)), inputOf("b", definition("user:u", graph.Declared))
 	second.Source.Unfinished, second.Records[0].Definition.Entity.Type = true, "robot"
 	report := checkInputs(t, first, second)
-	equal(t, report.Baseline().faults, []fault{{Rule: "conflict", Entity: "user:u"}})
+	equal(t, report.Baseline(), []fault{{Rule: "conflict", Entity: "user:u"}})
 	equal(t, said(report, "unfinished-push"), []string{"0: the push of source b is unfinished, so only a part of it was checked: wait for it, or push again"})
 	equal(t, report.complete, false)
 }

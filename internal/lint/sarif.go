@@ -11,8 +11,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/catalog-context-graph/ccg/internal/words"
 )
 
 const sarifSchema = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
@@ -70,9 +68,10 @@ func (r *Report) SARIF(version string) (log []byte, leftOut string) {
 		rule := rules[finding.Rule]
 		entries[i] = SARIFEntry{
 			Rule: finding.Rule, Description: cmp.Or(rule.description, "A fault met in reading the inputs"),
-			Help:  "To switch the rule off, give ccg lint --rule " + finding.Rule + "=off.",
-			Level: finding.Severity, DefaultLevel: cmp.Or(r.options.Severities[finding.Rule], rule.severity, finding.Severity),
-			Message: finding.Message, File: cmp.Or(finding.File, finding.Source), Line: finding.Line,
+			Help:         "To switch the rule off, give ccg lint --rule " + finding.Rule + "=off.",
+			Level:        finding.Severity,
+			DefaultLevel: cmp.Or(r.options.Severities[finding.Rule], rule.severity, finding.Severity),
+			Message:      finding.Message, File: cmp.Or(finding.File, finding.Source), Line: finding.Line,
 			Identity: []any{finding.Rule, finding.faults[:min(len(finding.faults), 1)]},
 		}
 		if finding.baselined {
@@ -100,10 +99,11 @@ func EncodeSARIF(version string, entries []SARIFEntry, gaps []string) (log []byt
 				"defaultConfiguration": object{"level": entry.DefaultLevel},
 			})
 		}
-		digest := fmt.Sprintf("%.16x", sha256.Sum256(encoded(entry.Identity)))
+		digest := fmt.Sprintf("%.16x", sha256.Sum256(encodeJSON(entry.Identity)))
 		repeats[digest]++
 		result := sarifResult{
-			RuleID: entry.Rule, RuleIndex: slices.Index(names, entry.Rule), Level: entry.Level, Message: sarifText{entry.Message},
+			RuleID: entry.Rule, RuleIndex: slices.Index(names, entry.Rule), Level: entry.Level,
+			Message:             sarifText{entry.Message},
 			PartialFingerprints: map[string]string{"ccgFault/v1": fmt.Sprint(digest, ":", repeats[digest])},
 			BaselineState:       entry.BaselineState,
 		}
@@ -121,7 +121,7 @@ func EncodeSARIF(version string, entries []SARIFEntry, gaps []string) (log []byt
 		for _, gap := range gaps {
 			notifications = append(notifications, object{"level": Note, "message": sarifText{gap}})
 		}
-		log = encoded(object{"$schema": sarifSchema, "version": "2.1.0", "runs": []object{{
+		log = encodeJSON(object{"$schema": sarifSchema, "version": "2.1.0", "runs": []object{{
 			"tool":        object{"driver": object{"name": "ccg", "version": version, "rules": descriptors}},
 			"invocations": []object{{"executionSuccessful": true, "toolExecutionNotifications": notifications}},
 			"results":     kept,
@@ -141,15 +141,13 @@ func worstResults(results []sarifResult, most int) (kept []sarifResult, leftOut 
 	slices.SortStableFunc(results, func(a, b sarifResult) int {
 		return cmp.Or(cmp.Compare(b.Level, a.Level), cmp.Compare(a.BaselineState, b.BaselineState))
 	})
-	counts := map[Severity]int{}
+	var counts severityCounts
 	for _, result := range results[most:] {
 		counts[result.Level]++
 	}
 	return results[:most], fmt.Sprintf(
-		"to fit GitHub's limits, the SARIF has the worst %d of %d results, "+
-			"and leaves out %s, %s and %s; --format json has all",
-		most, len(results), words.Counted(counts[Error], "error", "errors"),
-		words.Counted(counts[Warning], "warning", "warnings"), words.Counted(counts[Note], "note", "notes"))
+		"to fit GitHub's limits, the SARIF has the worst %d of %d results, and leaves out %s; --format json has all",
+		most, len(results), counts.inWords(" and "))
 }
 
 func fitsAnUpload(log []byte) bool {

@@ -10,6 +10,7 @@ import (
 	"github.com/agnivade/levenshtein"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/words"
 )
 
 // Severity says how much a finding matters.
@@ -41,7 +42,9 @@ func ParseSeverity(name string) (severity Severity, known bool) {
 }
 
 // severityWhenIgnored holds the rules that weigh more where they cost a relation.
-var severityWhenIgnored = map[string]Severity{"invalid-field": Error, "unresolved-placeholder": Error, "remote-placeholder": Warning}
+var severityWhenIgnored = map[string]Severity{
+	"invalid-field": Error, "unresolved-placeholder": Error, "remote-placeholder": Warning,
+}
 
 // severityOf weighs a finding of reading. Its effect decides for a rule that is
 // not listed, as one that a newer ccg stored.
@@ -82,4 +85,13 @@ func nearestRule(name string) string {
 		return levenshtein.ComputeDistance(name, rule)
 	}
 	return slices.MinFunc(slices.Sorted(maps.Keys(rules)), func(a, b string) int { return distance(a) - distance(b) })
+}
+
+// severityCounts counts findings by severity.
+type severityCounts [Error + 1]int
+
+// inWords puts a separator before the last count.
+func (c severityCounts) inWords(separator string) string {
+	return words.Counted(c[Error], "error", "errors") + ", " + words.Counted(c[Warning], "warning", "warnings") +
+		separator + words.Counted(c[Note], "note", "notes")
 }

@@ -12,12 +12,7 @@ func (c *catalog) unusedSoft() (findings []Finding) {
 		return nil
 	}
 	needRelations := graph.NeedRelations()
-	needs, suppliers := map[*entity]map[graph.Ref]bool{}, map[*entity][]*entity{}
-	for _, stated := range c.statements {
-		if stated.serves() {
-			suppliers[stated.to] = append(suppliers[stated.to], stated.from)
-		}
-	}
+	needs, suppliers := map[*entity]map[graph.Ref]bool{}, c.suppliers()
 	for _, stated := range c.statements {
 		// Nothing waits for an event or an AsyncAPI, so marking one is needless but no mistake.
 		n, _ := stated.need()
@@ -42,7 +37,8 @@ func (c *catalog) unusedSoft() (findings []Finding) {
 		}
 		for _, ref := range marking.Claimed.Soft {
 			if !needs[marking][ref] {
-				finding := newFinding("unused-soft", marking.Claimed.Origin, "%s marks %s as soft, but is not known to need it: write the kind:name of one of its dependencies", marking.Ref, ref)
+				finding := newFinding("unused-soft", marking.Claimed.Origin, "%s marks %s as soft, "+
+					"but is not known to need it: write the kind:name of one of its dependencies", marking.Ref, ref)
 				findings = append(findings, finding.about(marking.Ref, "marks", ref))
 			}
 		}

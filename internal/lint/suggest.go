@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 	"github.com/catalog-context-graph/ccg/internal/terms"
 )
 
@@ -96,7 +97,7 @@ func mistyped(index *names, words []string) (refs []graph.Ref) {
 	return refs
 }
 
-func oneWordOff(index *names, words []string) []graph.Ref {
+func differsByOneWord(index *names, words []string) []graph.Ref {
 	refs := slices.Clone(index.shortened[strings.Join(words, "")])
 	for _, key := range shortenings(words) {
 		refs = append(refs, index.whole[key]...)
@@ -106,14 +107,14 @@ func oneWordOff(index *names, words []string) []graph.Ref {
 
 // suggest returns the likeliest entities, sorted, or none when too many are as likely.
 func (s *suggester) suggest(subject graph.Ref, relation graph.Relation, target graph.Ref) []graph.Ref {
-	own, others := []string{target.Kind()}, otherKinds(relation)
+	own, others := []string{target.Kind()}, otherKinds[relation]
 	words := terms.Split(target.Name())
 	for _, attempt := range []struct {
 		like  matcher
 		kinds []string
 	}{
-		{sameName, own}, {sameName, others}, {sameTitle, own}, {mistyped, own}, {oneWordOff, own},
-		{mistyped, others}, {sameName, mistakenKinds(relation)},
+		{sameName, own}, {sameName, others}, {sameTitle, own}, {mistyped, own}, {differsByOneWord, own},
+		{mistyped, others}, {sameName, mistakenKinds[relation]},
 	} {
 		var found []graph.Ref
 		for _, kind := range attempt.kinds {
@@ -122,46 +123,34 @@ func (s *suggester) suggest(subject graph.Ref, relation graph.Relation, target g
 			}
 		}
 		if found = slices.DeleteFunc(found, func(ref graph.Ref) bool { return ref == subject }); len(found) > 0 {
-			return narrowed(found, target.Namespace())
+			return preferNamespace(found, target.Namespace())
 		}
 	}
 	return nil
 }
 
-// otherKinds returns the kinds that a relation's target can well have.
-func otherKinds(relation graph.Relation) []string {
-	switch relation {
-	case graph.OwnedBy:
-		return []string{graph.KindGroup, graph.KindUser}
-	case graph.DependsOn, graph.Affects:
-		return []string{graph.KindComponent, graph.KindResource, graph.KindAPI, graph.KindSystem}
-	default:
-		return nil
-	}
+// otherKinds holds the kinds that a relation's target can well have.
+var otherKinds = map[graph.Relation][]string{
+	graph.OwnedBy:   {graph.KindGroup, graph.KindUser},
+	graph.DependsOn: {graph.KindComponent, graph.KindResource, graph.KindAPI, graph.KindSystem},
+	graph.Affects:   {graph.KindComponent, graph.KindResource, graph.KindAPI, graph.KindSystem},
 }
 
-// mistakenKinds returns the kinds that people name in place of the right one.
-func mistakenKinds(relation graph.Relation) []string {
-	switch relation {
-	case graph.ChildOf, graph.MemberOf:
-		return []string{graph.KindGroup, graph.KindUser}
-	case graph.PartOf:
-		return []string{graph.KindComponent, graph.KindSystem, graph.KindDomain}
-	case graph.ConsumesAPI, graph.ProvidesAPI:
-		return []string{graph.KindAPI, graph.KindComponent, graph.KindResource}
-	default:
-		return nil
-	}
+// mistakenKinds holds the kinds that people name in place of the right one.
+var mistakenKinds = map[graph.Relation][]string{
+	graph.ChildOf:     {graph.KindGroup, graph.KindUser},
+	graph.MemberOf:    {graph.KindGroup, graph.KindUser},
+	graph.PartOf:      {graph.KindComponent, graph.KindSystem, graph.KindDomain},
+	graph.ConsumesAPI: {graph.KindAPI, graph.KindComponent, graph.KindResource},
+	graph.ProvidesAPI: {graph.KindAPI, graph.KindComponent, graph.KindResource},
 }
 
-// narrowed prefers the entities of one namespace.
-func narrowed(refs []graph.Ref, namespace string) []graph.Ref {
-	elsewhere := func(ref graph.Ref) bool { return ref.Namespace() != namespace }
-	if local := slices.DeleteFunc(slices.Clone(refs), elsewhere); len(local) > 0 {
+// preferNamespace prefers the entities of one namespace.
+func preferNamespace(refs []graph.Ref, namespace string) []graph.Ref {
+	if local := sets.Filter(refs, func(ref graph.Ref) bool { return ref.Namespace() == namespace }); len(local) > 0 {
 		refs = local
 	}
-	slices.Sort(refs)
-	if refs = slices.Compact(refs); len(refs) > mostSuggestions {
+	if refs = sets.Sorted(refs); len(refs) > mostSuggestions {
 		return nil
 	}
 	return refs

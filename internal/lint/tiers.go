@@ -10,36 +10,35 @@ import (
 // criticalTier is the last tier whose needs must be as critical as itself.
 const criticalTier = 1
 
-func (e *entity) tier() (tier int, known bool) {
+// tier is 0 if it is unknown.
+func (e *entity) tier() int {
 	if !e.defined() || e.Claimed.Tier == nil {
-		return 0, false
+		return 0
 	}
-	return *e.Claimed.Tier, true
+	return *e.Claimed.Tier
+}
+
+func (e *entity) isCritical() bool {
+	return e.defined() && e.Claimed.Tier != nil && *e.Claimed.Tier <= criticalTier
 }
 
 // tiers reports each pair of a critical entity and a less critical one that it
 // cannot do without, directly or as the provider of an API, a command or a query.
 func (c *catalog) tiers() (findings []Finding) {
-	providers := map[*entity][]*entity{}
 	var critical []statement
 	for _, stated := range c.statements {
-		if stated.serves() {
-			providers[stated.to] = append(providers[stated.to], stated.from)
-		} else if _, isNeed := stated.need(); isNeed {
-			if tier, known := stated.from.tier(); known && tier <= criticalTier {
-				critical = append(critical, stated)
-			}
+		if stated.isNeed && !stated.reversed && stated.from.isCritical() {
+			critical = append(critical, stated)
 		}
 	}
 	// A pair is reported where it is declared, if it is.
 	slices.SortStableFunc(critical, func(a, b statement) int { return cmp.Compare(a.evidence, b.evidence) })
 
-	reported := map[need]bool{}
+	reported, suppliers := map[need]bool{}, c.suppliers()
 	for _, stated := range critical {
-		own, _ := stated.from.tier()
-		for _, needed := range append([]*entity{stated.to}, providers[stated.to]...) {
+		for _, needed := range append([]*entity{stated.to}, suppliers[stated.to]...) {
 			isSoft := c.isSoft(stated.from, stated.to) || needed != stated.to && c.isSoft(stated.to, needed)
-			if tier, _ := needed.tier(); tier > own && !isSoft && !reported[need{stated.from, needed}] {
+			if needed.tier() > stated.from.tier() && !isSoft && !reported[need{stated.from, needed}] {
 				reported[need{stated.from, needed}] = true
 				findings = append(findings, tierFinding(stated, needed))
 			}
@@ -58,7 +57,7 @@ func tierFinding(stated statement, needed *entity) Finding {
 		verb = "calls"
 	}
 	finding := newFinding("tier-inversion", stated.place(), "%s (tier %d) %s %s (tier %d)",
-		stated.from.Ref, *stated.from.Claimed.Tier, verb, needed.Ref, *needed.Claimed.Tier)
+		stated.from.Ref, stated.from.tier(), verb, needed.Ref, needed.tier())
 	if needed != stated.to {
 		finding.Message += " through " + string(stated.to.Ref)
 	}

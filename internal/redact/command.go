@@ -10,8 +10,8 @@ const (
 	gap = `(?:(?:[ \t]|\\\r?\n)+|["'], ?)`
 	// sameCommand runs from a program's name to one of its flags.
 	sameCommand = `\b(?:[^\n|;]|\\\r?\n)*?[\s"']`
-	// word is a shell's word. It ends at a backtick, as code in Markdown does.
-	word = `("[^"\n]+"|'[^'\n]+'|[^\s"'` + "`" + `]+)`
+	// word is a shell's word. It ends at a backtick (\x60), as code in Markdown does.
+	word = `("[^"\n]+"|'[^'\n]+'|[^\s"'\x60]+)`
 )
 
 // A secretFlag matches a flag in its first group, and the flag's value in the second.
@@ -25,12 +25,14 @@ type secretFlag struct {
 var secretFlags = []secretFlag{
 	{
 		hints: []string{"-u", "-U", "--auth", "--proxy-user", "--basic-auth"}, afterUser: true,
-		expression: regexp.MustCompile(`((?:^|[\s"'` + "`" + `])(?:-[uU]|--(?:user|proxy-user|auth|basic-auth))(?:=|` + gap + `))` + userWord),
+		expression: regexp.MustCompile(`((?:^|[\s"'\x60])(?:-[uU]|--(?:user|proxy-user|auth|basic-auth))` +
+			`(?:=|` + gap + `))` + userWord),
 	},
 	{
 		// As in -sSu user:password, and -uuser:password.
 		hints: []string{"curl"}, afterUser: true,
-		expression: regexp.MustCompile(`(\bcurl` + sameCommand + `-[#0-9fgGiIjJkLlnNOqRsSv]*[uU]` + gap + `?)` + userWord),
+		expression: regexp.MustCompile(`(\bcurl` + sameCommand + `-[#0-9fgGiIjJkLlnNOqRsSv]*[uU]` + gap + `?)` +
+			userWord),
 	},
 	{
 		hints: []string{" -a "}, afterUser: true,
@@ -38,22 +40,24 @@ var secretFlags = []secretFlag{
 	},
 	{
 		hints: []string{"--"},
-		expression: regexp.MustCompile(`(--(?:[a-z0-9]+-)*(?:password|passwd|pass|passphrase|token|secret|api-?key|access-key|secret-key|bearer)` +
-			gap + `)` + word),
+		expression: regexp.MustCompile(`(--(?:[a-z0-9]+-)*(?:password|passwd|pass|passphrase|` +
+			`token|secret|api-?key|access-key|secret-key|bearer)` + gap + `)` + word),
 	},
 	{
-		hints:      []string{"mysql", "mariadb"},
-		expression: regexp.MustCompile(`(\b(?:mysql|mariadb)\w*[ "](?:[^\n|;]*?[ "])?-p)(["'][^"'\n,]+["']|[^\s"'` + "`" + `]+)`),
+		hints: []string{"mysql", "mariadb"},
+		expression: regexp.MustCompile(`(\b(?:mysql|mariadb)\w*[ "](?:[^\n|;]*?[ "])?-p)` +
+			`(["'][^"'\n,]+["']|[^\s"'\x60]+)`),
 	},
 	{
 		hints: []string{"sshpass", " login", "mongo", "cypher-shell", "redis-cli"},
-		expression: regexp.MustCompile(`((?:\bsshpass +-p|\b(?:(?:docker|podman|az|oc|registry) login|mongo(?:sh|dump|restore)|cypher-shell)` +
+		expression: regexp.MustCompile(`((?:\bsshpass +-p|\b(?:(?:docker|podman|az|oc|registry) login|` +
+			`mongo(?:sh|dump|restore)|cypher-shell)` +
 			sameCommand + `-p|\bredis-cli` + sameCommand + `-a)` + gap + `)` + word),
 	},
 }
 
 // userWord is a word that may have quotes after its colon alone.
-const userWord = `("[^"\n]+"|'[^'\n]+'|[^\s"':]*:(?:"[^"\n]+"|'[^'\n]+')|[^\s"'` + "`" + `]+)`
+const userWord = `("[^"\n]+"|'[^'\n]+'|[^\s"':]*:(?:"[^"\n]+"|'[^'\n]+')|[^\s"'\x60]+)`
 
 // innocentPair is a user and group as Docker takes them, a time as date -u does, or a URL.
 var innocentPair = regexp.MustCompile(`^(?:\d+:\d+$|\+|\$\(|[\d-]+[T ]\d\d:|[a-z][a-z0-9+.-]*://)`)

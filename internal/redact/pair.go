@@ -27,10 +27,11 @@ func Pair(key, value string) bool {
 		return -1
 	}, key[strings.LastIndexByte(key, '/')+1:])
 
+	endsKey := func(ending string) bool { return strings.HasSuffix(key, ending) }
 	switch {
 	case value == "" || value == "true" || value == "false" || strings.HasSuffix(key, "projectkey"):
 		return false
-	case key == "sig" || slices.ContainsFunc(secretEndings, func(ending string) bool { return strings.HasSuffix(key, ending) }):
+	case key == "sig" || slices.ContainsFunc(secretEndings, endsKey):
 		return true
 	default:
 		return containsAny(key, secretParts) && looksRandom(value)

@@ -7,8 +7,9 @@ import (
 
 var (
 	// A parameter may follow &amp; or stand in a fragment. An encoded one is part of a URL inside a URL.
-	plainParameter   = regexp.MustCompile(`([?&#]|&amp;)([\w.-]+)=([^\s&#?"'<>)` + "`" + `]+)`)
-	encodedParameter = regexp.MustCompile(`(?i)(%3F|%26)([\w.-]+)%3D((?:[^\s&#"'<>)%]|%[013-9a-f][0-9a-f]|%2[0-57-9a-f])+)`)
+	plainParameter   = regexp.MustCompile(`([?&#]|&amp;)([\w.-]+)=([^\s&#?"'<>)\x60]+)`)
+	encodedParameter = regexp.MustCompile(`(?i)(%3F|%26)([\w.-]+)%3D` +
+		`((?:[^\s&#"'<>)%]|%[013-9a-f][0-9a-f]|%2[0-57-9a-f])+)`)
 
 	// secretParameter is a name that marks a secret in a URL, though not in other text.
 	secretParameter = regexp.MustCompile(`(?i)^(?:(?:.*[_.-])?(?:key|auth|pass|pw|jwt|hmac|bearer)|` +

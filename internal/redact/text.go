@@ -44,21 +44,26 @@ var patterns = []pattern{
 	},
 	{
 		hints: []string{"hook", "events.", "telegram.org/"},
-		expression: regexp.MustCompile(`(hooks\.slack\.com/\w+/|hooks\.zapier\.com/hooks/|discord(?:app)?\.com/api/webhooks/|` +
-			`office(?:365)?\.com/webhook\w*/|events\.(?:eu\.)?pagerduty\.com/(?:integration|x-ere)/|api\.telegram\.org/bot)[\w/@:.%-]+`),
+		expression: regexp.MustCompile(`(hooks\.slack\.com/\w+/|hooks\.zapier\.com/hooks/|` +
+			`discord(?:app)?\.com/api/webhooks/|office(?:365)?\.com/webhook\w*/|` +
+			`events\.(?:eu\.)?pagerduty\.com/(?:integration|x-ere)/|api\.telegram\.org/bot)[\w/@:.%-]+`),
 	},
 	{
-		hints:      []string{"earer ", "Basic "},
-		expression: regexp.MustCompile(`([Bb]earer |[Aa]uthorization: Basic )(?:[\w.~+/-]{6,}\d[\w.~+/-]{6,}|[\w+/]{20,}|[\w+/]{8,}=)[\w.~+/=-]*`),
+		hints: []string{"earer ", "Basic "},
+		expression: regexp.MustCompile(`([Bb]earer |[Aa]uthorization: Basic )` +
+			`(?:[\w.~+/-]{6,}\d[\w.~+/-]{6,}|[\w+/]{20,}|[\w+/]{8,}=)[\w.~+/=-]*`),
 	},
 	{
-		hints:      []string{"_"},
-		expression: regexp.MustCompile(`()\b(?:(?:gh[pousr]|github_pat|glsa|[sr]k_live|[sr]k_test|whsec)_\w{16,}|(?:npm|hf|ccg)_[A-Za-z0-9]{30,})`),
+		hints: []string{"_"},
+		expression: regexp.MustCompile(`()\b(?:(?:gh[pousr]|github_pat|glsa|[sr]k_live|[sr]k_test|whsec)_\w{16,}|` +
+			`(?:npm|hf|ccg)_[A-Za-z0-9]{30,})`),
 	},
 	{
 		hints: []string{"glpat-", "xox", "xapp-", "AKIA", "ASIA", "AIza", "NRAK-", "eyJ", "hvs.", "SG.", "sk-"},
-		expression: regexp.MustCompile(`()\b(?:glpat-[\w-]{16,}|(?:xox[a-z]|xapp)-[\w-]{10,}|A[KS]IA[A-Z0-9]{16}\b|AIza[\w-]{30,}|NRAK-\w{20,}|` +
-			`eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*|hvs\.[\w-]{20,}|SG\.[\w-]{16,}\.[\w-]{16,}|sk-(?:(?:proj|ant)-[\w-]{20,}|[A-Za-z0-9]{20,}))`),
+		expression: regexp.MustCompile(`()\b(?:glpat-[\w-]{16,}|(?:xox[a-z]|xapp)-[\w-]{10,}|` +
+			`A[KS]IA[A-Z0-9]{16}\b|AIza[\w-]{30,}|NRAK-\w{20,}|` +
+			`eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*|hvs\.[\w-]{20,}|SG\.[\w-]{16,}\.[\w-]{16,}|` +
+			`sk-(?:(?:proj|ant)-[\w-]{20,}|[A-Za-z0-9]{20,}))`),
 	},
 }
 
@@ -99,9 +104,13 @@ func containsAny(text string, parts []string) bool {
 // credentials, and cut to a readable length.
 func Quote(text string) string {
 	const longest = 100
-	text = Text(text)
-	if len(text) > longest {
-		text = strings.ToValidUTF8(text[:longest], "") + "…"
+	return QuoteStart(Text(text), longest)
+}
+
+// QuoteStart quotes at most so many bytes of a text that was redacted.
+func QuoteStart(text string, bytes int) string {
+	if len(text) > bytes {
+		text = strings.ToValidUTF8(text[:bytes], "") + "…"
 	}
 	return strconv.Quote(text)
 }

@@ -7,11 +7,19 @@ import (
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/ingest"
 	"github.com/catalog-context-graph/ccg/internal/analysis"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 	"github.com/catalog-context-graph/ccg/internal/words"
 )
 
-// addBorrowed counts the services too that have a fact through a team, a system or a document.
-func addBorrowed(q *analysis.Query, fleet *analysis.Coverage) error {
+// exactCoverage also counts the services that have a fact through a team, a system or a document.
+func exactCoverage(q *analysis.Query) (analysis.Coverage, error) {
+	if err := q.UseEnvironment(""); err != nil {
+		return analysis.Coverage{}, err
+	}
+	fleet, err := q.Coverage()
+	if err != nil {
+		return fleet, err
+	}
 	components := []graph.Condition{{Attribute: "kind", Values: []string{graph.KindComponent}}}
 	for fact, count := range map[graph.Fact]*int{
 		graph.OwnerFact: &fleet.Owner, graph.PagerFact: &fleet.Pager, graph.RunbookFact: &fleet.Runbook,
@@ -21,16 +29,15 @@ func addBorrowed(q *analysis.Query, fleet *analysis.Coverage) error {
 		}
 		lacking, err := q.Select(analysis.Selection{Where: components, Missing: []graph.Fact{fact}})
 		if err != nil {
-			return err
+			return fleet, err
 		}
-		lacking = slices.DeleteFunc(lacking, func(step graph.Step) bool { return !step.IsService() })
-		*count = fleet.Services - len(lacking)
+		*count = fleet.Services - len(sets.Filter(lacking, func(step graph.Step) bool { return step.IsService() }))
 	}
-	return nil
+	return fleet, nil
 }
 
-// abilities sorts the usual questions by whether the graph has what they need.
-func abilities(status graph.Status, fleet analysis.Coverage, hasNeeds bool) (can, cannot []string) {
+// answerableQuestions sorts the usual questions by whether the graph has what they need.
+func answerableQuestions(status graph.Status, fleet analysis.Coverage, hasNeeds bool) (can, cannot []string) {
 	add := func(question string, able bool, extent, remedy string) {
 		if able {
 			can = append(can, question+extent)
@@ -45,7 +52,7 @@ func abilities(status graph.Status, fleet analysis.Coverage, hasNeeds bool) (can
 		return fmt.Sprintf(", for %d of %s", count, words.Counted(fleet.Services, "service", "services"))
 	}
 	relations, basis, defaults := status.Counts.Relations, analysis.BasisOf(status), ingest.DefaultKeys()
-	annotate := func(key string, m meaning) string {
+	annotate := func(key string, m keyPurpose) string {
 		if !slices.Contains(basis, "catalog") {
 			return "add a catalog whose entities have the annotation " + key
 		}
@@ -56,8 +63,7 @@ func abilities(status graph.Status, fleet analysis.Coverage, hasNeeds bool) (can
 		"add spec.owner to a catalog, or a label or tag called team")
 	add("How critical it is", fleet.Tier > 0, of(fleet.Tier), annotate(defaults.Tier, tier))
 	add("Which pager to ring", fleet.Pager > 0, of(fleet.Pager), annotate(defaults.PagerDuty, pager))
-	add("Where its runbook is", fleet.Runbook > 0, of(fleet.Runbook),
-		annotate(defaults.Runbook, runbook))
+	add("Where its runbook is", fleet.Runbook > 0, of(fleet.Runbook), annotate(defaults.Runbook, runbook))
 	add("What really calls it", relations[graph.Calls] > 0, of(fleet.Telemetry),
 		"add traces or metrics as service-graph")
 	add("What went wrong before", slices.Contains(basis, "incidents"), "", "add an export of incidents")
@@ -82,7 +88,9 @@ func mostNeeded(edges []graph.Edge) (most graph.Ref) {
 
 // firstQuestion returns the arguments of a query that has something to say.
 func firstQuestion(entities []graph.Entity, needed graph.Ref) string {
-	component := slices.IndexFunc(entities, func(entity graph.Entity) bool { return entity.Ref.Is(graph.KindComponent) })
+	component := slices.IndexFunc(entities, func(entity graph.Entity) bool {
+		return entity.Ref.Is(graph.KindComponent)
+	})
 	switch {
 	case needed != "":
 		return "blast_radius " + shellWord(string(needed))

@@ -26,22 +26,22 @@ func filesOf(contracts []contract) (files []string) {
 }
 
 // findContracts returns those that no API entity names.
-func findContracts(inventory ingest.Inventory, sightings []ingest.Sighting) (found []contract) {
-	catalog, met := catalogOf(sightings), map[string]bool{}
+func findContracts(inventory ingest.Inventory, surveys []ingest.Survey) (found []contract) {
+	catalog, seen := catalogOf(surveys), map[string]bool{}
 	for _, definition := range catalog.Definitions {
 		if api := definition.API; api != nil {
 			for name := range api.Files {
-				met[path.Join(api.Folder, name)] = true
+				seen[path.Join(api.Folder, name)] = true
 			}
 		}
 	}
 	for _, finding := range catalog.Findings {
-		if finding.Rule == "unused-definition" && !met[finding.File] {
-			found, met[finding.File] = append(found, contract{finding.File, "asyncapi"}), true
+		if finding.Rule == "unused-definition" && !seen[finding.File] {
+			found, seen[finding.File] = append(found, contract{finding.File, "asyncapi"}), true
 		}
 	}
 	for _, file := range inventory.Files {
-		if met[file] {
+		if seen[file] {
 			continue
 		}
 		if apiType := ingest.APITypeOf(file); apiType != "" {
@@ -52,7 +52,7 @@ func findContracts(inventory ingest.Inventory, sightings []ingest.Sighting) (fou
 	return found
 }
 
-// placeContracts adds no entity to a catalog that the company keeps.
+// placeContracts plans a catalog for the contracts. If the company keeps one, it only reports them.
 func (p *Plan) placeContracts(contracts []contract) {
 	catalog := p.input(ingest.CatalogFlag)
 	hasCatalog := catalog.found()
@@ -60,14 +60,14 @@ func (p *Plan) placeContracts(contracts []contract) {
 		switch {
 		case hasCatalog:
 			p.leftOut.add(c.file, `a contract that no API entity names; add one with "definition: {$text: PATH}"`)
-		case !canName(c.file):
+		case !isUsableInSettings(c.file):
 			p.leftOut.add(c.file, unnameable)
 		default:
 			p.contracts = append(p.contracts, c)
 		}
 	}
 	if len(p.contracts) > 0 {
-		// Naming a file lets it refer to all in its folder.
+		// A catalog file may refer to any file in its folder, so one path is enough.
 		catalog.paths, catalog.files = []string{contractsFile}, filesOf(p.contracts)
 	}
 }
@@ -78,7 +78,7 @@ var openAPIName = regexp.MustCompile(`(?i)(^|[/.])(openapi|swagger)\.(ya?ml|json
 func (p *Plan) noteBrokenContracts(inventory ingest.Inventory) {
 	parses := func(file string) bool {
 		fault := ingest.SyntaxFault(file)
-		if fault != nil && p.leftOut.isNew(file) {
+		if fault != nil && p.leftOut.firstMention(file) {
 			fault.Message = "not read as OpenAPI: " + fault.Message
 			p.leftOut.faults = append(p.leftOut.faults, *fault)
 		}
@@ -89,10 +89,9 @@ func (p *Plan) noteBrokenContracts(inventory ingest.Inventory) {
 			parses(c.file)
 		}
 	}
+	taken := p.inputFiles()
 	for _, file := range inventory.Files {
-		isTaken := func(in input) bool { return slices.Contains(in.files, file) }
-		if !openAPIName.MatchString(file) || folderAmong(neverOwn, file) != "" ||
-			slices.ContainsFunc(p.inputs, isTaken) {
+		if !openAPIName.MatchString(file) || folderAmong(testFolders, file) != "" || taken[file] {
 			continue
 		}
 		if parses(file) && ingest.APITypeOf(file) == "" {
@@ -110,7 +109,7 @@ var (
 // entitiesFor returns an API entity for each contract, named by its path.
 func entitiesFor(contracts []contract) ([]byte, error) {
 	const longestName = 58
-	var out page
+	var out yamlFile
 	out.comment("An API for each contract. Give each an owner and a lifecycle, and add the components")
 	out.comment("that provide and consume it, so that answers can say who is affected.")
 	uses := map[string]int{}

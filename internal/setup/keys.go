@@ -11,16 +11,16 @@ import (
 	"github.com/catalog-context-graph/ccg/ingest"
 )
 
-// meaning is a fact that companies keep under keys of their own.
-type meaning struct {
+// keyPurpose is a fact, such as the tier, that companies keep under annotation keys of their own.
+type keyPurpose struct {
 	setting, noun string
 	// sure matches the keys that can hardly mean anything else, and likely those that may mean it. Both see the key
 	// in lower case, with hyphens for underscores.
 	sure, likely *regexp.Regexp
-	// fits reports whether ccg could use a value, and shows whether it gives the meaning away under any key.
-	fits, shows func(value string) bool
-	// misfit says what values must be.
-	misfit string
+	// fits reports whether ccg could use a value, and reveals whether the value shows the purpose under any key.
+	fits, reveals func(value string) bool
+	// expected says what values must be.
+	expected string
 	// also names what gives the fact without any key.
 	also string
 }
@@ -28,31 +28,33 @@ type meaning struct {
 var (
 	pattern = regexp.MustCompile
 
-	tier = meaning{
-		setting: "tier-key", noun: "the tier", misfit: "a number or a word in tier-names",
+	tier = keyPurpose{
+		setting: "tier-key", noun: "the tier", expected: "a number or a word in tier-names",
 		sure:   pattern(`(^|/|service-?|app-?|business-?)(tier|criticality)(-?level)?$`),
 		likely: pattern(`tier|critical|priority|severity|importance|(^|[-/.])(sla|level)$`),
-		fits:   mayBeTier, shows: pattern(`(?i)^tier[-_: ]*\d$`).MatchString,
+		fits:   mayBeTier, reveals: pattern(`(?i)^tier[-_: ]*\d$`).MatchString,
 	}
-	runbook = meaning{
-		setting: "runbook-key", noun: "the runbook", misfit: "a link or a path", also: "a link of type runbook",
-		sure:   pattern(`(run|play)-?books?([-./]?(url|uri|link|path))?$`),
-		likely: pattern(`(run|play)-?book|troubleshoot|on-?call-(doc|guide)|wiki|confluence`),
-		fits:   pattern(`/|\.md$`).MatchString,
-		shows:  pattern(`(?i)/(run|play)-?books?\b|^https?://.*run[-+_]?books?\b`).MatchString,
+	runbook = keyPurpose{
+		setting: "runbook-key", noun: "the runbook", expected: "a link or a path", also: "a link of type runbook",
+		sure:    pattern(`(run|play)-?books?([-./]?(url|uri|link|path))?$`),
+		likely:  pattern(`(run|play)-?book|troubleshoot|on-?call-(doc|guide)|wiki|confluence`),
+		fits:    pattern(`/|\.md$`).MatchString,
+		reveals: pattern(`(?i)/(run|play)-?books?\b|^https?://.*run[-+_]?books?\b`).MatchString,
 	}
-	pager = meaning{
-		setting: "pagerduty-key", noun: "the PagerDuty service", misfit: "the ID of a PagerDuty service, as in PX7K2QD",
-		sure:   pattern(`(pager(-?duty)?(\.com)?|(^|[-/.])pd|on-?call)([-./]?service)?(-?ids?)?$`),
-		likely: pattern(`pager|on-?call`),
-		fits:   pattern(`^P[A-Z0-9]{5,}(\s*,\s*P[A-Z0-9]{5,})*$`).MatchString, shows: func(string) bool { return false },
+	pager = keyPurpose{
+		setting: "pagerduty-key", noun: "the PagerDuty service",
+		expected: "the ID of a PagerDuty service, as in PX7K2QD",
+		sure:     pattern(`(pager(-?duty)?(\.com)?|(^|[-/.])pd|on-?call)([-./]?service)?(-?ids?)?$`),
+		likely:   pattern(`pager|on-?call`),
+		fits:     pattern(`^P[A-Z0-9]{5,}(\s*,\s*P[A-Z0-9]{5,})*$`).MatchString,
+		reveals:  func(string) bool { return false },
 	}
-	owner = meaning{
-		setting: "owner-key", noun: "the team", misfit: "a team's name", also: "spec.owner",
+	owner = keyPurpose{
+		setting: "owner-key", noun: "the team", expected: "a team's name", also: "spec.owner",
 		sure: pattern(`(^|/)((owning|owner|responsible|service|app|dev|engineering|backstage)-?)?` +
 			`(owner|team|squad|owned-?by)(-?name)?$`),
 		likely: pattern(`owner|owned|team|squad|tribe|maintain|crew`),
-		fits:   pattern(`^[^\s/]*/?[^\s/]+$`).MatchString, shows: func(string) bool { return false },
+		fits:   pattern(`^[^\s/]*/?[^\s/]+$`).MatchString, reveals: func(string) bool { return false },
 	}
 )
 
@@ -68,7 +70,7 @@ type candidate struct {
 
 // keyChoice is what is known of one meaning's key.
 type keyChoice struct {
-	meaning
+	keyPurpose
 	// chosen is empty when ccg is unsure. Only the owner has several.
 	chosen, others []candidate
 	// isDefault is true when the chosen keys are read without a setting.
@@ -92,17 +94,17 @@ func addPairs[V ~string](u usage, pairs map[string]V) {
 }
 
 // chooseKeys looks only where a setting would be read: in catalogs, and for an owner also on workloads and in state.
-func chooseKeys(sightings []ingest.Sighting) []keyChoice {
+func chooseKeys(surveys []ingest.Survey) []keyChoice {
 	described, unowned, deployed := usage{}, usage{}, usage{}
-	for _, sighting := range sightings {
-		for key, values := range sighting.Tags {
+	for _, survey := range surveys {
+		for key, values := range survey.Tags {
 			deployed[key] = append(deployed[key], values...)
 		}
-		for _, workload := range sighting.Claims.Workloads {
+		for _, workload := range survey.Claims.Workloads {
 			addPairs(deployed, workload.ID.Labels)
 		}
-		for _, definition := range sighting.Claims.Definitions {
-			if sighting.Flag != ingest.CatalogFlag {
+		for _, definition := range survey.Claims.Definitions {
+			if survey.Flag != ingest.CatalogFlag {
 				break
 			}
 			addPairs(described, definition.Entity.Annotations)
@@ -143,14 +145,14 @@ func lacksOwner(definition *graph.Definition) bool {
 }
 
 // candidates puts the sure ones first, and then those with the most values that fit.
-func (m meaning) candidates(used usage) (all []candidate) {
+func (m keyPurpose) candidates(used usage) (all []candidate) {
 	for key, values := range used {
 		c, showing := candidate{key: key, uses: len(values)}, 0
 		for _, value := range values {
 			if m.fits(value) {
 				c.fitting++
 			}
-			if m.shows(value) {
+			if m.reveals(value) {
 				showing++
 			}
 		}
@@ -168,17 +170,17 @@ func (m meaning) candidates(used usage) (all []candidate) {
 }
 
 // choose takes a sure key unless another is used more than half as much. The default needs no such proof.
-func (m meaning) choose(used usage, standard string) keyChoice {
+func (m keyPurpose) choose(used usage, standard string) keyChoice {
 	all := m.candidates(used)
 	if at := slices.IndexFunc(all, func(c candidate) bool { return c.key == standard }); at >= 0 &&
 		(!all[0].sure || 2*all[at].uses > all[0].fitting) {
 		others := slices.Concat(all[:at], all[at+1:])
-		return keyChoice{meaning: m, chosen: all[at : at+1], others: others, isDefault: true}
+		return keyChoice{keyPurpose: m, chosen: all[at : at+1], others: others, isDefault: true}
 	}
 	if len(all) == 0 || !all[0].sure || len(all) > 1 && all[1].sure && 2*all[1].fitting > all[0].fitting {
-		return keyChoice{meaning: m, others: all}
+		return keyChoice{keyPurpose: m, others: all}
 	}
-	return keyChoice{meaning: m, chosen: all[:1], others: all[1:]}
+	return keyChoice{keyPurpose: m, chosen: all[:1], others: all[1:]}
 }
 
 // chooseOwners takes every sure key, as the setting is a list. The defaults do not count in a catalog.
@@ -187,7 +189,7 @@ func chooseOwners(catalog, deployed usage, defaults []string) keyChoice {
 	for key, values := range catalog {
 		used[key] = slices.Concat(used[key], values)
 	}
-	choice := keyChoice{meaning: owner, isDefault: true}
+	choice := keyChoice{keyPurpose: owner, isDefault: true}
 	for _, c := range owner.candidates(used) {
 		_, bare, _ := strings.Cut(c.key, "/")
 		isRead := slices.Contains(defaults, strings.ToLower(c.key)) || slices.Contains(defaults, strings.ToLower(bare))

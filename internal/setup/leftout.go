@@ -28,20 +28,20 @@ type leftOut struct {
 	byCause map[string][]string
 	// faults holds the files that a reader could not read.
 	faults []graph.Finding
-	met    map[string]bool
+	seen   map[string]bool
 }
 
-func (l *leftOut) isNew(file string) bool {
-	if l.met == nil {
-		l.met, l.byCause = map[string]bool{}, map[string][]string{}
+func (l *leftOut) firstMention(file string) bool {
+	if l.seen == nil {
+		l.seen, l.byCause = map[string]bool{}, map[string][]string{}
 	}
-	isNew := !l.met[file]
-	l.met[file] = true
-	return isNew
+	isFirst := !l.seen[file]
+	l.seen[file] = true
+	return isFirst
 }
 
 func (l *leftOut) add(file, cause string) {
-	if l.isNew(file) {
+	if l.firstMention(file) {
 		l.byCause[cause] = append(l.byCause[cause], file)
 	}
 }
@@ -71,34 +71,29 @@ func (l *leftOut) lines() (lines []string) {
 }
 
 // noteLost adds what the readers passed over or failed on, unless it is an input of some format.
-func (p *Plan) noteLost(sightings []ingest.Sighting) {
-	taken := map[string]bool{}
-	for _, in := range p.inputs {
-		for _, file := range in.files {
-			taken[file] = true
-		}
-	}
-	var strangers []string
-	for _, sighting := range sightings {
-		for _, finding := range sighting.Claims.Findings {
+func (p *Plan) noteLost(surveys []ingest.Survey) {
+	taken := p.inputFiles()
+	var unrecognised []string
+	for _, survey := range surveys {
+		for _, finding := range survey.Claims.Findings {
 			switch {
 			case taken[finding.File]:
-			case finding.Rule == gitIgnored, finding.Rule == "link-not-followed":
+			case finding.Rule == "git-ignored", finding.Rule == "link-not-followed":
 				p.leftOut.add(finding.File, finding.Message)
 			case finding.Effect != graph.Lost:
-			case !mayBeMeantAs(sighting.Flag, finding.File):
-				strangers = append(strangers, finding.File)
-			case p.leftOut.isNew(finding.File):
-				finding.Message = fmt.Sprintf("not read as %s: %s", sighting.Flag, finding.Message)
+			case !survey.MayBeMeantFor(finding.File):
+				unrecognised = append(unrecognised, finding.File)
+			case p.leftOut.firstMention(finding.File):
+				finding.Message = fmt.Sprintf("not read as %s: %s", survey.Flag, finding.Message)
 				p.leftOut.faults = append(p.leftOut.faults, finding)
 			}
 		}
 	}
-	for _, file := range slices.DeleteFunc(strangers, otherToolsFile.MatchString) {
+	for _, file := range slices.DeleteFunc(unrecognised, otherToolsFile.MatchString) {
 		p.leftOut.add(file, "in no format that ccg reads, or broken; "+howToLearnWhy)
 	}
-	for _, sighting := range sightings {
-		for _, file := range sighting.Skimmed {
+	for _, survey := range surveys {
+		for _, file := range survey.Unread {
 			if !taken[file] && !packed.MatchString(file) && !otherToolsFile.MatchString(file) {
 				p.leftOut.add(file, "large, and opens like no input; if it is one, add it to "+config.DefaultName)
 			}
@@ -122,13 +117,14 @@ func (p *Plan) noteUnreadable(inventory ingest.Inventory) {
 	}
 	for _, file := range inventory.Files {
 		switch name := path.Base(file); {
-		case folderAmong(neverOwn, file) != "":
+		case folderAmong(testFolders, file) != "":
 		case path.Ext(name) == ".tf" && !p.input("terraform").found():
 			p.leftOut.add(file, "Terraform's source, where ccg reads its state: "+pullState)
 		case packed.MatchString(name):
 			p.leftOut.add(file, "compressed; unpack it if it is an input")
 		case kustomization.MatchString(name):
-			p.leftOut.add(file, "not applied, but for the addresses that it adds; for the rest, save kustomize build's output")
+			p.leftOut.add(file,
+				"not applied, but for the addresses that it adds; for the rest, save kustomize build's output")
 		case composeFile.MatchString(name):
 			p.leftOut.add(file, "Docker Compose, which ccg does not read")
 		}

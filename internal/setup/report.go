@@ -17,7 +17,6 @@ import (
 	"github.com/catalog-context-graph/ccg/internal/load"
 	"github.com/catalog-context-graph/ccg/internal/store/memory"
 	"github.com/catalog-context-graph/ccg/internal/terminal"
-	"github.com/catalog-context-graph/ccg/internal/tools"
 	"github.com/catalog-context-graph/ccg/internal/words"
 )
 
@@ -79,7 +78,7 @@ func (p *Plan) toRead() (inputs ingest.Inputs) {
 		set[choice.setting] = choice.values()
 		tierNames = append(tierNames, choice.tierNames.pairs()...)
 	}
-	only := func(m meaning) string { return strings.Join(set[m.setting], "") }
+	only := func(m keyPurpose) string { return strings.Join(set[m.setting], "") }
 	inputs.Keys = ingest.Keys{
 		Tier: only(tier), Runbook: only(runbook), PagerDuty: only(pager), Owner: set[owner.setting],
 		TierNames: tierNames,
@@ -104,19 +103,12 @@ func (p *Plan) describeGraph(ctx context.Context, r *report) error {
 	if err != nil {
 		return err
 	}
-	service := tools.Service{Reader: func() graph.Reader { return store }}
-	encoded, err := service.Call(ctx, "catalog_status", map[string]any{"limit": 1})
+	findings, err := store.Findings(ctx, 1)
 	if err != nil {
 		return err
 	}
-	var state struct {
-		Coverage analysis.Coverage
-		Findings int `json:"findings_total"`
-	}
-	if err := json.Unmarshal(encoded, &state); err != nil {
-		return err
-	}
-	if err := addBorrowed(analysis.New(ctx, store, status), &state.Coverage); err != nil {
+	coverage, err := exactCoverage(analysis.New(ctx, store, status))
+	if err != nil {
 		return err
 	}
 
@@ -124,19 +116,19 @@ func (p *Plan) describeGraph(ctx context.Context, r *report) error {
 	if slices.ContainsFunc(status.Sources, graph.Source.Incomplete) {
 		size = append(size, "Something could not be read, so answers are incomplete until it is mended: see ccg lint")
 	}
-	if state.Findings > 0 {
-		size = append(size, words.Counted(state.Findings, "finding", "findings")+" on the inputs: see ccg lint")
+	if findings.Total > 0 {
+		size = append(size, words.Counted(findings.Total, "finding", "findings")+" on the inputs: see ccg lint")
 	}
 	r.section("The graph", size...)
 	needed := mostNeeded(edges)
-	can, cannot := abilities(status, state.Coverage, needed != "")
+	can, cannot := answerableQuestions(status, coverage, needed != "")
 	r.section("It can answer", can...)
 	r.doubts("It cannot answer yet", cannot...)
 	var fixes []string
-	for _, fix := range state.Coverage.Fixes {
+	for _, fix := range coverage.Fixes {
 		fixes = append(fixes, fmt.Sprintf("%s (%d): %s", fix.Name, fix.Settles, fix.Fix))
 	}
-	looseEnds := words.Counted(state.Coverage.LooseEnds, "loose end", "loose ends")
+	looseEnds := words.Counted(coverage.LooseEnds, "loose end", "loose ends")
 	r.doubts(looseEnds+", where a name matches nothing, and the best fixes", fixes...)
 	r.code("Ask it", "ccg query "+firstQuestion(entities, needed))
 	return nil

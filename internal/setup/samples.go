@@ -10,19 +10,20 @@ import (
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/ingest"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
 // This file sets aside the files that look like inputs, but describe nothing that the company runs.
 
 var (
-	// neverOwn holds the names of the folders of tests and of other people's code.
-	neverOwn = []string{
+	// testFolders holds the names of the folders of tests and of other people's code.
+	testFolders = []string{
 		"testdata", "test-data", "test_data", "fixtures", "__fixtures__", "test-fixtures", "__tests__", "__mocks__",
 		"__snapshots__", "test", "tests", "e2e", "third_party", "third-party", "bower_components", "site-packages",
 		".terraform", ".terragrunt-cache",
 	}
-	// seldomOwn holds those that count only where there is nothing else.
-	seldomOwn = []string{"example", "examples", "sample", "samples"}
+	// exampleFolders holds those that count only where there is nothing else.
+	exampleFolders = []string{"example", "examples", "sample", "samples"}
 )
 
 // sampleEnding takes the word only before the extension, as api.example.com.yaml is no example.
@@ -56,52 +57,37 @@ func folderAmong(names []string, file string) (folder string) {
 
 // skipSamples chooses the folders to skip, and returns what is left without them.
 func (p *Plan) skipSamples(
-	ctx context.Context, sightings []ingest.Sighting, contracts []contract,
-) ([]ingest.Sighting, []contract) {
-	var inputs, faulty []string
-	for _, sighting := range sightings {
-		inputs = append(inputs, sighting.Files...)
-		for _, finding := range sighting.Claims.Findings {
-			if finding.Effect == graph.Lost && mayBeMeantAs(sighting.Flag, finding.File) {
-				faulty = append(faulty, finding.File)
-			}
-		}
-	}
-	inputs = append(inputs, filesOf(contracts)...)
-	names := slices.Concat(neverOwn, seldomOwn)
-	if !slices.ContainsFunc(inputs, func(file string) bool { return folderAmong(names, file) == "" }) {
-		names = neverOwn
-	}
+	ctx context.Context, surveys []ingest.Survey, contracts []contract,
+) ([]ingest.Survey, []contract) {
+	names := slices.Concat(testFolders, exampleFolders)
 	isSample := func(file string) bool { return folderAmong(names, file) != "" }
-	skipped := map[string]bool{}
-	for _, file := range slices.Concat(inputs, faulty) {
-		if isSample(file) {
-			skipped[path.Base(folderAmong(names, file))] = true
-		}
+	files := append(filesIn(surveys), filesOf(contracts)...)
+	if sets.All(files, isSample) {
+		names = testFolders
 	}
-	if p.skipFolders = slices.Sorted(maps.Keys(skipped)); len(skipped) == 0 {
-		return sightings, contracts
+	for _, survey := range surveys {
+		files = append(files, sets.Filter(lostFiles(survey), survey.MayBeMeantFor)...)
 	}
+	samples := sets.Filter(files, isSample)
+	if len(samples) == 0 {
+		return surveys, contracts
+	}
+	for _, file := range samples {
+		p.skipFolders = append(p.skipFolders, path.Base(folderAmong(names, file)))
+	}
+	p.skipFolders = sets.Sorted(p.skipFolders)
 
 	// A Location may name a file in such a folder, and it is then read after all.
-	var kept []ingest.Sighting
 	isOnSample := func(finding graph.Finding) bool { return isSample(finding.File) }
-	read := map[string]bool{}
-	for _, sighting := range sightings {
-		if slices.ContainsFunc(sighting.Files, isSample) || slices.ContainsFunc(sighting.Claims.Findings, isOnSample) {
-			sighting = p.survey(ctx, sighting.Format)
-		}
-		kept = append(kept, sighting)
-		for _, file := range sighting.Files {
-			read[file] = true
+	for i, survey := range surveys {
+		if slices.ContainsFunc(survey.Files, isSample) || slices.ContainsFunc(survey.Claims.Findings, isOnSample) {
+			surveys[i] = p.surveyAs(ctx, survey.Format)
 		}
 	}
-	for _, file := range slices.Concat(inputs, faulty) {
-		if isSample(file) && !read[file] {
-			p.leftOut.add(folderAmong(names, file), "taken for tests, examples or other people's code; see skip-folders")
-		}
+	for _, file := range sets.Without(samples, filesIn(surveys)) {
+		p.leftOut.add(folderAmong(names, file), "taken for tests, examples or other people's code; see skip-folders")
 	}
-	return kept, slices.DeleteFunc(contracts, func(c contract) bool { return isSample(c.file) })
+	return surveys, slices.DeleteFunc(contracts, func(c contract) bool { return isSample(c.file) })
 }
 
 // charts holds the folders of Helm charts.
@@ -117,9 +103,9 @@ func chartsIn(inventory ingest.Inventory) charts {
 	return found
 }
 
-// rendering returns the outermost chart that has a file among its templates or the charts that it vendors, or "".
+// chartOf returns the outermost chart that has a file among its templates or the charts that it vendors, or "".
 // Even a plain file there is only a part of what the chart installs.
-func (c charts) rendering(file string) (chart string) {
+func (c charts) chartOf(file string) (chart string) {
 	for folder := path.Dir(file); folder != path.Dir(folder); folder = path.Dir(folder) {
 		if name := path.Base(folder); (name == "templates" || name == "charts") && c[path.Dir(folder)] {
 			chart = path.Dir(folder)

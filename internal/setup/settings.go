@@ -6,34 +6,39 @@ import (
 	"fmt"
 	"strings"
 
-	"gopkg.in/yaml.v3"
-
+	"github.com/catalog-context-graph/ccg/ingest"
 	"github.com/catalog-context-graph/ccg/internal/render"
+	"github.com/catalog-context-graph/ccg/internal/textfile"
 	"github.com/catalog-context-graph/ccg/internal/words"
 )
 
 // mostCandidates bounds the keys that are offered for one meaning.
 const mostCandidates = 5
 
-// page is YAML in the making. Users' text reaches it only through the library, or as one printable line of a comment.
-type page struct {
+// yamlFile builds the text of a YAML file. Users' text reaches it only through the library, or as one printable line
+// of a comment.
+type yamlFile struct {
 	bytes.Buffer
 	err error
 }
 
-func (p *page) comment(format string, values ...any) {
+func (p *yamlFile) comment(format string, values ...any) {
 	fmt.Fprintf(p, "# %s\n", strings.Join(strings.Fields(render.Printable(fmt.Sprintf(format, values...))), " "))
 }
 
-func (p *page) encode(value any) string {
-	var text strings.Builder
-	encoder := yaml.NewEncoder(&text)
-	encoder.SetIndent(2)
-	p.err = errors.Join(p.err, encoder.Encode(value), encoder.Close())
-	return text.String()
+// heading starts a paragraph with a comment.
+func (p *yamlFile) heading(format string, values ...any) {
+	p.WriteString("\n")
+	p.comment(format, values...)
 }
 
-func (p *page) set(key string, values ...string) {
+func (p *yamlFile) encode(value any) string {
+	text, err := textfile.YAML(value)
+	p.err = errors.Join(p.err, err)
+	return text
+}
+
+func (p *yamlFile) set(key string, values ...string) {
 	if len(values) == 1 {
 		p.WriteString(p.encode(map[string]string{key: values[0]}))
 	} else {
@@ -42,51 +47,46 @@ func (p *page) set(key string, values ...string) {
 }
 
 // offer writes a setting as a comment.
-func (p *page) offer(key, value, why string) {
+func (p *yamlFile) offer(key, value, why string) {
 	p.comment("%s # %s", strings.TrimSpace(p.encode(map[string]string{key: value})), why)
 }
 
 func (p *Plan) settings() ([]byte, error) {
-	var out page
+	var out yamlFile
 	out.comment("Settings for ccg commands that run in this folder. Each key is a flag, and paths start here.")
 	out.comment("A new file is read if one of these paths covers it. ccg init --dry-run looks again.")
 	for _, in := range p.inputs {
 		if in.found() {
-			out.WriteString("\n")
-			out.comment("Found in %s.", words.Counted(len(in.files), "file", "files"))
+			out.heading("Found in %s.", words.Counted(len(in.files), "file", "files"))
 			out.set(in.Flag, in.paths...)
 		}
 	}
 	if len(p.skipFolders) > 0 {
-		out.WriteString("\n")
-		out.comment("Guessed from their names to hold tests, examples or other people's code.")
+		out.heading("Guessed from their names to hold tests, examples or other people's code.")
 		out.set("skip-folders", p.skipFolders...)
 	}
 	if len(p.skipFiles) > 0 {
-		out.WriteString("\n")
-		out.comment("Guessed from their names to be examples or templates.")
+		out.heading("Guessed from their names to be examples or templates.")
 		out.set("skip-files", p.skipFiles...)
 	}
-	if p.input(callsFlag).found() {
-		out.WriteString("\n")
-		out.comment("Makes a component of each service in the telemetry that no catalog has.")
+	if p.input(ingest.CallsFlag).found() {
+		out.heading("Makes a component of each service in the telemetry that no catalog has.")
 		if !p.adopts {
 			out.WriteString("# ")
 		}
 		out.WriteString("adopt-unknown: true\n")
 	}
 	for _, choice := range p.keys {
-		choice.write(&out)
+		choice.writeTo(&out)
 	}
-	out.WriteString("\n")
-	out.comment("Not found here. A server, such as backstage: URL, counts only if this file is named with --config.")
+	out.heading("Not found here. A server, such as backstage: URL, counts only if this file is named with --config.")
 	for _, in := range p.inputs {
 		if !in.found() {
 			out.offer(in.Flag, "PATH", strings.Replace(in.Usage, " at `PATH`", "", 1))
 		}
 	}
 	if lines := p.leftOut.lines(); len(lines) > 0 {
-		out.WriteString("\n# Left out:\n")
+		out.heading("Left out:")
 		for _, line := range lines {
 			out.comment("- %s", line)
 		}
@@ -94,7 +94,7 @@ func (p *Plan) settings() ([]byte, error) {
 	return out.Bytes(), out.err
 }
 
-func (k keyChoice) write(out *page) {
+func (k keyChoice) writeTo(out *yamlFile) {
 	if len(k.chosen)+len(k.others) == 0 {
 		return
 	}
@@ -111,7 +111,7 @@ func (k keyChoice) write(out *page) {
 	for _, c := range k.others[:min(len(k.others), mostCandidates)] {
 		why := "used " + words.Counted(c.uses, "time", "times")
 		if c.fitting < c.uses {
-			why += fmt.Sprintf(", %d with a value that is not %s", c.uses-c.fitting, k.misfit)
+			why += fmt.Sprintf(", %d with a value that is not %s", c.uses-c.fitting, k.expected)
 		}
 		out.offer(k.setting, c.key, why)
 	}
@@ -120,7 +120,7 @@ func (k keyChoice) write(out *page) {
 	}
 }
 
-// verdicts adds to the verdict what goes with it.
+// verdicts returns the verdict, and the notes on tier names and on other pagers.
 func (k keyChoice) verdicts() []string {
 	all := []string{k.verdict()}
 	if len(k.tierNames) > 0 {
@@ -146,7 +146,7 @@ func (k keyChoice) verdict() string {
 		return fmt.Sprintf("Guessed that %s is in %s: check %s", k.noun, used, k.setting)
 	case len(k.others) > 0 && 2*k.others[0].fitting <= k.others[0].uses:
 		return fmt.Sprintf("Set no key for %s: %s may hold it, but a value must be %s",
-			k.noun, k.others[0].key, k.misfit)
+			k.noun, k.others[0].key, k.expected)
 	case len(k.others) > 0:
 		return fmt.Sprintf("Unsure which key holds %s: choose among the comments for %s", k.noun, k.setting)
 	case k.elsewhere != "":

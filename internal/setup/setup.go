@@ -36,17 +36,17 @@ func Look(ctx context.Context, step Step) (*Plan, error) {
 	step("listing the files")
 	p, inventory := &Plan{step: step}, ingest.TakeInventory(ctx)
 	inventory.Files = p.skipSampleFiles(inventory.Files)
-	var sightings []ingest.Sighting
+	var surveys []ingest.Survey
 	for _, format := range ingest.FileFormats() {
-		sightings = append(sightings, p.survey(ctx, format))
+		surveys = append(surveys, p.surveyAs(ctx, format))
 	}
 	step("looking for contracts")
-	contracts := findContracts(inventory, sightings)
-	sightings, contracts = p.skipSamples(ctx, sightings, contracts)
-	p.chooseInputs(sightings, chartsIn(inventory))
+	contracts := findContracts(inventory, surveys)
+	surveys, contracts = p.skipSamples(ctx, surveys, contracts)
+	p.chooseInputs(surveys, chartsIn(inventory))
 	p.placeContracts(contracts)
 	p.noteBrokenContracts(inventory)
-	p.noteLost(sightings)
+	p.noteLost(surveys)
 	p.noteUnreadable(inventory)
 	if err := ctx.Err(); err != nil {
 		return nil, err
@@ -54,20 +54,37 @@ func Look(ctx context.Context, step Step) (*Plan, error) {
 	if !slices.ContainsFunc(p.inputs, input.found) {
 		return nil, p.errNoInput()
 	}
-	p.keys = chooseKeys(sightings)
-	p.adopts = p.input(callsFlag).found() && !slices.ContainsFunc(catalogOf(sightings).Definitions, isComponent)
+	p.keys = chooseKeys(surveys)
+	p.adopts = p.input(ingest.CallsFlag).found() && !slices.ContainsFunc(catalogOf(surveys).Definitions, isComponent)
 	return p, nil
 }
 
-func (p *Plan) survey(ctx context.Context, format ingest.Format) ingest.Sighting {
+func (p *Plan) surveyAs(ctx context.Context, format ingest.Format) ingest.Survey {
 	p.step("looking for inputs: %s", format.Flag)
-	scope := ingest.Scope{SkipFolders: p.skipFolders, SkipFiles: p.skipFiles, Likely: usualNames[format.Flag]}
-	return format.Survey(ctx, scope)
+	return format.Survey(ctx, p.skipFolders, p.skipFiles)
 }
 
-func catalogOf(sightings []ingest.Sighting) graph.Claims {
-	at := slices.IndexFunc(sightings, func(sighting ingest.Sighting) bool { return sighting.Flag == ingest.CatalogFlag })
-	return sightings[at].Claims
+// filesIn returns the files that have any format.
+func filesIn(surveys []ingest.Survey) (files []string) {
+	for _, survey := range surveys {
+		files = append(files, survey.Files...)
+	}
+	return files
+}
+
+// lostFiles returns those of which the reader lost a part.
+func lostFiles(survey ingest.Survey) (files []string) {
+	for _, finding := range survey.Claims.Findings {
+		if finding.Effect == graph.Lost {
+			files = append(files, finding.File)
+		}
+	}
+	return files
+}
+
+func catalogOf(surveys []ingest.Survey) graph.Claims {
+	at := slices.IndexFunc(surveys, func(survey ingest.Survey) bool { return survey.Flag == ingest.CatalogFlag })
+	return surveys[at].Claims
 }
 
 func isComponent(definition *graph.Definition) bool {

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/catalog-context-graph/ccg/ingest"
+	"github.com/catalog-context-graph/ccg/graph"
 )
 
 // usualTiers numbers the usual scales of words. Tiers 0 and 1 page their owners.
@@ -45,7 +45,7 @@ func guessTierNames(values ...string) tierNames {
 }
 
 func mayBeTier(value string) bool {
-	return ingest.IsTier(value) || len(guessTierNames(value)) > 0
+	return graph.ParseTier(value) != nil || len(guessTierNames(value)) > 0
 }
 
 // pairs returns the names as --tier-name takes them, the most critical first.
@@ -58,5 +58,6 @@ func (n tierNames) pairs() (pairs []string) {
 }
 
 func (n tierNames) verdict() string {
-	return "Guessed the tiers " + strings.Join(n.pairs(), ", ") + ": check tier-names, as only 0 and 1 page their owners"
+	return "Guessed the tiers " + strings.Join(n.pairs(), ", ") +
+		": check tier-names, as only 0 and 1 page their owners"
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"slices"
@@ -24,9 +25,9 @@ type folder struct {
 	wanted, stale []string
 }
 
-// claim refuses a folder where someone else's file is in the way. It lists the wanted
+// prepareFolder refuses a folder where someone else's file is in the way. It lists the wanted
 // files before any is written, so that the next export can clean up after one that died.
-func claim(root *os.Root, wanted []string) (*folder, error) {
+func prepareFolder(root *os.Root, wanted []string) (*folder, error) {
 	list, err := root.ReadFile(listFile)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
@@ -34,20 +35,19 @@ func claim(root *os.Root, wanted []string) (*folder, error) {
 	earlier := map[string]bool{}
 	for name := range strings.FieldsSeq(string(list)) {
 		if !ownFile.MatchString(name) {
-			return nil, fmt.Errorf("%s lists %.80q, which no export writes; restore that list, or export into an empty folder", listFile, name)
+			return nil, fmt.Errorf("%s lists %.80q, which no export writes; restore that list, "+
+				"or export into an empty folder", listFile, name)
 		}
 		earlier[name] = true
 	}
 	for _, name := range wanted {
 		if _, err := root.Lstat(name); err == nil && !earlier[name] {
-			return nil, fmt.Errorf("%s exists, and %s does not list it as written by an export; move it, or choose another folder", name, listFile)
+			return nil, fmt.Errorf("%s exists, and %s does not list it as written by an export; move it, "+
+				"or choose another folder", name, listFile)
 		}
 		delete(earlier, name)
 	}
-	f := &folder{Root: root, wanted: wanted}
-	for name := range earlier {
-		f.stale = append(f.stale, name)
-	}
+	f := &folder{Root: root, wanted: wanted, stale: slices.Collect(maps.Keys(earlier))}
 	return f, f.list(slices.Concat(wanted, f.stale))
 }
 

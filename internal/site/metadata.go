@@ -14,16 +14,17 @@ import (
 func MetadataOf(inputs []resolve.Input) []resolve.Input {
 	shared := make([]resolve.Input, len(inputs))
 	isProse := proseAmongNames(inputs)
+	isWithheld := func(reference graph.Reference) bool {
+		return isProse(reference) || reference.Match&graph.MatchEmail != 0
+	}
 	for i, input := range inputs {
 		shared[i].Source = input.Source
 		shared[i].Source.Withheld, shared[i].Source.Checkout = true, nil
 		for _, record := range input.Records {
 			kept, _ := answer.MetadataOf(*record)
 			if kept.Definition != nil {
-				kept.Definition.Entity.Annotations = selectionOf(record.Definition.Entity)
-				kept.Definition.References = slices.DeleteFunc(kept.Definition.References, func(reference graph.Reference) bool {
-					return isProse(reference) || reference.Match&graph.MatchEmail != 0
-				})
+				kept.Definition.Entity.Annotations = selectorAnnotations(record.Definition.Entity)
+				kept.Definition.References = slices.DeleteFunc(kept.Definition.References, isWithheld)
 			}
 			shared[i].Records = append(shared[i].Records, &kept)
 		}
@@ -47,15 +48,16 @@ func proseAmongNames(inputs []resolve.Input) func(graph.Reference) bool {
 		}
 	}
 	return func(reference graph.Reference) bool {
-		return reference.Match&graph.MatchIfResource != 0 && len(strings.Fields(reference.Name)) > 1 && !resources[strings.ToLower(reference.Name)]
+		return reference.Match&graph.MatchIfResource != 0 && len(strings.Fields(reference.Name)) > 1 &&
+			!resources[strings.ToLower(reference.Name)]
 	}
 }
 
 // selector admits a name or a label selector, and no sentence.
 var selector = regexp.MustCompile(`^\s*!?[\w./-]+(\s*(==?|!=|,|\s(not)?in\s*\(|\)\s*,)\s*!?[\w./-]*)*\s*\)?\s*$`)
 
-// selectionOf keeps the annotations without which workloads and deploys would join other entities.
-func selectionOf(entity graph.Entity) map[string]graph.Text {
+// selectorAnnotations keeps the annotations without which workloads and deploys would join other entities.
+func selectorAnnotations(entity graph.Entity) map[string]graph.Text {
 	kept := map[string]graph.Text{}
 	for _, key := range slices.Concat(resolve.WorkloadAnnotations(), resolve.DeployAnnotations()) {
 		if value := entity.Annotations[key]; selector.MatchString(string(value)) {

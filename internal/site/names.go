@@ -1,6 +1,7 @@
 package site
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"path"
@@ -17,7 +18,8 @@ const (
 
 var (
 	plainName = regexp.MustCompile(`^[a-z0-9]([a-z0-9_.-]{0,58}[a-z0-9])?$`)
-	// Windows has devices of these names, with any extension, and readers of catalogs take the last for pages of their own.
+	// Windows has devices of these names, with any extension, and readers of catalogs take the last for pages
+	// of their own.
 	reservedName = regexp.MustCompile(`^(con|prn|aux|nul|com[0-9]|lpt[0-9])(\.|$)|\.\.|^index$`)
 	separators   = regexp.MustCompile(`[^a-z0-9]+`)
 	// ownFile matches all that an export can write, and nothing outside its folder.
@@ -40,9 +42,6 @@ func fileName(name string) string {
 	if plainName.MatchString(name) && !reservedName.MatchString(name) {
 		return name
 	}
-	readable := strings.Trim(fmt.Sprintf("%.38s", separators.ReplaceAllString(name, "-")), "-")
-	if readable == "" {
-		readable = "x"
-	}
+	readable := cmp.Or(strings.Trim(fmt.Sprintf("%.38s", separators.ReplaceAllString(name, "-")), "-"), "x")
 	return fmt.Sprintf("%s~%.10x", readable, sha256.Sum256([]byte(name)))
 }

@@ -97,7 +97,7 @@ func TestAnExportTouchesOnlyWhatExportsWrote(t *testing.T) {
 func TestOnlySelectorsSurviveAmongAnnotations(t *testing.T) {
 	for value, want := range map[graph.Text]int{"cart": 1, "app=cart, tier!=db": 1, "env in (a, b),!canary": 1, "ask the team first": 0} {
 		entity := graph.Entity{Annotations: map[string]graph.Text{"backstage.io/kubernetes-label-selector": value, "other": "word"}}
-		if kept := selectionOf(entity); len(kept) != want {
+		if kept := selectorAnnotations(entity); len(kept) != want {
 			t.Errorf("%q gave %v", value, kept)
 		}
 	}

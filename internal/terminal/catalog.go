@@ -13,21 +13,21 @@ import (
 
 func search(p *page) string {
 	return fmt.Sprintf("%s found for %s.",
-		capitalized(counted(p.count("total"), "entity was", "entities were")), p.quoted("query"))
+		capitalized(p.counted("total", "entity was", "entities were")), p.quoted("query"))
 }
 
 func findBy(p *page) string {
 	conditions := textsOf(p.take("where"))
 	if p.has("attribute") {
-		conditions = append([]string{p.takeText("attribute") + "=" + inline(p.need("value"))}, conditions...)
+		conditions = append([]string{p.takeText("attribute") + "=" + inline(p.require("value"))}, conditions...)
 	}
 	for _, fact := range textsOf(p.take("missing")) {
 		conditions = append(conditions, "no "+fact)
 	}
-	lead := capitalized(counted(p.count("total"), "entity was", "entities were")) + " found" +
-		around(" with ", paint(strong, series(conditions)), "")
+	lead := capitalized(p.counted("total", "entity was", "entities were")) + " found" +
+		around(" with ", paint(strong, series(conditions...)), "")
 	if by := p.takeText("group_by"); by != "" {
-		lead += fmt.Sprintf(", in %s by %s", counted(p.count("groups_total"), "group", "groups"), by)
+		lead += fmt.Sprintf(", in %s by %s", p.counted("groups_total", "group", "groups"), by)
 		p.view.details = "matches"
 	}
 	return lead + "."
@@ -36,20 +36,19 @@ func findBy(p *page) string {
 func entity(p *page) string {
 	ref := p.name("ref")
 	// The reference has both.
-	p.take("kind")
-	p.take("name")
-	if p.need("defined") == false {
+	p.drop("kind", "name")
+	if p.require("defined") == false {
 		return ref + " is referred to, but " + paint(doubt, "no catalog defines it") + "."
 	}
-	traits := series([]string{around("type ", p.takeText("type"), ""), around("tier ", p.takeText("tier"), "")})
-	owner := cmp.Or(around(" is owned by ", paint(strong, p.takeText("owner")), ""), " names no owner")
+	traits := series(around("type ", p.takeText("type"), ""), around("tier ", p.takeText("tier"), ""))
+	owner := cmp.Or(around(" is owned by ", p.takeStrong("owner"), ""), " names no owner")
 	return ref + around(", of ", traits, ",") + owner + "."
 }
 
 func catalogDrift(p *page) string {
 	calls, unseen := p.count("undeclared_calls_total"), p.count("unobserved_dependencies_total")
-	unknown, scope := p.count("unknown_services_total"), around(" around ", paint(strong, p.takeText("ref")), "")
-	if p.need("telemetry") != true {
+	unknown, scope := p.count("unknown_services_total"), around(" around ", p.takeStrong("ref"), "")
+	if p.require("telemetry") != true {
 		return "Drift cannot be told, as no service graph is loaded."
 	}
 	if p.size("fixes") == p.size("undeclared_calls") && calls > 0 {
@@ -64,12 +63,12 @@ func catalogDrift(p *page) string {
 
 func undeclaredCall(row *object) string {
 	return row.takeText("from") + " calls " + row.takeText("to") +
-		around(" (", glued(around("", row.takeText("requests"), " requests")), ")")
+		around(" (", unbreakable(around("", row.takeText("requests"), " requests")), ")")
 }
 
 func catalogStatus(p *page) string {
-	lead := fmt.Sprintf("The graph has %s, with %s.", counted(p.count("sources_total"), "source", "sources"),
-		counted(p.count("findings_total"), "finding", "findings"))
+	lead := fmt.Sprintf("The graph has %s, with %s.", p.counted("sources_total", "source", "sources"),
+		p.counted("findings_total", "finding", "findings"))
 	var doubted []string
 	for _, source := range rowsOf(p.get("sources")) {
 		if source.get("stale") == true || source.get("unfinished") == true || numberOf(source.get("lost")) > 0 {
@@ -78,7 +77,7 @@ func catalogStatus(p *page) string {
 	}
 	// With many sources, sources_by_state counts them all.
 	if !p.has("sources_by_state") {
-		lead += paint(doubt, around(" Stale, unfinished or with lost input: ", series(doubted), "."))
+		lead += paint(doubt, around(" Stale, unfinished or with lost input: ", series(doubted...), "."))
 	}
 	return lead + p.coverage()
 }
@@ -111,7 +110,7 @@ func coverageFix(row *object) string {
 }
 
 func llmText(p *page) string {
-	subject := cmp.Or(paint(strong, p.takeText("ref")), "the catalog")
+	subject := cmp.Or(p.takeStrong("ref"), "the catalog")
 	return "This is " + subject + " in Markdown" + p.part() + "."
 }
 
@@ -122,23 +121,23 @@ func (p *page) part() string {
 
 func define(p *page) string {
 	term := p.quoted("term")
-	if p.need("found") != true {
+	if p.require("found") != true {
 		return "No glossary or domain entity defines " + term + "."
 	}
 	entries, entities := p.size("glossary"), p.size("entities")
-	return term + " is defined" + around(" by ", series([]string{
-		when(entries > 0, words.Counted(entries, "glossary entry", "glossary entries")),
-		when(entities > 0, words.Counted(entities, "domain entity", "domain entities")),
-	}), "") + "."
+	return term + " is defined" + around(" by ", series(
+		ifAny(entries, "glossary entry", "glossary entries"),
+		ifAny(entities, "domain entity", "domain entities"),
+	), "") + "."
 }
 
 func taskContext(p *page) string {
-	return fmt.Sprintf("%s names %s.", p.quoted("task"), counted(p.count("total"), "entity", "entities")) +
+	return fmt.Sprintf("%s names %s.", p.quoted("task"), p.counted("total", "entity", "entities")) +
 		around(" Talk to ", paint(strong, some(p.column("owners", "ref"), p.size("owners"))), ".")
 }
 
 func showMap(p *page) string {
-	return fmt.Sprintf("The %s map%s has %s and %s. ccg map draws it as a page.", inline(p.need("view")),
-		around(" of ", paint(strong, p.takeText("focus")), ""), counted(p.size("nodes"), "box", "boxes"),
+	return fmt.Sprintf("The %s map%s has %s and %s. ccg map draws it as a page.", inline(p.require("view")),
+		around(" of ", p.takeStrong("focus"), ""), counted(p.size("nodes"), "box", "boxes"),
 		counted(p.size("edges"), "arrow", "arrows"))
 }

@@ -12,12 +12,11 @@ import (
 // This file has the leads of the commands that are no tools.
 
 func lint(p *page) string {
-	errors, warnings, notes := p.count("errors"), p.count("warnings"), p.count("notes")
-	found := series([]string{
-		when(errors > 0, paint(alarm, words.Counted(errors, "error", "errors"))),
-		when(warnings > 0, paint(doubt, words.Counted(warnings, "warning", "warnings"))),
-		when(notes > 0, words.Counted(notes, "note", "notes")),
-	})
+	found := series(
+		paint(alarm, ifAny(p.count("errors"), "error", "errors")),
+		paint(doubt, ifAny(p.count("warnings"), "warning", "warnings")),
+		ifAny(p.count("notes"), "note", "notes"),
+	)
 	lead := "The inputs have " + cmp.Or(found, "no findings")
 	if p.has("baselined") {
 		lead += fmt.Sprintf(" beyond the baseline, which accepts %d and has %d that are fixed",
@@ -32,12 +31,12 @@ func lint(p *page) string {
 
 // worstFirst orders the findings, so that those which are held back matter least.
 func (p *page) worstFirst(column string, order ...string) {
-	findings, _ := p.need("findings").([]any)
+	findings, _ := p.require("findings").([]any)
 	rank := func(item any) int {
 		row, _ := item.(object)
 		return slices.Index(order, row.text(column))
 	}
-	findings = slices.SortedStableFunc(slices.Values(findings), func(a, b any) int { return rank(a) - rank(b) })
+	findings = sortedBy(findings, rank)
 	p.object = append(slices.Clip(p.object), member{"findings", findings})
 }
 
@@ -56,9 +55,9 @@ func (p *page) countsOf(list, column string) (counts object) {
 func finding(grade string) func(*object) string {
 	return func(row *object) string {
 		if row.get("source") == "default" {
-			row.take("source")
+			row.drop("source")
 		}
-		return around("", paint(strong, row.takeText("file")), ": ") +
+		return around("", row.takeStrong("file"), ": ") +
 			row.takeText(grade) + ": " + row.takeText("message") + ruleOf(row)
 	}
 }
@@ -77,7 +76,7 @@ func check(p *page) string {
 }
 
 func stats(p *page) string {
-	p.missesField = !p.has("entities") || !p.has("relations")
+	p.lacksField = !p.has("entities") || !p.has("relations")
 	lead := fmt.Sprintf("The graph has %s and %s.", counted(sum(p.get("entities")), "entity", "entities"),
 		counted(sum(p.get("relations")), "relation", "relations"))
 	undefined := p.count("undefined")
@@ -86,7 +85,7 @@ func stats(p *page) string {
 }
 
 func site(p *page) string {
-	return fmt.Sprintf("The site in %s has %s.", p.name("out"), counted(p.count("pages"), "page", "pages"))
+	return fmt.Sprintf("The site in %s has %s.", p.name("out"), p.counted("pages", "page", "pages"))
 }
 
 func evaluation(p *page) string {
@@ -125,11 +124,11 @@ func push(p *page) string {
 	dry := when(isDry, paint(doubt, "This is a dry run: nothing was written.")+"\n")
 	switch {
 	case p.has("damage_total"):
-		return dry + "The repair found " + counted(p.count("damage_total"), "fault", "faults") + "."
+		return dry + "The repair found " + p.counted("damage_total", "fault", "faults") + "."
 	case p.take("skipped") == true:
 		p.view.details = "entities relations"
 		return paint(doubt, "The push was skipped, as the source holds a later commit.")
-	case !p.has("entities") && p.need("migrated") == true:
+	case !p.has("entities") && p.require("migrated") == true:
 		return "The database was brought to the current format."
 	case !p.has("entities"):
 		return "The database needed no migration."
@@ -138,12 +137,11 @@ func push(p *page) string {
 	for _, kind := range [][2]string{{"added", "add"}, {"changed", "change"}, {"removed", "remove"}} {
 		entities, relations := p.count("entities."+kind[0]), p.count("relations."+kind[0])
 		verb := cmp.Or(when(isDry, kind[1]), kind[0])
-		changes = append(changes, around(verb+" ", series([]string{
-			when(entities > 0, words.Entities(entities)),
-			when(relations > 0, words.Counted(relations, "relation", "relations")),
-		}), ""))
+		if entities+relations > 0 {
+			counts := series(ifAny(entities, "entity", "entities"), ifAny(relations, "relation", "relations"))
+			changes = append(changes, verb+" "+counts)
+		}
 	}
-	changes = slices.DeleteFunc(changes, func(text string) bool { return text == "" })
 	subject := "The push" + when(isDry, " would")
 	if len(changes) == 0 {
 		return dry + subject + cmp.Or(when(isDry, " change"), " changed") + " no entity and no relation."

@@ -11,24 +11,23 @@ import (
 // This file has the leads of the tools on messages and APIs.
 
 func listEvents(p *page) string {
-	return fmt.Sprintf("%s has %s.", cmp.Or(paint(strong, p.takeText("domain")), "The catalog"),
-		counted(p.count("total"), "message", "messages"))
+	return fmt.Sprintf("%s has %s.", cmp.Or(p.takeStrong("domain"), "The catalog"),
+		p.counted("total", "message", "messages"))
 }
 
 func describeEvent(p *page) string {
 	// The reference has both.
-	p.take("kind")
-	p.take("name")
+	p.drop("kind", "name")
 	if p.get("defined") == true {
-		p.take("defined")
+		p.drop("defined")
 	}
 	if p.text("owners") == p.text("owner") {
-		p.take("owners")
+		p.drop("owners")
 	}
 	return fmt.Sprintf("%s%s has %s and %s.", p.name("ref"), around(" ", p.takeText("version"), ""),
-		counted(p.count("producers_total"), "known producer", "known producers"),
-		counted(p.count("consumers_total"), "known consumer", "known consumers")) +
-		around(" ", paint(strong, p.takeText("owner")), " owns it.")
+		p.counted("producers_total", "known producer", "known producers"),
+		p.counted("consumers_total", "known consumer", "known consumers")) +
+		around(" ", p.takeStrong("owner"), " owns it.")
 }
 
 func getSchema(p *page) string {
@@ -40,40 +39,39 @@ func getSchema(p *page) string {
 }
 
 func getExamples(p *page) string {
-	return fmt.Sprintf("%s has %s%s.", p.name("ref"), counted(p.count("total"), "example", "examples"), p.part())
+	return fmt.Sprintf("%s has %s%s.", p.name("ref"), p.counted("total", "example", "examples"), p.part())
 }
 
 func example(row *object) string {
-	return paint(strong, row.takeText("name")) + around(": ", row.takeText("summary"), "")
+	return row.takeStrong("name") + around(": ", row.takeText("summary"), "")
 }
 
 func searchFields(p *page) string {
-	path := paint(strong, p.takeText("path"))
+	path := p.takeStrong("path")
 	if p.has("fields_total") {
-		return capitalized(counted(p.count("fields_total"), "field was", "fields were")) + " found" +
+		return capitalized(p.counted("fields_total", "field was", "fields were")) + " found" +
 			around(" for ", path, "") + "."
 	}
-	return fmt.Sprintf("%s is in %s, and reaches %s.", path, counted(p.count("total"), "contract", "contracts"),
-		counted(p.count("consumers_total"), "known consumer", "known consumers")) +
+	return fmt.Sprintf("%s is in %s, and reaches %s.", path, p.counted("total", "contract", "contracts"),
+		p.counted("consumers_total", "known consumer", "known consumers")) +
 		when(p.size("type_conflicts") > 0, " "+paint(alarm, "Its types conflict."))
 }
 
 func assessImpact(p *page) string {
-	subject := around("", paint(strong, p.takeText("field")), " in ") +
-		around("", paint(strong, p.takeText("operation")), " of ") + p.name("ref")
+	subject := around("", p.takeStrong("field"), " in ") +
+		around("", p.takeStrong("operation"), " of ") + p.name("ref")
 	if p.get("needs_review") == false {
-		p.take("needs_review")
+		p.drop("needs_review")
 	}
 	return fmt.Sprintf("A change to %s can break %s.", subject,
-		counted(p.count("consumers_total"), "known consumer", "known consumers")) + p.whomToTell()
+		p.counted("consumers_total", "known consumer", "known consumers")) + p.whomToTell()
 }
 
 // whomToTell takes the teams if it names them all.
 func (p *page) whomToTell() string {
 	teams, total := textsOf(p.get("teams")), numberOf(p.get("teams_total"))
 	if len(teams) == total && total <= words.InSentence {
-		p.take("teams")
-		p.take("teams_total")
+		p.drop("teams", "teams_total")
 	}
 	return when(len(teams) > 0, "\nTell "+paint(strong, some(teams, total))+".")
 }
@@ -82,8 +80,8 @@ func checkChange(p *page) string {
 	verdict := map[string]string{
 		"yes": paint(calm, "is compatible"), "no": paint(alarm, "is not compatible"),
 		"unknown": paint(doubt, "cannot be shown to be compatible"),
-	}[inline(p.need("compatible"))]
-	p.missesField = p.missesField || verdict == ""
+	}[inline(p.require("compatible"))]
+	p.lacksField = p.lacksField || verdict == ""
 	return "The change to " + p.name("ref") + " " + verdict + around(": ", p.classes(), "") + "." + p.whomToTell()
 }
 
@@ -91,21 +89,21 @@ func checkChange(p *page) string {
 func (p *page) classes() string {
 	var counts []string
 	for _, class := range []string{"breaking", "suspicious", "additive", "info"} {
-		count := p.count(class)
-		counts = append(counts, when(count > 0, words.Counted(count, signalled("class", class)+" finding",
-			signalled("class", class)+" findings")))
+		noun := highlighted("class", class) + " finding"
+		counts = append(counts, ifAny(p.count(class), noun, noun+"s"))
 	}
-	return series(counts)
+	return series(counts...)
 }
 
 func contractFinding(row *object) string {
 	within := around(" ", row.takeText("operations"), "") + around(" ", row.takeText("path"), "")
 	subject := strings.TrimSpace(row.takeText("ref") + within)
 	if row.get("in_old") == true && row.has("file") {
-		row.take("in_old")
+		row.drop("in_old")
 		*row = append(object{{"file", row.takeText("file") + " of the old version"}}, *row...)
 	}
-	return row.takeText("class") + ": " + around("", paint(strong, subject), ": ") + row.takeText("message") + ruleOf(row)
+	return row.takeText("class") + ": " + around("", paint(strong, subject), ": ") + row.takeText("message") +
+		ruleOf(row)
 }
 
 func ruleOf(row *object) string {
@@ -113,6 +111,6 @@ func ruleOf(row *object) string {
 }
 
 func investigation(p *page) string {
-	return fmt.Sprintf("An investigation of %s%s concerns %s.", around("", paint(strong, p.takeText("field")), " in "),
-		p.name("ref"), counted(p.count("notify_total"), "known service", "known services")) + p.whomToTell()
+	return fmt.Sprintf("An investigation of %s%s concerns %s.", around("", p.takeStrong("field"), " in "),
+		p.name("ref"), p.counted("notify_total", "known service", "known services")) + p.whomToTell()
 }

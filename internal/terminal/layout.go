@@ -20,7 +20,7 @@ func linesOf(name string, value any, width int) (lines []string) {
 		for _, line := range value {
 			text := strings.TrimLeft(line, " ")
 			indent := line[:min(len(line)-len(text), max(width/2, 0))]
-			lines = append(lines, hanging(indent, wrap(text, width-len(indent)))...)
+			lines = append(lines, hangingIndent(indent, wrap(text, width-len(indent)))...)
 		}
 		return lines
 	case object:
@@ -39,12 +39,12 @@ func linesOf(name string, value any, width int) (lines []string) {
 			return lines
 		}
 	}
-	return wrap(signalled(name, inline(value)), width)
+	return wrap(highlighted(name, inline(value)), width)
 }
 
 func isPhrase(item any) bool {
 	_, isRest := item.(rest)
-	return !isRest && strings.ContainsAny(inline(item), " "+glue)
+	return !isRest && strings.ContainsAny(inline(item), " "+noBreak)
 }
 
 func isCounts(o object) bool {
@@ -67,7 +67,7 @@ func isNested(m member) bool {
 
 // fields puts each value beside its name, or below it if there is no room.
 func fields(o object, width int) (lines []string) {
-	o = tidied(o)
+	o = merged(o)
 	names := 0
 	for _, m := range o {
 		if size := widthOf(m.name); size <= width/2 {
@@ -78,7 +78,7 @@ func fields(o object, width int) (lines []string) {
 		room, name := width-names-len(gutter), paint(faint, m.name)
 		beside := linesOf(m.name, m.value, room)
 		if widthOf(name) <= names && widest(beside) <= room && len(beside) > 0 {
-			lines = append(lines, hanging(padded(name, names)+gutter, beside)...)
+			lines = append(lines, hangingIndent(padded(name, names)+gutter, beside)...)
 		} else {
 			below := linesOf(m.name, m.value, width-len(gutter))
 			lines = slices.Concat(lines, wrap(name, width), indented(below, width))
@@ -89,7 +89,7 @@ func fields(o object, width int) (lines []string) {
 
 // labelled is for objects whose names are ccg's own, and not an input's.
 func labelled(o object) (renamed object) {
-	for _, m := range tidied(o) {
+	for _, m := range merged(o) {
 		renamed = append(renamed, member{label(m.name), m.value})
 	}
 	return renamed
@@ -111,4 +111,14 @@ func records(rows []object, sentence func(*object) string, width int) (lines []s
 		lines = append(lines, indented(append(first[1:], fields(labelled(row), width-len(gutter))...), width)...)
 	}
 	return lines
+}
+
+// sortedBy returns a copy in which items of equal rank keep their order.
+func sortedBy[T any](items []T, rank func(T) int) []T {
+	return slices.SortedStableFunc(slices.Values(items), func(a, b T) int { return rank(a) - rank(b) })
+}
+
+// rankAmong ranks a name that is not listed after those that are.
+func rankAmong(names []string, name string) int {
+	return slices.Index(append(slices.Clip(names), name), name)
 }

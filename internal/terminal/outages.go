@@ -27,13 +27,13 @@ func (p *page) impacts() string {
 	var counts []string
 	for _, grade := range []string{"down", "degraded", "delayed"} {
 		count := p.count("by_impact." + grade)
-		counts = append(counts, when(count > 0, strconv.Itoa(count)+glue+signalled("impact", grade)))
+		counts = append(counts, when(count > 0, strconv.Itoa(count)+noBreak+highlighted("impact", grade)))
 	}
 	if assumed := p.optional("down_by_default"); assumed > 0 {
 		p.doubts = append(p.doubts, fmt.Sprintf(
 			`"down" is assumed for %d: no one has marked a dependency on the way as hard or soft.`, assumed))
 	}
-	return series(counts)
+	return series(counts...)
 }
 
 func (p *page) whomToPage() string {
@@ -76,13 +76,13 @@ func owners(p *page) string {
 	} else if owner != "" {
 		lead = paint(strong, owner) + " owns " + ref + "."
 	}
-	lead += around(" Escalate to ", paint(strong, p.takeText("escalate_to")), ".")
-	return lead + around("\nIn an outage, page ", paint(strong, p.takeText("pagerduty")), " on PagerDuty.")
+	lead += around(" Escalate to ", p.takeStrong("escalate_to"), ".")
+	return lead + around("\nIn an outage, page ", p.takeStrong("pagerduty"), " on PagerDuty.")
 }
 
 func path(p *page) string {
 	from, to := p.name("from"), p.name("to")
-	if p.need("found") != true {
+	if p.require("found") != true {
 		return fmt.Sprintf("No chain was found by which %s needs %s%s.", from, to,
 			when(p.take("reverse") == true, ", but the reverse holds"))
 	}
@@ -103,7 +103,7 @@ func triage(p *page) string {
 	if !p.has("start_with") {
 		return capitalized(counted(alerting, "entity is", "entities are")) + " alerting." + apart
 	}
-	lead := fmt.Sprintf("Start with %s: %s.", p.name("start_with.ref"), inline(p.need("start_with.why")))
+	lead := fmt.Sprintf("Start with %s: %s.", p.name("start_with.ref"), inline(p.require("start_with.why")))
 	p.flatten("start_with")
 	if tied := textsOf(p.take("tied_with")); tied != nil {
 		lead += paint(doubt, " It is tied with "+some(tied, len(tied)+p.optional("tied_with_omitted"))+".")
@@ -111,18 +111,18 @@ func triage(p *page) string {
 	lead += paint(doubt, around(" Also check ", p.takeText("also_check"), "."))
 	if team := p.takeText("page"); team != "" {
 		return lead + "\n" + paint(alarm, "Page") + " " + paint(strong, team) +
-			around(": ", paint(strong, p.takeText("pagerduty")), " on PagerDuty") + "." + apart
+			around(": ", p.takeStrong("pagerduty"), " on PagerDuty") + "." + apart
 	}
 	return lead + "\nNo team to page is known." + apart
 }
 
 func whatChanged(p *page) string {
-	return fmt.Sprintf("%s known since %s%s.", capitalized(counted(p.count("total"), "change is", "changes are")),
-		inline(p.need("since")), around(", for ", paint(strong, p.takeText("ref")), " and what it needs"))
+	return fmt.Sprintf("%s known since %s%s.", capitalized(p.counted("total", "change is", "changes are")),
+		inline(p.require("since")), around(", for ", p.takeStrong("ref"), " and what it needs"))
 }
 
 func change(row *object) string {
-	subject := around("", row.takeText("time"), " ") + paint(strong, row.takeText("ref")) + ": " +
+	subject := around("", row.takeText("time"), " ") + row.takeStrong("ref") + ": " +
 		label(row.takeText("change"))
 	return subject + around(": ", row.takeText("needs"), "") + around(" (", row.takeText("relation"), ")") +
 		around(" ", row.takeText("version"), "") + around(" in ", row.takeText("environment"), "") +
@@ -132,7 +132,7 @@ func change(row *object) string {
 
 func changeRisk(p *page) string {
 	return fmt.Sprintf("The risk of changing %s is %s: %d of 100.",
-		p.name("ref"), signalled("level", inline(p.need("level"))), p.count("score"))
+		p.name("ref"), highlighted("level", inline(p.require("level"))), p.count("score"))
 }
 
 func weakPoints(p *page) string {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/catalog-context-graph/ccg/internal/sets"
 	"github.com/catalog-context-graph/ccg/internal/words"
 )
 
@@ -31,14 +32,14 @@ type page struct {
 	Request
 	object
 	view view
-	// missesField is true once the lead has asked for a field that is not there.
-	missesField bool
+	// lacksField is true once the lead has asked for a field that is not there.
+	lacksField bool
 	// omitted counts the rows that the result itself leaves out, by list.
 	omitted object
-	// heldRows and heldFields are shown only with --full.
-	heldRows   int
-	heldFields []string
-	doubts     []string
+	// hiddenRows and hiddenFields are shown only with --full.
+	hiddenRows   int
+	hiddenFields []string
+	doubts       []string
 }
 
 // Text lays out a JSON object.
@@ -55,7 +56,7 @@ func Text(result []byte, request Request) (string, error) {
 	p.omitted, _ = p.take("omitted").(object)
 	isCut := len(p.omitted) > 0
 	p.doubts = append(p.doubts, textsOf(p.take("gaps"))...)
-	looseEnds, basis := p.looseEnds(), series(textsOf(p.take("basis")))
+	looseEnds, basis := p.looseEnds(), series(textsOf(p.take("basis"))...)
 	offset, part := p.takeText("next_offset"), p.takeText("next_part")
 	parts := append([][]string{lead}, p.body()...)
 	parts = append(parts, looseEnds, p.doubtLines(), p.footer(basis, offset, part, isCut))
@@ -66,11 +67,8 @@ func Text(result []byte, request Request) (string, error) {
 			paragraphs = append(paragraphs, strings.Join(lines, "\n")+"\n")
 		}
 	}
-	text := strings.Join(paragraphs, "\n")
-	if !p.Colour {
-		text = unpainted(text)
-	}
-	return strings.NewReplacer(glue, " ", codeMark, "").Replace(text), nil
+	text := p.withItsColours(strings.Join(paragraphs, "\n"))
+	return strings.NewReplacer(noBreak, " ", codeMark, "").Replace(text), nil
 }
 
 // lead returns the conclusion. It may have several lines.
@@ -80,7 +78,7 @@ func (p *page) lead() (lines []string) {
 		sentences = p.view.lead(p)
 	}
 	// A result of another shape than its lead expects must not read as one that found nothing.
-	if sentences == "" || p.missesField {
+	if sentences == "" || p.lacksField {
 		*p = page{Request: p.Request, object: whole}
 		sentences = "This is the answer of " + p.Name + "."
 	}
@@ -102,13 +100,12 @@ func (p *page) body() (sections [][]string) {
 		// A total that the rows and the count of their rest add up to says nothing new.
 		items, isList := m.value.([]any)
 		if isList && !p.Full && numberOf(p.get(m.name+"_total")) == len(items)+numberOf(p.omitted.get(m.name)) {
-			p.take(m.name + "_total")
+			p.drop(m.name + "_total")
 		}
 	}
 	first := strings.Fields(p.view.first)
-	rank := func(m member) int { return slices.Index(append(slices.Clip(first), m.name), m.name) }
-	shown := p.holdBack(strings.Fields(p.view.details+" revision"), "", tidied(p.object))
-	shown = slices.SortedStableFunc(slices.Values(shown), func(a, b member) int { return rank(a) - rank(b) })
+	shown := p.hideDetails(strings.Fields(p.view.details+" revision"), "", merged(p.object))
+	shown = sortedBy(shown, func(m member) int { return rankAmong(first, m.name) })
 	var facts object
 	for _, m := range shown {
 		items, isList := m.value.([]any)
@@ -145,14 +142,14 @@ func (p *page) firstRows(rows []object) []object {
 	if p.Full || p.AllRows || len(rows) <= most+spareRows {
 		return rows
 	}
-	p.heldRows += len(rows) - most
+	p.hiddenRows += len(rows) - most
 	return rows[:most]
 }
 
 func (p *page) rows(list string, rows []object) []string {
 	width, details := p.Width-len(gutter), strings.Fields(p.view.details)
 	for i := range rows {
-		rows[i] = p.holdBack(details, list, tidied(rows[i]))
+		rows[i] = p.hideDetails(details, list, merged(rows[i]))
 	}
 	if sentence := p.view.sentences[list]; sentence != nil {
 		return records(rows, sentence, width)
@@ -162,7 +159,7 @@ func (p *page) rows(list string, rows []object) []string {
 			break
 		}
 		for i := range rows {
-			rows[i] = p.holdBack([]string{spare}, list, rows[i])
+			rows[i] = p.hideDetails([]string{spare}, list, rows[i])
 		}
 	}
 	return table(rows, width)
@@ -179,23 +176,23 @@ func (p *page) section(title string, lines []string, left int) []string {
 	return append(wrap(title, p.Width), indented(lines, p.Width)...)
 }
 
-// holdBack drops the members that are among the details, unless their value is one that should stand out.
+// hideDetails drops the members that are among the details, unless their value is one that should stand out.
 // List names the list that they are in, if any.
-func (p *page) holdBack(details []string, list string, o object) object {
+func (p *page) hideDetails(details []string, list string, o object) object {
 	if p.Full {
 		return o
 	}
 	return slices.DeleteFunc(slices.Clone(o), func(m member) bool {
 		isDetail := slices.Contains(details, around("", list, ".")+m.name) ||
 			list != "" && slices.Contains(details, "*."+m.name)
-		if !isDetail || signals[m.name+" "+inline(m.value)] != "" {
+		if !isDetail || highlights[m.name+" "+inline(m.value)] != "" {
 			return false
 		}
 		if list == "" {
-			p.omitted.take(m.name)
+			p.omitted.drop(m.name)
 		}
-		if !slices.Contains(p.heldFields, m.name) {
-			p.heldFields = append(p.heldFields, m.name)
+		if !slices.Contains(p.hiddenFields, m.name) {
+			p.hiddenFields = append(p.hiddenFields, m.name)
 		}
 		return true
 	})
@@ -207,7 +204,7 @@ func (p *page) looseEnds() []string {
 	if rows == nil {
 		return nil
 	}
-	p.take("loose_ends")
+	p.drop("loose_ends")
 	left := max(numberOf(p.omitted.take("loose_ends")), numberOf(p.take("loose_ends_total"))-len(rows))
 	title := paint(doubt, "Loose ends: dependencies that could not be placed")
 	return p.section(title, records(rows, looseEnd, p.Width-len(gutter)), left)
@@ -224,26 +221,22 @@ func (p *page) doubtLines() (lines []string) {
 		p.doubts = append(p.doubts, fmt.Sprintf("The answer leaves out %s of its %s.", inline(m.value), label(m.name)))
 	}
 	for _, sentence := range p.doubts {
-		lines = append(lines, hanging(paint(doubt, "! "), wrap(paint(doubt, sentence), p.Width-2))...)
+		lines = append(lines, hangingIndent(paint(doubt, "! "), wrap(paint(doubt, sentence), p.Width-2))...)
 	}
 	return lines
 }
 
 // footer says what the result rests on, and which flags show the rest.
 func (p *page) footer(basis, offset, part string, isCut bool) (lines []string) {
-	var sentences []string
-	add := func(applies bool, sentence string) {
-		if applies {
-			sentences = append(sentences, sentence)
-		}
-	}
-	add(basis != "", "Based on "+basis+".")
-	add(p.heldRows+len(p.heldFields) > 0, "Add --full for "+p.held()+".")
-	add(isCut && p.Limit < p.MostRows, fmt.Sprintf("Add --limit %d for a longer answer.", p.MostRows))
-	// The next page starts after the rows that are held back, so it is no way to go on from here.
-	add(offset != "" && p.heldRows == 0, "Add --offset "+offset+" for the next page.")
-	add(part != "", "Add --part "+part+" for the next part.")
-	add(p.view.hint != "", p.view.hint)
+	sentences := sets.Without([]string{
+		around("Based on ", basis, "."),
+		when(p.hiddenRows+len(p.hiddenFields) > 0, "Add --full for "+p.describeHidden()+"."),
+		when(isCut && p.Limit < p.MostRows, fmt.Sprintf("Add --limit %d for a longer answer.", p.MostRows)),
+		// The next page starts after the rows that are held back, so it is no way to go on from here.
+		when(offset != "" && p.hiddenRows == 0, "Add --offset "+offset+" for the next page."),
+		around("Add --part ", part, " for the next part."),
+		p.view.hint,
+	}, []string{""})
 	if together := strings.Join(sentences, " "); together != "" && widthOf(together) <= p.Width {
 		sentences = []string{together}
 	}
@@ -253,15 +246,15 @@ func (p *page) footer(basis, offset, part string, isCut bool) (lines []string) {
 	return lines
 }
 
-// held names what only --full shows.
-func (p *page) held() string {
+// describeHidden names what only --full shows.
+func (p *page) describeHidden() string {
 	const named = 2
-	rows := when(p.heldRows > 0, words.Counted(p.heldRows, "more row", "more rows"))
-	names := slices.DeleteFunc(slices.Clone(p.heldFields), func(name string) bool { return name == "revision" })
+	rows := ifAny(p.hiddenRows, "more row", "more rows")
+	names := sets.Without(p.hiddenFields, []string{"revision"})
 	if len(names) == 0 {
-		return series([]string{rows, when(len(p.heldFields) > 0, "the revision")})
+		return series(rows, when(len(p.hiddenFields) > 0, "the revision"))
 	}
 	names = names[:min(len(names), named)]
-	such := strings.Join(names, ", ") + when(len(p.heldFields) > len(names), ", …")
-	return series([]string{rows, words.Counted(len(p.heldFields), "more field", "more fields") + " (" + such + ")"})
+	such := strings.Join(names, ", ") + when(len(p.hiddenFields) > len(names), ", …")
+	return series(rows, words.Counted(len(p.hiddenFields), "more field", "more fields")+" ("+such+")")
 }

@@ -145,9 +145,9 @@ Drift cannot be told, as no service graph is loaded.
 			t.Errorf("%s (-want +got):\n%s", test.about, diff)
 		}
 	}
-	for _, broken := range []string{`{"cut": [`, `[]`} {
-		if _, err := Text([]byte(broken), named("x", 80)); err == nil {
-			t.Errorf("%s was laid out", broken)
+	for _, breakWide := range []string{`{"cut": [`, `[]`} {
+		if _, err := Text([]byte(breakWide), named("x", 80)); err == nil {
+			t.Errorf("%s was laid out", breakWide)
 		}
 	}
 }

@@ -4,15 +4,16 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/catalog-context-graph/ccg/internal/sets"
 	"github.com/catalog-context-graph/ccg/internal/words"
 )
 
 // A lead is the conclusion that opens a result. This file has the helpers for its sentences.
 
-// need takes a field that the lead cannot do without. The path may be "field.member".
-func (p *page) need(path string) any {
+// require takes a field that the lead cannot do without. The path may be "field.member".
+func (p *page) require(path string) any {
 	value, found := p.takePath(path)
-	p.missesField = p.missesField || !found
+	p.lacksField = p.lacksField || !found
 	return value
 }
 
@@ -30,7 +31,7 @@ func (p *page) takePath(path string) (value any, found bool) {
 	value = nested.take(inner)
 	p.set(name, nested)
 	if len(nested) == 0 {
-		p.take(name)
+		p.drop(name)
 	}
 	return value, true
 }
@@ -50,7 +51,12 @@ func (p *page) flatten(name string) {
 }
 
 func (p *page) count(path string) int {
-	return numberOf(p.need(path))
+	return numberOf(p.require(path))
+}
+
+// counted takes a number, and gives it its noun.
+func (p *page) counted(path, one, many string) string {
+	return counted(p.count(path), one, many)
 }
 
 // optional takes a number that is left out when it is 0.
@@ -60,11 +66,11 @@ func (p *page) optional(path string) int {
 }
 
 func (p *page) name(path string) string {
-	return paint(strong, inline(p.need(path)))
+	return paint(strong, inline(p.require(path)))
 }
 
 func (p *page) quoted(path string) string {
-	return `"` + inline(p.need(path)) + `"`
+	return `"` + inline(p.require(path)) + `"`
 }
 
 // column returns a member of each row of a list, and leaves the list to be shown.
@@ -90,9 +96,14 @@ func counted(count int, one, many string) string {
 	return words.Counted(count, one, many)
 }
 
+// ifAny is words.Counted with nothing for 0.
+func ifAny(count int, one, many string) string {
+	return when(count > 0, words.Counted(count, one, many))
+}
+
 // series joins items as a sentence does, without the empty ones.
-func series(items []string) string {
-	items = slices.DeleteFunc(slices.Clone(items), func(item string) bool { return item == "" })
+func series(items ...string) string {
+	items = sets.Without(items, []string{""})
 	if last := len(items) - 1; last > 0 {
 		return strings.Join(items[:last], ", ") + " and " + items[last]
 	}
@@ -104,7 +115,7 @@ func some(items []string, total int) string {
 	if total > min(len(items), words.InSentence) {
 		return words.SomeOf(items, total)
 	}
-	return series(items)
+	return series(items...)
 }
 
 // when returns the text if the condition holds.

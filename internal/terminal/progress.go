@@ -10,8 +10,8 @@ import (
 	"github.com/catalog-context-graph/ccg/internal/render"
 )
 
-// Work shows progress once it has taken patience, and again at each tick.
-const patience, tick = time.Second, 200 * time.Millisecond
+// Progress is first shown after showAfter, and redrawn at each tick.
+const showAfter, tick = time.Second, 200 * time.Millisecond
 
 // Progress keeps one line of a terminal saying what is being done. It needs no escape sequence.
 type Progress struct {
@@ -33,7 +33,7 @@ func (p *Progress) Step(format string, values ...any) {
 	defer p.mutex.Unlock()
 	p.step = render.Printable(fmt.Sprintf(format, values...))
 	if p.timer == nil && p.To != nil {
-		p.began, p.timer = time.Now(), time.AfterFunc(patience, p.draw)
+		p.began, p.timer = time.Now(), time.AfterFunc(showAfter, p.draw)
 	}
 }
 

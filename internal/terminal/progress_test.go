@@ -24,7 +24,7 @@ func TestProgress(t *testing.T) {
 			screen.Reset()
 		}
 		progress.Step("a long step")
-		after(patience-time.Millisecond, "")
+		after(showAfter-time.Millisecond, "")
 		after(time.Millisecond, "\rccg: a long step (1")
 		progress.Step("\x1b")
 		after(tick, "\rccg: \\x1b (1 s)    ")

@@ -37,3 +37,11 @@ func ScreenOf(file *os.File) Screen {
 	screen.Width = max(screen.Width, leastWidth)
 	return screen
 }
+
+// withItsColours removes the styles from a text, unless the screen shows colours.
+func (s Screen) withItsColours(text string) string {
+	if s.Colour {
+		return text
+	}
+	return unpainted(text)
+}

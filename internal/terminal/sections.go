@@ -33,12 +33,8 @@ func Sections(screen Screen, sections ...Section) string {
 			}
 			wrapped := wrap(item, screen.Width-2*len(gutter))
 			lines = append(lines, indented(wrapped[:1], screen.Width)...)
-			lines = append(lines, indented(hanging(gutter, wrapped[1:]), screen.Width)...)
+			lines = append(lines, indented(hangingIndent(gutter, wrapped[1:]), screen.Width)...)
 		}
 	}
-	text := strings.Join(append(lines, ""), "\n")
-	if !screen.Colour {
-		text = unpainted(text)
-	}
-	return text
+	return screen.withItsColours(strings.Join(append(lines, ""), "\n"))
 }

@@ -18,11 +18,12 @@ const (
 	reset        = "\x1b[m"
 )
 
-// glue is a space at which no line ends. Like a style, it cannot come from a result, whose controls are escaped.
-const glue = "\x1f"
+// noBreak is a non-breaking space. Like a style, it cannot come from a result, whose controls are escaped.
+const noBreak = "\x1f"
 
-// signals are the values that stand out, by their field's name. The word is always there, with or without its colour.
-var signals = map[string]style{
+// highlights are the values that stand out, by their field's name. The word is always there, with or
+// without its colour.
+var highlights = map[string]style{
 	"impact down": alarm, "impact degraded": doubt, "impact delayed": doubt, "action page": alarm,
 	"class breaking": alarm, "class suspicious": doubt, "severity error": alarm, "severity warning": doubt,
 	"compatible no": alarm, "compatible unknown": doubt, "compatible yes": calm, "level high": alarm,
@@ -41,8 +42,8 @@ func paint(with style, text string) string {
 	return strings.Join(words, " ")
 }
 
-func signalled(name, value string) string {
-	if with, isSignal := signals[name+" "+value]; isSignal {
+func highlighted(name, value string) string {
+	if with, isHighlighted := highlights[name+" "+value]; isHighlighted {
 		return paint(with, value)
 	}
 	return value
@@ -55,13 +56,13 @@ func unpainted(text string) string {
 	return text
 }
 
-func glued(text string) string {
-	return strings.ReplaceAll(text, " ", glue)
+func unbreakable(text string) string {
+	return strings.ReplaceAll(text, " ", noBreak)
 }
 
 var measure = displaywidth.Options{ControlSequences: true}
 
 // widthOf counts the columns that a text takes.
 func widthOf(text string) int {
-	return measure.String(text) + strings.Count(text, glue)
+	return measure.String(text) + strings.Count(text, noBreak)
 }

@@ -5,11 +5,11 @@ import (
 	"strings"
 )
 
-// readable is the least width into which a sentence is wrapped.
-const readable = 28
+// leastWrapWidth is the least width into which a sentence is wrapped.
+const leastWrapWidth = 28
 
-// leading are the columns that come first, and the last to leave the table.
-var leading = []string{"action", "ref", "impact"}
+// leadingColumns are the columns that come first, and the last to leave the table.
+var leadingColumns = []string{"action", "ref", "impact"}
 
 type column struct {
 	name string
@@ -21,7 +21,7 @@ type column struct {
 func table(rows []object, width int) []string {
 	rows = slices.Clone(rows)
 	for i := range rows {
-		rows[i] = tidied(rows[i])
+		rows[i] = merged(rows[i])
 	}
 	rows = asTree(rows, width*2/3)
 	columns := fitted(columnsOf(rows), width)
@@ -34,13 +34,13 @@ func table(rows []object, width int) []string {
 		cells := make([][]string, len(columns))
 		for i, c := range columns {
 			if row.has(c.name) {
-				cells[i] = wrap(signalled(c.name, inline(row.take(c.name))), c.width)
+				cells[i] = wrap(highlighted(c.name, inline(row.take(c.name))), c.width)
 			}
 		}
 		lines = append(lines, sideBySide(cells, columns)...)
 		guide := ""
 		if at+1 < len(rows) {
-			guide = guideTo(rows[at+1])
+			guide = treeLinesTo(rows[at+1])
 		}
 		room := width - widthOf(guide)
 		for _, line := range indented(fields(labelled(row), room-len(gutter)), room) {
@@ -94,11 +94,11 @@ func columnsOf(rows []object) (columns []column) {
 			}
 			c, text := &columns[at], inline(cell.value)
 			c.width = max(c.width, widthOf(text))
-			c.least = max(c.least, min(widthOf(text), readable), widest(slices.DeleteFunc(pieces(text), isUnspaced)))
+			c.least = max(c.least, min(widthOf(text), leastWrapWidth),
+				widest(slices.DeleteFunc(unbreakablePieces(text), isUnspaced)))
 		}
 	}
-	rank := func(c column) int { return slices.Index(append(slices.Clip(leading), c.name), c.name) }
-	slices.SortStableFunc(columns, func(a, b column) int { return rank(a) - rank(b) })
+	columns = sortedBy(columns, func(c column) int { return rankAmong(leadingColumns, c.name) })
 	return slices.DeleteFunc(columns, func(c column) bool { return slices.Contains(nested, c.name) })
 }
 
@@ -113,7 +113,7 @@ func fitted(columns []column, width int) []column {
 	for len(columns) > 1 && (spare < 0 || slices.ContainsFunc(columns[1:], cramped)) {
 		at := len(columns) - 1
 		for i := at; i > 0; i-- {
-			if columns[i].width > columns[at].width && !slices.Contains(leading, columns[i].name) {
+			if columns[i].width > columns[at].width && !slices.Contains(leadingColumns, columns[i].name) {
 				at = i
 			}
 		}

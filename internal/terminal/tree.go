@@ -17,9 +17,9 @@ func asTree(rows []object, width int) (ordered []object) {
 	}
 	var grow func(row object, branch, below string)
 	grow = func(row object, branch, below string) {
-		row.take("via")
+		row.drop("via")
 		ref := inline(row.take("ref"))
-		ordered = append(ordered, append(object{{"ref", glued(branch) + ref}}, row...))
+		ordered = append(ordered, append(object{{"ref", unbreakable(branch) + ref}}, row...))
 		for i, child := range children[ref] {
 			if i < len(children[ref])-1 {
 				grow(child, below+"├─ ", below+"│  ")
@@ -42,10 +42,10 @@ func asTree(rows []object, width int) (ordered []object) {
 	return ordered
 }
 
-// guideTo continues the lines of a tree down to a row.
-func guideTo(row object) string {
+// treeLinesTo continues the lines of a tree down to a row.
+func treeLinesTo(row object) string {
 	ref := row.text("ref")
-	if end := strings.Index(ref, "─"+glue); end >= 0 {
+	if end := strings.Index(ref, "─"+noBreak); end >= 0 {
 		return strings.NewReplacer("├", "│", "└", "│").Replace(ref[:end])
 	}
 	return ""

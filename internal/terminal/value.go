@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/internal/render"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
 // object is a JSON object that keeps its order.
@@ -44,16 +45,24 @@ func (o object) text(name string) string {
 // take removes a member, and leaves copies of the object as they are.
 func (o *object) take(name string) any {
 	value := o.get(name)
-	*o = slices.DeleteFunc(slices.Clone(*o), func(m member) bool { return m.name == name })
+	o.drop(name)
 	return value
+}
+
+func (o *object) drop(names ...string) {
+	*o = sets.Filter(*o, func(m member) bool { return !slices.Contains(names, m.name) })
 }
 
 // takeText takes a member to put it into a sentence, and returns "" if there is none.
 func (o *object) takeText(name string) string {
 	if value := o.take(name); value != nil {
-		return signalled(name, inline(value))
+		return highlighted(name, inline(value))
 	}
 	return ""
+}
+
+func (o *object) takeStrong(name string) string {
+	return paint(strong, o.takeText(name))
 }
 
 // textsOf returns each item of a list on one line.
@@ -157,8 +166,8 @@ func decodeField(decoder *json.Decoder, name string) (any, error) {
 	}
 }
 
-// tidied joins the members that people read as one: a list and the count of its rest, a file and its line.
-func tidied(o object) object {
+// merged joins the members that people read as one: a list and the count of its rest, a file and its line.
+func merged(o object) object {
 	for _, m := range o {
 		items, isList := m.value.([]any)
 		origin, _ := m.value.(object)
@@ -169,12 +178,12 @@ func tidied(o object) object {
 		case m.name == "file" && numberOf(o.get("line")) > 0:
 			joined = inline(m.value) + ":" + inline(o.take("line"))
 		case m.name == "impact" && o.get("by_default") == true:
-			o.take("by_default")
-			joined = signalled(m.name, inline(m.value)) + glue + "(assumed)"
+			o.drop("by_default")
+			joined = highlighted(m.name, inline(m.value)) + noBreak + "(assumed)"
 		case m.name == "origin" && origin.has("file"):
 			// The source matters only if it was named.
-			if origin = tidied(origin); origin.get("source") == "default" {
-				origin.take("source")
+			if origin = merged(origin); origin.get("source") == "default" {
+				origin.drop("source")
 			}
 			if joined = inline(origin.take("file")); len(origin) > 0 {
 				joined = fmt.Sprintf("%s (%s)", joined, inline(origin))
@@ -199,7 +208,7 @@ func inline(value any) string {
 	case bool:
 		return map[bool]string{true: "yes", false: "no"}[value]
 	case rest:
-		return glued(paint(doubt, fmt.Sprintf("and %d more", value)))
+		return unbreakable(paint(doubt, fmt.Sprintf("and %d more", value)))
 	case code:
 		return strings.Join(value, " ")
 	case prose:
@@ -209,8 +218,8 @@ func inline(value any) string {
 			parts = append(parts, inline(item))
 		}
 	case object:
-		for _, m := range tidied(value) {
-			parts = append(parts, m.name+glue+signalled(m.name, inline(m.value)))
+		for _, m := range merged(value) {
+			parts = append(parts, m.name+noBreak+highlighted(m.name, inline(m.value)))
 		}
 	default:
 		return fmt.Sprint(value)

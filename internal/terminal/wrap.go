@@ -9,9 +9,10 @@ import (
 // gutter stands between columns, and before what belongs to the line above.
 const gutter = "  "
 
-// pieces splits a text where a line may end. That is at spaces only, as a break at a hyphen would spoil a reference
-// or a URL for copying, and not inside "ccg lint", "--flag value", "GET /path" or "prefix/annotation: value".
-func pieces(text string) (all []string) {
+// unbreakablePieces splits a text where a line may end. That is at spaces only, as a break at a hyphen would
+// spoil a reference or a URL for copying, and not inside "ccg lint", "--flag value", "GET /path" or
+// "prefix/annotation: value".
+func unbreakablePieces(text string) (all []string) {
 	holds := false
 	for word := range strings.SplitSeq(text, " ") {
 		bare := unpainted(word)
@@ -33,7 +34,7 @@ func wrap(text string, width int) (lines []string) {
 		return []string{text}
 	}
 	used := 0
-	for _, piece := range pieces(text) {
+	for _, piece := range unbreakablePieces(text) {
 		switch size := widthOf(piece); {
 		case len(lines) > 0 && used+1+size <= width:
 			lines[len(lines)-1] += " " + piece
@@ -42,8 +43,8 @@ func wrap(text string, width int) (lines []string) {
 		case size <= width:
 			lines = append(lines, piece)
 		default:
-			for word := range strings.FieldsSeq(strings.ReplaceAll(piece, glue, " ")) {
-				lines = append(lines, broken(word, width)...)
+			for word := range strings.FieldsSeq(strings.ReplaceAll(piece, noBreak, " ")) {
+				lines = append(lines, breakWide(word, width)...)
 			}
 		}
 		used = widest(lines[max(len(lines)-1, 0):])
@@ -51,8 +52,8 @@ func wrap(text string, width int) (lines []string) {
 	return lines
 }
 
-// broken cuts a word of wide characters into lines, and leaves any other as it is.
-func broken(word string, width int) []string {
+// breakWide cuts a word of wide characters into lines, and leaves any other as it is.
+func breakWide(word string, width int) []string {
 	if !isUnspaced(word) {
 		return []string{word}
 	}
@@ -83,8 +84,8 @@ func padded(text string, width int) string {
 	return text + strings.Repeat(" ", max(width-widthOf(text), 0))
 }
 
-// hanging puts a prefix before the first line, and as many spaces before the others.
-func hanging(prefix string, lines []string) (all []string) {
+// hangingIndent puts a prefix before the first line, and as many spaces before the others.
+func hangingIndent(prefix string, lines []string) (all []string) {
 	for _, line := range lines {
 		all, prefix = append(all, prefix+line), padded("", widthOf(prefix))
 	}

@@ -2,7 +2,9 @@
 package textfile
 
 import (
+	"fmt"
 	"io"
+	"os"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -22,4 +24,18 @@ func Decode[T ~string | ~[]byte](raw T) T {
 
 func decoder() transform.Transformer {
 	return unicode.BOMOverride(transform.Nop)
+}
+
+// ReadFile returns a file's text, decoded as by NewReader. It refuses one of more bytes than the limit.
+func ReadFile(path string, limit int) (string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	text, err := io.ReadAll(io.LimitReader(NewReader(file), int64(limit)+1))
+	if len(text) > limit {
+		return "", fmt.Errorf("%s: it is larger than the limit of %d MiB", path, limit>>20)
+	}
+	return string(text), err
 }

@@ -36,7 +36,8 @@ func (c confirmation) check(code string, now time.Time) error {
 	seconds, _ := strconv.ParseInt(written, 36, 64) // A wrong number fails the signature.
 	switch expires := time.Unix(seconds, 0); {
 	case !hmac.Equal([]byte(code), []byte(c.code(expires))):
-		return refusal("the confirmation code does not fit: it is for another caller or change, or the graph has changed since the preview" + again)
+		return refusal("the confirmation code does not fit: it is for another caller or change, " +
+			"or the graph has changed since the preview" + again)
 	case now.After(expires):
 		return refusal("the confirmation code has expired" + again)
 	default:

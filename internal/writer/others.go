@@ -11,12 +11,14 @@ import (
 	"github.com/catalog-context-graph/ccg/internal/resolve"
 )
 
-// The resolver makes a writer lose to what a pipeline defines. The checks here
-// protect the rest: other writers, and entities that are known but not defined.
+// The resolver prefers a pipeline's definition to a writer's. The checks here protect
+// the rest: other writers, and entities that are known but not defined.
 
-// checkRivals keeps each entity in one writer's source, so that none shadows
+// checkOtherWriters keeps each entity in one writer's source, so that none shadows
 // another. It returns the given entities that a pipeline defines too.
-func checkRivals(ctx context.Context, editor *push.Editor, given resolve.Input) (shadowed []graph.Ref, err error) {
+func checkOtherWriters(
+	ctx context.Context, editor *push.Editor, given resolve.Input,
+) (shadowed []graph.Ref, err error) {
 	origins := map[graph.Ref]graph.Origin{}
 	for _, record := range given.Records {
 		origins[record.Definition.Entity.Ref] = record.Definition.Entity.Origin
@@ -30,9 +32,10 @@ func checkRivals(ctx context.Context, editor *push.Editor, given resolve.Input) 
 		if !graph.IsWritersSource(node.Claimed.Origin.Source) {
 			shadowed = append(shadowed, node.Ref)
 		}
-		for _, rival := range append(node.Shadowed, node.Claimed.Origin) {
-			if graph.IsWritersSource(rival.Source) && rival.Source != given.Source.Name {
-				faults = append(faults, fmt.Sprintf("%s: %s is defined in the source %s, and can be changed only there", origins[node.Ref], node.Ref, rival.Source))
+		for _, other := range append(node.Shadowed, node.Claimed.Origin) {
+			if graph.IsWritersSource(other.Source) && other.Source != given.Source.Name {
+				faults = append(faults, fmt.Sprintf("%s: %s is defined in the source %s, and can be changed only there",
+					origins[node.Ref], node.Ref, other.Source))
 			}
 		}
 	}
@@ -61,8 +64,9 @@ func checkNames(delta *resolve.Delta, held []*resolve.Record) error {
 	for _, diff := range delta.Names {
 		for _, ref := range resolve.LostTargets(diff) {
 			if name := diff.Before; !own[ref] && name.Uses > ownUses[name.NameID] {
-				faults = append(faults, fmt.Sprintf("another source's name %q stands for %s, and this would take it away: "+
-					"change the name, reference, service name or Kubernetes annotation that matches it", name.Text, ref))
+				const text = "another source's name %q stands for %s, and this would take it away: " +
+					"change the name, reference, service name or Kubernetes annotation that matches it"
+				faults = append(faults, fmt.Sprintf(text, name.Text, ref))
 			}
 		}
 	}

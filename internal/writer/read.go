@@ -27,7 +27,8 @@ func (w Writer) read(ctx context.Context, request tools.Write) (resolve.Input, e
 		return resolve.Input{}, tools.TextError{Faults: len(faults), Cause: refusal(faults...)}
 	}
 	if len(claims.Definitions) == 0 {
-		return resolve.Input{}, refusal("the text holds no entity and no incident; to remove a source, use delete_source")
+		return resolve.Input{},
+			refusal("the text holds no entity and no incident; to remove a source, use delete_source")
 	}
 	return resolve.NewUncutInput(graph.Source{Name: request.Source}, claims), nil
 }
@@ -42,17 +43,22 @@ func moveToSubjects(definitions []*graph.Definition) (faults []string) {
 	}
 	for _, definition := range definitions {
 		for _, reference := range slices.Clone(definition.References) {
-			turned := graph.Reference{Relation: reference.Relation, Inverse: !reference.Inverse, Target: definition.Entity.Ref, Line: reference.Line}
-			isTurned := func(other graph.Reference) bool {
-				return other.Relation == turned.Relation && other.Inverse == turned.Inverse && other.Target == turned.Target
+			reversed := graph.Reference{
+				Relation: reference.Relation, Inverse: !reference.Inverse, Target: definition.Entity.Ref,
+				Line: reference.Line,
+			}
+			isReversed := func(other graph.Reference) bool {
+				return other.Relation == reversed.Relation && other.Inverse == reversed.Inverse &&
+					other.Target == reversed.Target
 			}
 			switch subject := byRef[reference.Target]; {
 			case !isAboutTarget(reference):
 			case subject == nil:
-				faults = append(faults, fmt.Sprintf("%s:%d: this would give %s %s, and the text does not define it: a writer states facts only about its own entities",
+				faults = append(faults, fmt.Sprintf("%s:%d: this would give %s %s, and the text does not define it: "+
+					"a writer states facts only about its own entities",
 					definition.Entity.Origin.File, reference.Line, reference.Target, gains[reference.Relation]))
-			case !slices.ContainsFunc(subject.References, isTurned):
-				subject.References = append(subject.References, turned)
+			case !slices.ContainsFunc(subject.References, isReversed):
+				subject.References = append(subject.References, reversed)
 			}
 		}
 		definition.References = slices.DeleteFunc(definition.References, isAboutTarget)
@@ -60,10 +66,14 @@ func moveToSubjects(definitions []*graph.Definition) (faults []string) {
 	return faults
 }
 
-// isAboutTarget takes an edge as a fact about its start, but membership as the group's.
+// isAboutTarget reports whether a reference states a fact about its target. An edge is a fact about its start, except
+// that membership is one about the group.
 func isAboutTarget(reference graph.Reference) bool {
 	return reference.Inverse != (reference.Relation == graph.MemberOf)
 }
 
-// gains has each relation that catalog YAML can state from the other end.
-var gains = map[graph.Relation]string{graph.DependsOn: "a dependency", graph.ChildOf: "a parent", graph.MemberOf: "a member", graph.PartOf: "a whole to be part of"}
+// gains says what the target gets from each relation that catalog YAML can state from the other end.
+var gains = map[graph.Relation]string{
+	graph.DependsOn: "a dependency", graph.ChildOf: "a parent", graph.MemberOf: "a member",
+	graph.PartOf: "a whole to be part of",
+}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/internal/resolve"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
 // removalsIn lists what a change takes from the source or the graph. What the
@@ -45,16 +46,14 @@ func removalsIn(delta *resolve.Delta) (removals []string) {
 			}
 		}
 	}
-	slices.Sort(removals)
-	return slices.Compact(removals)
+	return sets.Sorted(removals)
 }
 
 // fieldsLost names the fields that go, or that lose a key or an item.
 func fieldsLost(before, after graph.Entity) (names []string) {
 	kept := fieldsOf(after)
 	for name, value := range fieldsOf(before) {
-		parts, keptParts := partsOf(value), partsOf(kept[name])
-		if maps.DeleteFunc(parts, func(part string, _ bool) bool { return keptParts[part] }); len(parts) > 0 {
+		if len(sets.Without(partsOf(value), partsOf(kept[name]))) > 0 {
 			names = append(names, name)
 		}
 	}
@@ -70,20 +69,17 @@ func fieldsOf(entity graph.Entity) (fields map[string]any) {
 }
 
 // partsOf returns a map's keys or a list's items, and one part for any other value.
-func partsOf(value any) map[string]bool {
-	parts := map[string]bool{}
+func partsOf(value any) (parts []string) {
 	switch value := value.(type) {
 	case nil:
 	case map[string]any:
-		for key := range value {
-			parts[key] = true
-		}
+		parts = slices.Collect(maps.Keys(value))
 	case []any:
 		for _, item := range value {
-			parts[fmt.Sprint(item)] = true
+			parts = append(parts, fmt.Sprint(item))
 		}
 	default:
-		parts[""] = true
+		parts = []string{""}
 	}
 	return parts
 }

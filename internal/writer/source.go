@@ -32,9 +32,10 @@ func sourceOf(caller, name string) (string, error) {
 	prefix := prefixOf(caller)
 	switch short := strings.TrimPrefix(name, prefix); {
 	case graph.IsWritersSource(short):
-		return "", refusal(fmt.Sprintf("the source %.100q is not yours: yours begin with %s", name, prefix))
+		return "", refusef("the source %.100q is not yours: yours begin with %s", name, prefix)
 	case !shortName.MatchString(short):
-		return "", refusal(fmt.Sprintf("%.100q is not a name for a source: use up to 63 letters, digits and _./- as in drafts", name))
+		return "", refusef("%.100q is not a name for a source: use up to 63 letters, digits and _./- as in drafts",
+			name)
 	default:
 		return prefix + short, nil
 	}
@@ -58,12 +59,14 @@ func checkSource(next resolve.Input, own []string) error {
 	}
 	switch exists := slices.Contains(own, name); {
 	case !exists && len(next.Records) == 0:
-		return refusal(fmt.Sprintf("you have no source %s, and can delete only your own: [%s]", name, strings.Join(own, ", ")))
+		return refusef("you have no source %s, and can delete only your own: [%s]", name, strings.Join(own, ", "))
 	case !exists && len(own) >= mostSources:
-		return refusal(fmt.Sprintf("a writer has at most %d sources; use or delete one of yours: %s", mostSources, strings.Join(own, ", ")))
+		return refusef("a writer has at most %d sources; use or delete one of yours: %s",
+			mostSources, strings.Join(own, ", "))
 	case next.Source.Entities > mostEntities || next.Source.Relations > mostRelations || size > mostBytes:
-		return refusal(fmt.Sprintf("source %s would hold %d entities, %d relations and %d bytes, and the most is %d, %d and %d; a larger catalog belongs in a pipeline's ccg neo4j-push",
-			name, next.Source.Entities, next.Source.Relations, size, mostEntities, mostRelations, mostBytes))
+		return refusef("source %s would hold %d entities, %d relations and %d bytes, and the most is %d, %d and %d; "+
+			"a larger catalog belongs in a pipeline's ccg neo4j-push",
+			name, next.Source.Entities, next.Source.Relations, size, mostEntities, mostRelations, mostBytes)
 	default:
 		return nil
 	}

@@ -36,7 +36,8 @@ func (w Writer) Write(ctx context.Context, request tools.Write) (written tools.W
 			return written, err
 		}
 	}
-	err = w.Store.Edit(ctx, request.Source, push.Turn{Patience: request.Patience}, func(ctx context.Context, editor *push.Editor) (err error) {
+	turn := push.Turn{Patience: request.Patience}
+	err = w.Store.Edit(ctx, request.Source, turn, func(ctx context.Context, editor *push.Editor) (err error) {
 		written, err = edit(ctx, editor, request, given)
 		return err
 	})
@@ -59,7 +60,7 @@ func edit(ctx context.Context, editor *push.Editor, request tools.Write, given r
 	if err := checkSource(next, ownSources(request.Caller, editor.Sources)); err != nil {
 		return tools.Written{}, err
 	}
-	shadowed, err := checkRivals(ctx, editor, given)
+	shadowed, err := checkOtherWriters(ctx, editor, given)
 	if err != nil {
 		return tools.Written{}, err
 	}
@@ -73,15 +74,21 @@ func edit(ctx context.Context, editor *push.Editor, request tools.Write, given r
 		}
 	}
 
-	written := tools.Written{Source: request.Source, Removals: removalsIn(delta), Shadowed: shadowed, Unread: asyncAPIs(given.Records)}
+	written := tools.Written{
+		Source: request.Source, Removals: removalsIn(delta), Shadowed: shadowed, Unread: asyncAPIs(given.Records),
+	}
 	if len(written.Removals) > 0 && request.Confirmation == "" {
 		written.Expires = editor.Now.Add(tools.ConfirmationLife).Truncate(time.Second)
 		written.Confirmation = change.code(written.Expires)
 	} else if result, err = editor.Push(ctx, next); err != nil {
-		return tools.Written{}, fmt.Errorf("the change may or may not have been written; the same call, without a confirmation code, is safe to repeat: %w", err)
+		return tools.Written{}, fmt.Errorf("the change may or may not have been written; the same call, "+
+			"without a confirmation code, is safe to repeat: %w", err)
 	}
-	written.Revision, written.Entities, written.Relations = result.Revision, tools.Tally(result.Entities), tools.Tally(result.Relations)
-	written.Findings = graph.Rows[graph.Finding]{Rows: slices.Concat(given.Findings, result.Findings.Rows), Total: len(given.Findings) + result.Findings.Total}
+	written.Revision = result.Revision
+	written.Entities, written.Relations = tools.Tally(result.Entities), tools.Tally(result.Relations)
+	written.Findings = graph.Rows[graph.Finding]{
+		Rows: slices.Concat(given.Findings, result.Findings.Rows), Total: len(given.Findings) + result.Findings.Total,
+	}
 	return written, nil
 }
 
@@ -108,4 +115,8 @@ func refusal(causes ...string) error {
 		return nil
 	}
 	return errors.New("nothing was written: " + words.Lines(causes, most))
+}
+
+func refusef(format string, values ...any) error {
+	return refusal(fmt.Sprintf(format, values...))
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
 // Catalog is a whole graph. Callers do not modify it.
@@ -46,8 +47,7 @@ func New(entities []graph.Entity, edges []graph.Edge) *Catalog {
 	}
 	for _, links := range []Links{c.Breaks, c.Needs, c.Owners, c.Parents, c.Parts} {
 		for ref, next := range links {
-			slices.Sort(next)
-			links[ref] = slices.Compact(next)
+			links[ref] = sets.Sorted(next)
 		}
 	}
 	return c
@@ -55,17 +55,20 @@ func New(entities []graph.Entity, edges []graph.Edge) *Catalog {
 
 // link states again which way a failure travels, as graph.Direction is under test.
 func (c *Catalog) link(edge graph.Edge) {
+	need := func(dependent, needed graph.Ref) {
+		c.Needs[dependent], c.Breaks[needed] = append(c.Needs[dependent], needed), append(c.Breaks[needed], dependent)
+	}
 	switch from, to := edge.From, edge.To; edge.Relation {
 	case graph.DependsOn, graph.ConsumesAPI, graph.Calls:
-		c.Needs[from], c.Breaks[to] = append(c.Needs[from], to), append(c.Breaks[to], from)
+		need(from, to)
 	case graph.ProvidesAPI:
-		c.Needs[to], c.Breaks[from] = append(c.Needs[to], from), append(c.Breaks[from], to)
+		need(to, from)
 	case graph.Sends, graph.Receives:
 		// The one who waits is an event's receiver, and a command's or a query's sender.
 		if (edge.Relation == graph.Sends) == to.IsEvent() {
 			from, to = to, from
 		}
-		c.Needs[from], c.Breaks[to] = append(c.Needs[from], to), append(c.Breaks[to], from)
+		need(from, to)
 	case graph.OwnedBy:
 		c.Owners[from] = append(c.Owners[from], to)
 	case graph.ChildOf, graph.MemberOf:

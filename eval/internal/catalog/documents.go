@@ -5,9 +5,8 @@ import (
 	"strconv"
 	"strings"
 
-	"gopkg.in/yaml.v3"
-
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/textfile"
 )
 
 // Documents is the text that the baselines read: one document for each entity.
@@ -87,7 +86,8 @@ func (c *Catalog) rebuild(entity graph.Entity) (string, error) {
 		} `yaml:",omitempty"`
 	}
 	metadata, spec := &document.Metadata, &document.Spec
-	document.Kind, metadata.Name, metadata.Title, metadata.Description = entity.Ref.Kind(), entity.Name, entity.Title, entity.Description
+	document.Kind, metadata.Name = entity.Ref.Kind(), entity.Name
+	metadata.Title, metadata.Description = entity.Title, entity.Description
 	metadata.Tags, metadata.Labels, metadata.Annotations = entity.Tags, entity.Labels, entity.Annotations
 	if namespace := entity.Ref.Namespace(); namespace != "default" {
 		metadata.Namespace = namespace
@@ -98,14 +98,7 @@ func (c *Catalog) rebuild(entity graph.Entity) (string, error) {
 			spec.Relations[edge.Relation] = append(spec.Relations[edge.Relation], edge.To)
 		}
 	}
-	var text strings.Builder
-	encoder := yaml.NewEncoder(&text)
-	encoder.SetIndent(2)
-	if err := encoder.Encode(document); err != nil {
-		return "", err
-	}
-	err := encoder.Close()
-	return text.String(), err
+	return textfile.YAML(document)
 }
 
 // Fetch returns what a catalog API gives for an entity: its document, and the
@@ -119,7 +112,8 @@ func (d *Documents) Fetch(ref graph.Ref) string {
 	}
 	heading := "relations:\n"
 	for _, edge := range d.catalog.edgesAt[ref] {
-		if edge.Relation == graph.Calls || edge.Relation == graph.Affects || edge.Relation == graph.RunsOn || edge.From == ref && d.states(ref, edge) {
+		inNoCatalog := edge.Relation == graph.Calls || edge.Relation == graph.Affects || edge.Relation == graph.RunsOn
+		if inNoCatalog || edge.From == ref && d.states(ref, edge) {
 			continue
 		}
 		if edge.From == ref {

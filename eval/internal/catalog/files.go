@@ -51,8 +51,7 @@ func (f files) linesOf(path string) []string {
 	return f[path]
 }
 
-// isAsRead reports whether a document defines the entity, and reading it removed
-// no credential. Documents go to endpoints, where no credential should.
+// isAsRead reports whether a document defines the entity and holds no credential, as it is sent to a model.
 func isAsRead(text string, entity graph.Entity) bool {
 	var document struct {
 		Metadata struct {

@@ -12,16 +12,18 @@ import (
 
 	"github.com/hashicorp/go-retryablehttp"
 	"github.com/sashabaranov/go-openai"
+
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
 const (
 	retries = 5
 	// requestTimeout covers a request's retries too, and suits a model on a laptop.
 	requestTimeout = 10 * time.Minute
-	// patience is how many requests may fail in a row before no more are sent.
-	patience    = 3
-	batchSize   = 32
-	shortestKey = 12
+	// mostFailuresInARow failed requests stop all further ones.
+	mostFailuresInARow = 3
+	batchSize          = 32
+	shortestKey        = 12
 )
 
 // Client calls one model. Nothing that it returns holds the key.
@@ -48,7 +50,8 @@ func (c *Client) Embed(ctx context.Context, texts []string) (vectors [][]float32
 	for batch := range slices.Chunk(texts, batchSize) {
 		var response openai.EmbeddingResponse
 		if err := c.send(ctx, func(ctx context.Context) (err error) {
-			response, err = c.api.CreateEmbeddings(ctx, openai.EmbeddingRequestStrings{Input: batch, Model: openai.EmbeddingModel(c.model)})
+			request := openai.EmbeddingRequestStrings{Input: batch, Model: openai.EmbeddingModel(c.model)}
+			response, err = c.api.CreateEmbeddings(ctx, request)
 			return err
 		}); err != nil {
 			return nil, err
@@ -59,7 +62,8 @@ func (c *Client) Embed(ctx context.Context, texts []string) (vectors [][]float32
 		slices.SortStableFunc(response.Data, func(a, b openai.Embedding) int { return a.Index - b.Index })
 		for _, item := range response.Data {
 			vectors = append(vectors, item.Embedding)
-			if len(item.Embedding) != len(vectors[0]) || !slices.ContainsFunc(item.Embedding, func(value float32) bool { return value != 0 }) {
+			isZero := sets.All(item.Embedding, func(value float32) bool { return value == 0 })
+			if isZero || len(item.Embedding) != len(vectors[0]) {
 				return nil, errors.New("the endpoint gave vectors that are empty, zero or of different lengths")
 			}
 		}
@@ -69,7 +73,9 @@ func (c *Client) Embed(ctx context.Context, texts []string) (vectors [][]float32
 
 // Chat returns the model's next message, which has text or calls a tool. It sets
 // no sampling parameter, since models differ in which ones they accept.
-func (c *Client) Chat(ctx context.Context, request openai.ChatCompletionRequest) (choice openai.ChatCompletionChoice, err error) {
+func (c *Client) Chat(
+	ctx context.Context, request openai.ChatCompletionRequest,
+) (choice openai.ChatCompletionChoice, err error) {
 	request.Model = c.model
 	var response openai.ChatCompletionResponse
 	if err := c.send(ctx, func(ctx context.Context) (err error) {
@@ -83,7 +89,8 @@ func (c *Client) Chat(ctx context.Context, request openai.ChatCompletionRequest)
 	}
 	choice = response.Choices[0]
 	if strings.TrimSpace(choice.Message.Content) == "" && len(choice.Message.ToolCalls) == 0 {
-		return choice, fmt.Errorf("the model's message is empty; its finish_reason is %.40q", c.withoutKey(string(choice.FinishReason)))
+		return choice, fmt.Errorf("the model's message is empty; its finish_reason is %.40q",
+			c.withoutKey(string(choice.FinishReason)))
 	}
 	// Local servers are given dummy keys such as "x", which must not spoil an answer.
 	if len(c.key) >= shortestKey {
@@ -93,8 +100,8 @@ func (c *Client) Chat(ctx context.Context, request openai.ChatCompletionRequest)
 }
 
 func (c *Client) send(ctx context.Context, request func(context.Context) error) error {
-	if c.failures >= patience {
-		return fmt.Errorf("not sent, as %d requests in a row had failed: %w", patience, c.lastFailure)
+	if c.failures >= mostFailuresInARow {
+		return fmt.Errorf("not sent, as %d requests in a row had failed: %w", mostFailuresInARow, c.lastFailure)
 	}
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
@@ -108,7 +115,8 @@ func (c *Client) send(ctx context.Context, request func(context.Context) error) 
 		// The endpoint's own words may quote a part of the key.
 		c.lastFailure = fmt.Errorf("the endpoint refused the key, or its absence, with status %d", status)
 	} else {
-		c.lastFailure = fmt.Errorf("%.400s", strings.Join(strings.Fields(c.withoutKey(strings.TrimPrefix(err.Error(), "error, "))), " "))
+		cause := c.withoutKey(strings.TrimPrefix(err.Error(), "error, "))
+		c.lastFailure = fmt.Errorf("%.400s", strings.Join(strings.Fields(cause), " "))
 	}
 	// One prompt that is too long says nothing about the next.
 	if status != http.StatusBadRequest && status != http.StatusRequestEntityTooLarge {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/catalog-context-graph/ccg/eval/internal/catalog"
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
 var wordings = map[Kind]string{
@@ -23,7 +24,7 @@ var wordings = map[Kind]string{
 // kinds take turns, and each draws evenly from the entities that have an answer.
 func Generate(c *catalog.Catalog, count int, seed uint64) (questions []Question) {
 	random := rand.New(rand.NewPCG(seed, 0))
-	subjects := slices.DeleteFunc(slices.Clone(c.Refs), func(ref graph.Ref) bool { return !catalog.CanFail(ref) })
+	subjects := sets.Filter(c.Refs, catalog.CanFail)
 	untried := map[Kind][]int{}
 	for _, kind := range kinds {
 		untried[kind] = random.Perm(len(subjects))
@@ -32,7 +33,7 @@ func Generate(c *catalog.Catalog, count int, seed uint64) (questions []Question)
 		before = len(questions)
 		for _, kind := range kinds {
 			for len(questions) < count && len(untried[kind]) > 0 {
-				q := about(c, kind, subjects[untried[kind][0]], random)
+				q := questionAbout(c, kind, subjects[untried[kind][0]], random)
 				if untried[kind] = untried[kind][1:]; len(q.Expect) > 0 {
 					q.ID = fmt.Sprintf("%s-%d", kind, len(questions)+1)
 					questions = append(questions, q)
@@ -44,19 +45,19 @@ func Generate(c *catalog.Catalog, count int, seed uint64) (questions []Question)
 	return questions
 }
 
-func about(c *catalog.Catalog, kind Kind, subject graph.Ref, random *rand.Rand) Question {
+func questionAbout(c *catalog.Catalog, kind Kind, subject graph.Ref, random *rand.Rand) Question {
 	q := Question{Kind: kind, About: subject}
 	if kind == Path {
 		q.To, q.Expect = onlyChain(c, subject, random)
-		q.Ask = fmt.Sprintf(wordings[kind], spoken(subject), spoken(q.To))
+		q.Ask = fmt.Sprintf(wordings[kind], inWords(subject), inWords(q.To))
 	} else {
 		q.Expect = slices.Sorted(maps.Keys(q.Follow(c).Hops))
-		q.Ask = fmt.Sprintf(wordings[kind], spoken(subject))
+		q.Ask = fmt.Sprintf(wordings[kind], inWords(subject))
 	}
 	return q
 }
 
-func spoken(ref graph.Ref) string {
+func inWords(ref graph.Ref) string {
 	kind, name, _ := strings.Cut(string(ref), ":")
 	return "the " + kind + " " + name
 }

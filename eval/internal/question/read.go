@@ -1,13 +1,11 @@
 package question
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"maps"
-	"os"
 	"regexp"
 	"slices"
 	"strconv"
@@ -17,6 +15,7 @@ import (
 
 	"github.com/catalog-context-graph/ccg/eval/internal/catalog"
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 	"github.com/catalog-context-graph/ccg/internal/textfile"
 )
 
@@ -40,20 +39,12 @@ type reader struct {
 // Read reads a file of questions. Each fault names its file, line and cause. An
 // expected entity that the catalog lacks is only warned of: that is a result.
 func Read(path string, c *catalog.Catalog, warnf func(string, ...any)) (questions []Question, err error) {
-	file, err := os.Open(path)
+	content, err := textfile.ReadFile(path, maxFileBytes)
 	if err != nil {
 		return nil, err
-	}
-	defer file.Close()
-	content, err := io.ReadAll(io.LimitReader(textfile.NewReader(file), maxFileBytes+1))
-	if err != nil {
-		return nil, err
-	}
-	if len(content) > maxFileBytes {
-		return nil, fmt.Errorf("%s: it is larger than the limit of %d MiB", path, maxFileBytes>>20)
 	}
 	r := &reader{path: path, catalog: c, warnf: warnf, ids: map[string]int{}}
-	for decoder := yaml.NewDecoder(bytes.NewReader(content)); ; {
+	for decoder := yaml.NewDecoder(strings.NewReader(content)); ; {
 		var document yaml.Node
 		if err := decoder.Decode(&document); err != nil {
 			if !errors.Is(err, io.EOF) {
@@ -63,7 +54,7 @@ func Read(path string, c *catalog.Catalog, warnf func(string, ...any)) (question
 		}
 		for _, node := range r.listIn(document.Content[0]) {
 			r.asked++
-			if node = resolved(node); namesTool(node) {
+			if node = withoutAlias(node); namesTool(node) {
 				questions = append(questions, r.toolQuestion(node)...)
 			} else {
 				questions = append(questions, r.question(node))
@@ -95,7 +86,7 @@ func (r *reader) yamlFault(err error, near int) {
 	r.faultf(cmp.Or(line, near), "this is not valid YAML: %s", parts[2])
 }
 
-func resolved(node *yaml.Node) *yaml.Node {
+func withoutAlias(node *yaml.Node) *yaml.Node {
 	return cmp.Or(node.Alias, node)
 }
 
@@ -131,7 +122,7 @@ func (r *reader) listIn(root *yaml.Node) []*yaml.Node {
 	if isEmpty(root) {
 		return nil
 	}
-	list := resolved(new(r.fields(root, "questions")["questions"]))
+	list := withoutAlias(new(r.fields(root, "questions")["questions"]))
 	if !isEmpty(list) && list.Kind != yaml.SequenceNode {
 		r.faultf(list.Line, `"questions" must be a list: begin each question with "- "`)
 		return nil
@@ -141,7 +132,7 @@ func (r *reader) listIn(root *yaml.Node) []*yaml.Node {
 
 // text returns a required field of a question, which is empty after a fault, and its line.
 func (r *reader) text(node *yaml.Node, fields map[string]yaml.Node, name string) (string, int) {
-	value := resolved(new(fields[name]))
+	value := withoutAlias(new(fields[name]))
 	text := strings.TrimSpace(value.Value)
 	if value.Kind == yaml.MappingNode || value.Kind == yaml.SequenceNode {
 		r.faultf(value.Line, "%q must be one piece of text", name)
@@ -182,7 +173,7 @@ func (r *reader) question(node *yaml.Node) (q Question) {
 	} else if given && slices.Contains(kinds, q.Kind) {
 		r.faultf(to.Line, `only a question of kind path has "to"`)
 	}
-	q.Expect = r.expected(q, resolved(new(fields["expect"])), node.Line)
+	q.Expect = r.expected(q, withoutAlias(new(fields["expect"])), node.Line)
 	return q
 }
 
@@ -192,12 +183,13 @@ func (r *reader) expected(q Question, list *yaml.Node, questionLine int) (refs [
 		items = []*yaml.Node{list}
 	}
 	if len(items) == 0 || list.Kind == yaml.MappingNode {
-		r.faultf(cmp.Or(list.Line, questionLine), `"expect" must list at least one entity, or there is no recall to measure`)
+		r.faultf(cmp.Or(list.Line, questionLine),
+			`"expect" must list at least one entity, or there is no recall to measure`)
 		return nil
 	}
 	seen := map[graph.Ref]bool{"": true}
 	for _, item := range items {
-		if item = resolved(item); item.Kind != yaml.ScalarNode || isEmpty(item) {
+		if item = withoutAlias(item); item.Kind != yaml.ScalarNode || isEmpty(item) {
 			r.faultf(item.Line, "expected a reference, such as component:web-shop, with no space after the colon")
 			continue
 		}
@@ -236,8 +228,8 @@ func (r *reader) ref(text string, line int) graph.Ref {
 	if kind != "" {
 		return graph.NewRef(kind, namespace, name)
 	}
-	matches := slices.DeleteFunc(slices.Clone(r.catalog.Called(strings.ToLower(name))), func(ref graph.Ref) bool {
-		return namespace != "" && !strings.EqualFold(ref.Namespace(), namespace)
+	matches := sets.Filter(r.catalog.Called(strings.ToLower(name)), func(ref graph.Ref) bool {
+		return namespace == "" || strings.EqualFold(ref.Namespace(), namespace)
 	})
 	switch len(matches) {
 	case 1:
@@ -245,7 +237,8 @@ func (r *reader) ref(text string, line int) graph.Ref {
 	case 0:
 		r.faultf(line, "no entity is called %q; check the spelling, or write it as kind:name", text)
 	default:
-		r.faultf(line, "%d entities are called %q; write the one that you mean, such as %s or %s", len(matches), text, matches[0], matches[1])
+		r.faultf(line, "%d entities are called %q; write the one that you mean, such as %s or %s",
+			len(matches), text, matches[0], matches[1])
 	}
 	return ""
 }

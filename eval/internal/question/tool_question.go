@@ -9,6 +9,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
 // This file reads the questions of the Python catalog-context-graph, which name a tool and state no answer.
@@ -58,7 +59,7 @@ func (r *reader) toolQuestion(node *yaml.Node) []Question {
 		return nil
 	}
 	reached := slices.Sorted(maps.Keys(q.Follow(r.catalog).Hops))
-	if q.Expect = slices.DeleteFunc(reached, func(ref graph.Ref) bool { return !q.Admits(ref) }); len(q.Expect) == 0 {
+	if q.Expect = sets.Filter(reached, q.Admits); len(q.Expect) == 0 {
 		r.warnf("%s:%d: nothing in the catalog answers this question, so it is left out", r.path, node.Line)
 		return nil
 	}

@@ -49,7 +49,8 @@ func NewBM25(documents []string) *BM25 {
 func termsOf(text string) (terms []string) {
 	for _, word := range catalog.Words(text) {
 		terms = append(terms, word)
-		if pieces := strings.FieldsFunc(word, func(r rune) bool { return r == '-' || r == '_' || r == '.' }); len(pieces) > 1 {
+		pieces := strings.FieldsFunc(word, func(r rune) bool { return r == '-' || r == '_' || r == '.' })
+		if len(pieces) > 1 {
 			terms = append(terms, pieces...)
 		}
 	}
@@ -64,7 +65,8 @@ func (index *BM25) Rank(query string) []int {
 		having := float64(len(postings))
 		rarity := math.Log(1 + (float64(len(index.lengths))-having+0.5)/(having+0.5))
 		for _, p := range postings {
-			scores[p.document] += rarity * p.count * (k1 + 1) / (p.count + k1*(1-b+b*index.lengths[p.document]/index.mean))
+			lengthNorm := 1 - b + b*index.lengths[p.document]/index.mean
+			scores[p.document] += rarity * p.count * (k1 + 1) / (p.count + k1*lengthNorm)
 		}
 	}
 	return bestFirst(scores)

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"net/http"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/auth"
@@ -22,7 +23,8 @@ func (g *gateway) identify(request *http.Request) (access.Caller, *refusal) {
 	}
 	words := strings.Fields(request.Header.Get("Authorization"))
 	if len(words) != 2 || !strings.EqualFold(words[0], "Bearer") {
-		refused := refusef(http.StatusUnauthorized, "no_token", "sign in, and send the token in the Authorization header, after the word Bearer")
+		refused := refusef(http.StatusUnauthorized, "no_token",
+			"sign in, and send the token in the Authorization header, after the word Bearer")
 		return access.Caller{}, refused.with("WWW-Authenticate", g.challenge(request, nil))
 	}
 	caller, err := g.verifier.Verify(request.Context(), words[1])
@@ -35,7 +37,8 @@ func (g *gateway) identify(request *http.Request) (access.Caller, *refusal) {
 		// No challenge, as signing in again would not help.
 		return caller, refusef(http.StatusForbidden, "client", "%v", err)
 	case errors.Is(err, signin.ErrScope):
-		return caller, refusef(http.StatusForbidden, "scope", "%v", err).with("WWW-Authenticate", g.challenge(request, err))
+		refused := refusef(http.StatusForbidden, "scope", "%v", err)
+		return caller, refused.with("WWW-Authenticate", g.challenge(request, err))
 	case errors.Is(err, signin.ErrNoRole):
 		return caller, refusef(http.StatusForbidden, "role", "%v", err)
 	default:
@@ -74,7 +77,8 @@ func (g *gateway) challenge(request *http.Request, fault error) string {
 
 // serveMetadata tells clients where to sign in.
 func (g *gateway) serveMetadata(w http.ResponseWriter, request *http.Request) {
-	if path := request.URL.Path; path != metadataPath && path != metadataPath+mcpPath && path != g.hosts.metadataURL(request).Path {
+	paths := []string{metadataPath, metadataPath + mcpPath, g.hosts.metadataURL(request).Path}
+	if !slices.Contains(paths, request.URL.Path) {
 		http.NotFound(w, request)
 		return
 	}
@@ -84,6 +88,7 @@ func (g *gateway) serveMetadata(w http.ResponseWriter, request *http.Request) {
 	}
 	auth.ProtectedResourceMetadataHandler(&oauthex.ProtectedResourceMetadata{
 		Resource: g.hosts.resource(request).String(), ResourceName: "Catalog context graph",
-		AuthorizationServers: []string{g.SignIn.Issuer}, ScopesSupported: g.SignIn.Scopes, BearerMethodsSupported: []string{"header"},
+		AuthorizationServers: []string{g.SignIn.Issuer}, ScopesSupported: g.SignIn.Scopes,
+		BearerMethodsSupported: []string{"header"},
 	}).ServeHTTP(w, request)
 }

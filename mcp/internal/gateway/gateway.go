@@ -53,10 +53,11 @@ func Serve(ctx context.Context, service *tools.Service, protocol *sdk.Server, op
 	callTimeout := service.LongestCall()
 	server := &http.Server{
 		Handler: g, ErrorLog: stdlog.New(connectionLog{g.refusals, log}, "", 0), MaxHeaderBytes: 64 << 10,
-		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: transferTime + callTimeout, WriteTimeout: 2*transferTime + callTimeout,
-		IdleTimeout: 15 * time.Minute,
+		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: transferTime + callTimeout,
+		WriteTimeout: 2*transferTime + callTimeout, IdleTimeout: 15 * time.Minute,
 	}
-	log.Info("listening", "url", scheme+"://"+listener.Addr().String()+mcpPath, "sign_in", options.SignIn.Required(), "data_sharing", service.Sharing.String())
+	log.Info("listening", "url", scheme+"://"+listener.Addr().String()+mcpPath, "sign_in", options.SignIn.Required(),
+		"data_sharing", service.Sharing.String())
 	warnOfExposure(options, log)
 	for _, warning := range options.SignIn.Warnings(g.hosts.public) {
 		log.Warn(warning)
@@ -78,7 +79,9 @@ func Serve(ctx context.Context, service *tools.Service, protocol *sdk.Server, op
 	return server.Close()
 }
 
-func newHandler(ctx context.Context, service *tools.Service, protocol *sdk.Server, options Options, log *slog.Logger) (_ *gateway, err error) {
+func newHandler(
+	ctx context.Context, service *tools.Service, protocol *sdk.Server, options Options, log *slog.Logger,
+) (_ *gateway, err error) {
 	g := &gateway{ServeMux: http.NewServeMux(), Options: options, service: service}
 	g.limits, g.anonymousLimits = newLimits(options), newLimits(options)
 	if g.hosts, err = hostPolicyOf(options); err != nil {
@@ -94,8 +97,10 @@ func newHandler(ctx context.Context, service *tools.Service, protocol *sdk.Serve
 	service.Audit = &access.Audit{Log: log, Observe: metrics.observe}
 	g.refusals = newRefusalLog(service.Audit)
 	protocol.AddReceivingMiddleware(onMessage, Recover(service, log))
-	g.protocol = sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return protocol }, &sdk.StreamableHTTPOptions{
-		Stateless: true, JSONResponse: true, PropagateRequestCancellation: true, MaxRequestBodyBytes: int64(options.MostBodyBytes),
+	oneServer := func(*http.Request) *sdk.Server { return protocol }
+	g.protocol = sdk.NewStreamableHTTPHandler(oneServer, &sdk.StreamableHTTPOptions{
+		Stateless: true, JSONResponse: true, PropagateRequestCancellation: true,
+		MaxRequestBodyBytes: int64(options.MostBodyBytes),
 		// checkHost does its work, and also knows a proxy's name.
 		DisableLocalhostProtection: true,
 	})
@@ -126,7 +131,8 @@ func listen(options Options, log *slog.Logger) (_ net.Listener, scheme string, e
 	if err != nil {
 		return nil, "", err
 	}
-	listener, err := tls.Listen("tcp", address, &tls.Config{GetCertificate: certificate.get, NextProtos: []string{"h2", "http/1.1"}})
+	config := &tls.Config{GetCertificate: certificate.get, NextProtos: []string{"h2", "http/1.1"}}
+	listener, err := tls.Listen("tcp", address, config)
 	return listener, "https", err
 }
 
@@ -136,6 +142,7 @@ func warnOfExposure(options Options, log *slog.Logger) {
 	case !options.SignIn.Required() && (options.PublicURL != "" || len(options.AllowedHosts) > 0):
 		log.Warn("nobody signs in, so whoever passes the proxy can call every tool that is listed")
 	case !encrypted && !signin.IsLoopback(hostnameOf(options.Address)):
-		log.Warn("tokens cross the network unencrypted, unless a proxy has TLS: give --tls-cert, or the proxy's https URL as --public-url")
+		log.Warn("tokens cross the network unencrypted, unless a proxy has TLS: give --tls-cert, " +
+			"or the proxy's https URL as --public-url")
 	}
 }

@@ -31,7 +31,8 @@ type readiness struct {
 func (r *readiness) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	if r.logLosses != nil {
 		if _, losing := r.logLosses(); losing {
-			http.Error(w, "the log is losing lines, as standard error does not take them", http.StatusServiceUnavailable)
+			http.Error(w, "the log is losing lines, as standard error does not take them",
+				http.StatusServiceUnavailable)
 			return
 		}
 	}

@@ -28,28 +28,30 @@ type hostPolicy struct {
 }
 
 func hostPolicyOf(options Options) (hostPolicy, error) {
-	s := hostPolicy{anyAddress: options.SignIn.Required(), hosts: []string{hostnameOf(options.Address)}}
+	policy := hostPolicy{anyAddress: options.SignIn.Required(), hosts: []string{hostnameOf(options.Address)}}
 	if options.PublicURL != "" {
-		if s.public = parseWebURL(options.PublicURL); s.public == nil {
-			return s, errors.New("--public-url is the URL that clients use, such as https://ccg.example.com/mcp")
+		if policy.public = parseWebURL(options.PublicURL); policy.public == nil {
+			return policy, errors.New("--public-url is the URL that clients use, such as https://ccg.example.com/mcp")
 		}
-		s.public.Path = strings.TrimSuffix(s.public.Path, mcpPath) + mcpPath
-		s.hosts, s.origins = append(s.hosts, hostnameOf(s.public.Host)), []string{originOf(s.public)}
+		policy.public.Path = strings.TrimSuffix(policy.public.Path, mcpPath) + mcpPath
+		policy.hosts = append(policy.hosts, hostnameOf(policy.public.Host))
+		policy.origins = []string{originOf(policy.public)}
 	}
 	for _, host := range options.AllowedHosts {
 		if parsed := parseWebURL("http://" + host); parsed == nil || parsed.Path != "" || strings.Contains(host, ",") {
-			return s, fmt.Errorf("--allowed-host %.60q: write one name, such as ccg.example.com", host)
+			return policy, fmt.Errorf("--allowed-host %.60q: write one name, such as ccg.example.com", host)
 		}
-		s.hosts = append(s.hosts, hostnameOf(host))
+		policy.hosts = append(policy.hosts, hostnameOf(host))
 	}
 	for _, origin := range options.AllowedOrigins {
 		parsed := parseWebURL(origin)
 		if parsed == nil || parsed.Path != "" {
-			return s, fmt.Errorf("--allowed-origin %.60q: write one scheme and host, such as https://portal.example.com", origin)
+			return policy, fmt.Errorf("--allowed-origin %.60q: write one scheme and host, "+
+				"such as https://portal.example.com", origin)
 		}
-		s.origins = append(s.origins, originOf(parsed))
+		policy.origins = append(policy.origins, originOf(parsed))
 	}
-	return s, nil
+	return policy, nil
 }
 
 func hostnameOf(hostAndPort string) string {
@@ -62,21 +64,25 @@ func originOf(address *url.URL) string {
 	return address.Scheme + "://" + strings.ToLower(strings.TrimSuffix(address.Host, usualPort))
 }
 
-func (s hostPolicy) checkHost(request *http.Request) *refusal {
+func (policy hostPolicy) checkHost(request *http.Request) *refusal {
 	host := hostnameOf(request.Host)
-	if _, err := netip.ParseAddr(host); err == nil && s.anyAddress || signin.IsLoopback(host) || host != "" && slices.Contains(s.hosts, host) {
+	_, notAddress := netip.ParseAddr(host)
+	if notAddress == nil && policy.anyAddress || signin.IsLoopback(host) ||
+		host != "" && slices.Contains(policy.hosts, host) {
 		return nil
 	}
-	return refusef(http.StatusForbidden, "host", "this server does not go by the name %.100q; its operator can add that with --public-url or --allowed-host", host)
+	return refusef(http.StatusForbidden, "host", "this server does not go by the name %.100q; "+
+		"its operator can add that with --public-url or --allowed-host", host)
 }
 
 // checkOrigin relies on checkHost, without which a rebound page is of the same origin.
-func (s hostPolicy) checkOrigin(request *http.Request) *refusal {
+func (policy hostPolicy) checkOrigin(request *http.Request) *refusal {
 	origin := request.Header.Get("Origin")
-	if origin == "" || origin == originOf(requestedURL(request)) || slices.Contains(s.origins, origin) {
+	if origin == "" || origin == originOf(requestedURL(request)) || slices.Contains(policy.origins, origin) {
 		return nil
 	}
-	return refusef(http.StatusForbidden, "origin", "pages from %.100q may not call this server; its operator can add them with --allowed-origin", origin)
+	return refusef(http.StatusForbidden, "origin",
+		"pages from %.100q may not call this server; its operator can add them with --allowed-origin", origin)
 }
 
 func requestedURL(request *http.Request) *url.URL {
@@ -87,16 +93,16 @@ func requestedURL(request *http.Request) *url.URL {
 }
 
 // resource is the server's name in OAuth, which must be the URL that the client used.
-func (s hostPolicy) resource(request *http.Request) *url.URL {
-	if s.public != nil {
-		return s.public
+func (policy hostPolicy) resource(request *http.Request) *url.URL {
+	if policy.public != nil {
+		return policy.public
 	}
 	return requestedURL(request)
 }
 
 // metadataURL puts the well-known path before the resource's, as RFC 9728 says.
-func (s hostPolicy) metadataURL(request *http.Request) *url.URL {
-	address := *s.resource(request)
+func (policy hostPolicy) metadataURL(request *http.Request) *url.URL {
+	address := *policy.resource(request)
 	address.Path = metadataPath + address.Path
 	return &address
 }

@@ -46,7 +46,8 @@ func (l *limits) begin(caller string, requests int) *refusal {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.running[caller]+requests > l.MostConcurrent {
-		return refusef(http.StatusTooManyRequests, "concurrency_limit", "you may have %d requests under way at once", l.MostConcurrent).with("Retry-After", "1")
+		const text = "you may have %d requests under way at once"
+		return refusef(http.StatusTooManyRequests, "concurrency_limit", text, l.MostConcurrent).with("Retry-After", "1")
 	}
 	refused := l.spendLocked(caller, requests)
 	if refused == nil {
@@ -68,7 +69,8 @@ func (l *limits) spendLocked(caller string, requests int) *refusal {
 		return nil
 	}
 	wait := max(1, int(math.Ceil((float64(requests)-limiter.Tokens())/float64(limiter.Limit()))))
-	refused := refusef(http.StatusTooManyRequests, "rate_limit", "you may make %d requests a minute; try again in %d s", l.RequestsPerMinute, wait)
+	refused := refusef(http.StatusTooManyRequests, "rate_limit", "you may make %d requests a minute; try again in %d s",
+		l.RequestsPerMinute, wait)
 	return refused.with("Retry-After", strconv.Itoa(wait))
 }
 

@@ -24,16 +24,23 @@ type metrics struct {
 
 func newMetrics() *metrics {
 	registry := prometheus.NewRegistry()
-	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	process := collectors.NewProcessCollector(collectors.ProcessCollectorOpts{})
+	registry.MustRegister(collectors.NewGoCollector(), process)
 	made := promauto.With(registry)
+	counter := func(name, help string, labels ...string) *prometheus.CounterVec {
+		return made.NewCounterVec(prometheus.CounterOpts{Name: name, Help: help}, labels)
+	}
 	return &metrics{
 		registry: registry, tools: tools.Declared(),
-		requests: made.NewCounterVec(prometheus.CounterOpts{Name: "ccg_http_requests_total", Help: "Requests to /mcp."}, []string{"code"}),
-		running:  made.NewGauge(prometheus.GaugeOpts{Name: "ccg_http_requests_in_flight", Help: "Requests to /mcp that are under way."}),
-		calls:    made.NewCounterVec(prometheus.CounterOpts{Name: "ccg_tool_calls_total", Help: "Tool calls."}, []string{"tool", "outcome"}),
-		refusals: made.NewCounterVec(prometheus.CounterOpts{Name: "ccg_refusals_total", Help: "Refused requests and calls."}, []string{"reason"}),
+		requests: counter("ccg_http_requests_total", "Requests to /mcp.", "code"),
+		calls:    counter("ccg_tool_calls_total", "Tool calls.", "tool", "outcome"),
+		refusals: counter("ccg_refusals_total", "Refused requests and calls.", "reason"),
+		running: made.NewGauge(prometheus.GaugeOpts{
+			Name: "ccg_http_requests_in_flight", Help: "Requests to /mcp that are under way.",
+		}),
 		durations: made.NewHistogramVec(prometheus.HistogramOpts{
-			Name: "ccg_tool_call_duration_seconds", Help: "The time that tool calls took.", Buckets: prometheus.ExponentialBuckets(0.001, 2, 15),
+			Name: "ccg_tool_call_duration_seconds", Help: "The time that tool calls took.",
+			Buckets: prometheus.ExponentialBuckets(0.001, 2, 15),
 		}, []string{"tool"}),
 	}
 }

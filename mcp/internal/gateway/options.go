@@ -41,7 +41,8 @@ func (o Options) Check() error {
 	}
 	switch {
 	case !o.SignIn.Required() && !signin.IsLoopback(host):
-		return fmt.Errorf("--http %s: without sign-in ccg listens on loopback only; write 127.0.0.1:%s, or add --oidc-issuer or --tokens", o.Address, port)
+		return fmt.Errorf("--http %s: without sign-in ccg listens on loopback only; write 127.0.0.1:%s, "+
+			"or add --oidc-issuer or --tokens", o.Address, port)
 	case (o.CertificateFile == "") != (o.KeyFile == ""):
 		return errors.New("--tls-cert and --tls-key need each other")
 	case min(o.RequestsPerMinute, o.MostConcurrent, o.MostBodyBytes) < 1:
@@ -54,7 +55,8 @@ func (o Options) Check() error {
 // parseWebURL returns nil unless the text is an http or https URL with no more than a host and a path.
 func parseWebURL(text string) *url.URL {
 	parsed, err := url.Parse(text)
-	if err != nil || parsed.Scheme != "http" && parsed.Scheme != "https" || parsed.Hostname() == "" || parsed.User != nil || strings.ContainsAny(text, `?#*"`) {
+	if err != nil || parsed.Scheme != "http" && parsed.Scheme != "https" || parsed.Hostname() == "" ||
+		parsed.User != nil || strings.ContainsAny(text, `?#*"`) {
 		return nil
 	}
 	parsed.Path, parsed.RawPath = strings.TrimRight(parsed.Path, "/"), ""

@@ -25,7 +25,9 @@ func Recover(service *tools.Service, log *slog.Logger) sdk.Middleware {
 					return
 				}
 				log.Error("panic", "cause", fmt.Sprint(cause), "stack", string(debug.Stack()))
-				result, err = nil, &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: "a fault in ccg, which the server's log describes"}
+				result, err = nil, &jsonrpc.Error{
+					Code: jsonrpc.CodeInternalError, Message: "a fault in ccg, which the server's log describes",
+				}
 				var tool string
 				if call, isCall := request.(*sdk.CallToolRequest); isCall && call.Params != nil {
 					tool = call.Params.Name

@@ -13,7 +13,7 @@ import (
 	"github.com/catalog-context-graph/ccg/internal/access"
 )
 
-// Of each kind of refusal, logBurst get a line, and then one more every logInterval.
+// Of each kind of refusal, the first logBurst are logged, and then one every logInterval.
 const (
 	logBurst    = 20
 	logInterval = 10 * time.Second

@@ -66,62 +66,66 @@ type mcpRequest struct {
 type requestKey struct{}
 
 func (g *gateway) serveMCP(w http.ResponseWriter, request *http.Request) {
-	e := &mcpRequest{gateway: g, began: time.Now(), caller: access.Caller{Agent: request.UserAgent(), Address: request.RemoteAddr}}
+	r := &mcpRequest{gateway: g, began: time.Now()}
+	r.caller = access.Caller{Agent: request.UserAgent(), Address: request.RemoteAddr}
 	refused := cmp.Or(g.hosts.checkHost(request), g.hosts.checkOrigin(request))
 	if refused == nil {
-		corsHandler.ServeHTTP(w, request, func(w http.ResponseWriter, request *http.Request) { refused = e.admit(w, request) })
+		corsHandler.ServeHTTP(w, request, func(w http.ResponseWriter, request *http.Request) {
+			refused = r.admit(w, request)
+		})
 	}
 	if refused == nil {
 		return
 	}
-	if !e.admitted {
-		e.caller.Role = access.NoRole
-		refused = g.limitAnonymous(e.caller, refused)
+	if !r.admitted {
+		r.caller.Role = access.NoRole
+		refused = g.limitAnonymous(r.caller, refused)
 	}
-	e.audit(request.Context(), refused)
+	r.audit(request.Context(), refused)
 	refused.write(w)
 }
 
 // admit serves the request, unless the caller's token or limits forbid it.
-func (e *mcpRequest) admit(w http.ResponseWriter, request *http.Request) *refusal {
-	caller, refused := e.identify(request)
-	caller.Agent, caller.Address = e.caller.Agent, e.caller.Address
+func (r *mcpRequest) admit(w http.ResponseWriter, request *http.Request) *refusal {
+	caller, refused := r.identify(request)
+	caller.Agent, caller.Address = r.caller.Agent, r.caller.Address
 	id := caller.ID()
-	caller.Usage = func() access.Usage { return e.limits.usage(id) }
-	if e.caller = caller; refused != nil {
+	caller.Usage = func() access.Usage { return r.limits.usage(id) }
+	if r.caller = caller; refused != nil {
 		return refused
 	}
-	e.admitted = true
-	if refused := e.limits.begin(id, 1); refused != nil {
+	r.admitted = true
+	if refused := r.limits.begin(id, 1); refused != nil {
 		return refused
 	}
-	defer e.limits.end(id, 1)
-	messages, refused := e.readBody(w, request)
+	defer r.limits.end(id, 1)
+	messages, refused := r.readBody(w, request)
 	if refused != nil {
 		return refused
 	}
 	if messages > 1 {
-		if refused := e.limits.begin(id, messages-1); refused != nil {
+		if refused := r.limits.begin(id, messages-1); refused != nil {
 			refused.message += "; each message of a batch counts"
 			return refused
 		}
-		defer e.limits.end(id, messages-1)
+		defer r.limits.end(id, messages-1)
 	}
-	ctx := context.WithValue(access.WithCaller(request.Context(), caller), requestKey{}, e)
-	status := httpsnoop.CaptureMetrics(e.protocol, w, request.WithContext(ctx)).Code
+	ctx := context.WithValue(access.WithCaller(request.Context(), caller), requestKey{}, r)
+	status := httpsnoop.CaptureMetrics(r.protocol, w, request.WithContext(ctx)).Code
 	// Older clients try a GET as a matter of course, and notifications are accepted before they are read.
-	if status != http.StatusAccepted && request.Method == http.MethodPost && !e.understood.Load() {
-		e.audit(ctx, refusef(status, "bad_request", "not a valid MCP request, answered with status %d", status))
+	if status != http.StatusAccepted && request.Method == http.MethodPost && !r.understood.Load() {
+		r.audit(ctx, refusef(status, "bad_request", "not a valid MCP request, answered with status %d", status))
 	}
 	return nil
 }
 
 // readBody leaves the body to be read again, and counts its messages: older
 // versions of the protocol allow a batch.
-func (e *mcpRequest) readBody(w http.ResponseWriter, request *http.Request) (int, *refusal) {
-	body, err := io.ReadAll(http.MaxBytesReader(w, request.Body, int64(e.MostBodyBytes)))
+func (r *mcpRequest) readBody(w http.ResponseWriter, request *http.Request) (int, *refusal) {
+	body, err := io.ReadAll(http.MaxBytesReader(w, request.Body, int64(r.MostBodyBytes)))
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		return 0, refusef(http.StatusRequestEntityTooLarge, "body_limit", "a request has at most %d bytes", e.MostBodyBytes)
+		return 0, refusef(http.StatusRequestEntityTooLarge, "body_limit", "a request has at most %d bytes",
+			r.MostBodyBytes)
 	}
 	var batch []json.RawMessage
 	if err != nil || bytes.HasPrefix(bytes.TrimSpace(body), []byte("[")) && json.Unmarshal(body, &batch) != nil {
@@ -131,23 +135,23 @@ func (e *mcpRequest) readBody(w http.ResponseWriter, request *http.Request) (int
 	return max(1, len(batch)), nil
 }
 
-func (e *mcpRequest) audit(ctx context.Context, refused *refusal) {
-	event := access.NewEvent(e.caller, e.began)
+func (r *mcpRequest) audit(ctx context.Context, refused *refusal) {
+	event := access.NewEvent(r.caller, r.began)
 	event.Outcome, event.Reason, event.Detail = access.Refused, refused.reason, refused.message
-	if e.admitted && refused.status != http.StatusTooManyRequests {
+	if r.admitted && refused.status != http.StatusTooManyRequests {
 		// The caller's own limits bound these.
-		e.service.Audit.Record(ctx, event)
+		r.service.Audit.Record(ctx, event)
 		return
 	}
-	e.refusals.record(ctx, event, e.admitted)
+	r.refusals.record(ctx, event, r.admitted)
 }
 
 // onMessage marks the request as valid MCP, and takes the caller's Agent from the client's own name.
 func onMessage(next sdk.MethodHandler) sdk.MethodHandler {
 	return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
-		e := ctx.Value(requestKey{}).(*mcpRequest)
-		e.understood.Store(true)
-		caller := e.caller
+		r := ctx.Value(requestKey{}).(*mcpRequest)
+		r.understood.Store(true)
+		caller := r.caller
 		if call, isCall := request.(*sdk.CallToolRequest); isCall {
 			if client := call.ClientInfo(); client != nil && client.Name != "" {
 				caller.Agent = strings.TrimSpace(client.Name + " " + client.Version)

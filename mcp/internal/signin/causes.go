@@ -12,6 +12,7 @@ import (
 	"github.com/coreos/go-oidc/v3/oidc"
 
 	"github.com/catalog-context-graph/ccg/internal/access"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 	"github.com/catalog-context-graph/ccg/internal/words"
 )
 
@@ -154,7 +155,7 @@ func (p *provider) whyNoRole(said claims) (cause string, isFault bool) {
 		return fmt.Sprintf("the token has no %s claim: the account has none, "+
 			"or the provider does not put it in access tokens", name), len(p.Roles) > 0 || name != standardRoleClaim
 	}
-	hasIDs := len(values) > 0 && !slices.ContainsFunc(values, func(value string) bool { return !isGUID(value) })
+	hasIDs := len(values) > 0 && sets.All(values, isGUID)
 	listsIDs := false
 	for listed := range p.roles {
 		listsIDs = listsIDs || isGUID(listed)

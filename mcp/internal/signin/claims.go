@@ -88,6 +88,7 @@ func (c claims) isAppOnly() bool {
 		client != "" && c.hasAny("tid", "azpacr", "appidacr") && len(c.scopes()) == 0
 	grant := strings.ReplaceAll(c.text("gty", "grant_type"), "-", "_")
 	auth0 := grant == "client_credentials" || subject == client+"@clients"
-	keycloak := c.hasAny("clientHost", "clientAddress") || strings.HasPrefix(c.text("preferred_username"), "service-account-")
+	keycloak := c.hasAny("clientHost", "clientAddress") ||
+		strings.HasPrefix(c.text("preferred_username"), "service-account-")
 	return standard || entra || auth0 || keycloak
 }

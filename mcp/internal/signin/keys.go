@@ -32,7 +32,8 @@ type keySource struct {
 }
 
 func newKeySource(ctx context.Context, client *http.Client, url string, log *slog.Logger) (*keySource, error) {
-	source := &keySource{url: url, client: client, log: log, fetches: rate.NewLimiter(rate.Every(fetchEvery), fetchBurst)}
+	fetches := rate.NewLimiter(rate.Every(fetchEvery), fetchBurst)
+	source := &keySource{url: url, client: client, log: log, fetches: fetches}
 	return source, source.fetch(ctx)
 }
 

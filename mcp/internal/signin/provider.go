@@ -26,7 +26,10 @@ const keyLifetime = 5 * time.Minute
 const warnEvery = 10 * time.Minute
 
 // algorithms are the asymmetric ones. The provider's own list is about ID tokens only.
-var algorithms = []string{oidc.RS256, oidc.RS384, oidc.RS512, oidc.ES256, oidc.ES384, oidc.ES512, oidc.PS256, oidc.PS384, oidc.PS512, oidc.EdDSA}
+var algorithms = []string{
+	oidc.RS256, oidc.RS384, oidc.RS512, oidc.ES256, oidc.ES384, oidc.ES512,
+	oidc.PS256, oidc.PS384, oidc.PS512, oidc.EdDSA,
+}
 
 // provider checks the access tokens of one OpenID provider.
 type provider struct {
@@ -67,8 +70,9 @@ func (p *provider) currentVerifier() *oidc.IDTokenVerifier {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if now := time.Now(); now.After(p.renewAt) {
-		keys := oidc.NewRemoteKeySet(oidc.ClientContext(context.Background(), &http.Client{Transport: p.keys}), p.keys.url)
-		p.verifier = oidc.NewVerifier(p.Issuer, keys, &oidc.Config{ClientID: p.Audience, SupportedSigningAlgs: algorithms})
+		ctx := oidc.ClientContext(context.Background(), &http.Client{Transport: p.keys})
+		config := &oidc.Config{ClientID: p.Audience, SupportedSigningAlgs: algorithms}
+		p.verifier = oidc.NewVerifier(p.Issuer, oidc.NewRemoteKeySet(ctx, p.keys.url), config)
 		p.renewAt = now.Add(keyLifetime)
 	}
 	return p.verifier
@@ -109,7 +113,8 @@ func (p *provider) authorize(caller access.Caller, claims claims) error {
 		hasRole := grantedRole(claims, p.RoleClaim, p.roles) != access.NoRole ||
 			len(p.Roles) == 0 && slices.Contains(valuesOf(claims, p.RoleClaim), access.ReaderRole.String())
 		if !hasRole && !listed && caller.Client != p.Audience {
-			return fmt.Errorf("%w: an application with no person signed in needs a role, or to be named by --oidc-client", ErrClient)
+			return fmt.Errorf("%w: an application with no person signed in needs a role, "+
+				"or to be named by --oidc-client", ErrClient)
 		}
 		// Entra ID gives an application roles in place of scopes.
 		needsScopes = !hasRole || len(scopes) > 0

@@ -49,7 +49,8 @@ func (o Options) Check() error {
 		return nil
 	}
 	if !isSecureURL(o.Issuer) {
-		return errors.New("--oidc-issuer is an https URL without credentials, such as https://login.example.com; http is only for loopback")
+		return errors.New("--oidc-issuer is an https URL without credentials, such as https://login.example.com; " +
+			"http is only for loopback")
 	}
 	if o.Audience == "" {
 		return errors.New("--oidc-issuer needs --oidc-audience, or a token for any other application would do here")
@@ -71,7 +72,8 @@ func IsLoopback(host string) bool {
 
 func isSecureURL(text string) bool {
 	parsed, err := url.Parse(text)
-	return err == nil && parsed.Host != "" && parsed.User == nil && (parsed.Scheme == "https" || parsed.Scheme == "http" && IsLoopback(parsed.Hostname()))
+	return err == nil && parsed.Host != "" && parsed.User == nil &&
+		(parsed.Scheme == "https" || parsed.Scheme == "http" && IsLoopback(parsed.Hostname()))
 }
 
 // The reasons for which a token is not taken, besides that it is invalid.

@@ -36,7 +36,8 @@ func hashOf(token string) string {
 // checkName refuses what cannot be a token's name.
 func checkName(name string) error {
 	if !tokenName.MatchString(name) || utf8.RuneCountInString(name) > 100 || strings.HasPrefix(name, tokenPrefix) {
-		return errors.New("a token's name is up to 100 letters, digits and . _ @ / + -, and does not start with " + tokenPrefix)
+		return errors.New("a token's name is up to 100 letters, digits and . _ @ / + -, and does not start with " +
+			tokenPrefix)
 	}
 	return nil
 }
@@ -94,7 +95,8 @@ func parseTokens(path, text string) (map[string]access.Caller, error) {
 
 func addCaller(callers map[string]access.Caller, words []string) (err error) {
 	if len(words) < 3 || len(words) > 4 || !tokenHash.MatchString(strings.ToLower(words[2])) {
-		return errors.New("expected NAME ROLE sha256:HASH and perhaps an expiry, as ccg token writes them; the token itself does not belong here")
+		return errors.New("expected NAME ROLE sha256:HASH and perhaps an expiry, as ccg token writes them; " +
+			"the token itself does not belong here")
 	}
 	if err := checkName(words[0]); err != nil {
 		return err

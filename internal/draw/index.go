@@ -9,8 +9,8 @@ import (
 	"github.com/catalog-context-graph/ccg/internal/diagram"
 )
 
-// numbering is a region with its members in a list, so that trying one more grouping looks nothing up by name.
-type numbering struct {
+// indexedRegion is a region with its members in a list, so that trying one more grouping looks nothing up by name.
+type indexedRegion struct {
 	*region
 	list []member
 	// links holds the edges, but for those that frames show.
@@ -21,9 +21,9 @@ type numbering struct {
 
 type member struct {
 	ref graph.Ref
-	place
+	memberInfo
 	containers []graph.Ref
-	// boxes holds its box at each grain that was tried.
+	// boxes holds its box at each granularity that was tried.
 	boxes [byOutermostDomain + 1]*diagram.Node
 }
 
@@ -34,35 +34,36 @@ type link struct {
 	evidence graph.Evidence
 }
 
-func numbered(t *region) *numbering {
+func indexRegion(r *region) *indexedRegion {
 	// An API or a message that is part of nothing goes with whoever provides or sends it.
 	homes := map[graph.Ref]graph.Ref{}
-	for _, edge := range t.edges {
-		if (edge.Relation == graph.ProvidesAPI || edge.Relation == graph.Sends) && t.parent[edge.To] == "" &&
-			t.parent[homes[edge.To]] == "" {
+	for _, edge := range r.edges {
+		if (edge.Relation == graph.ProvidesAPI || edge.Relation == graph.Sends) && r.parent[edge.To] == "" &&
+			r.parent[homes[edge.To]] == "" {
 			homes[edge.To] = edge.From
 		}
 	}
-	n := &numbering{region: t, list: make([]member, 0, len(t.members)), boxes: map[string]*diagram.Node{}}
-	positions, byParent := make(map[graph.Ref]int, len(t.members)), map[graph.Ref][]graph.Ref{}
-	for ref, place := range t.members {
+	n := &indexedRegion{region: r, list: make([]member, 0, len(r.members)), boxes: map[string]*diagram.Node{}}
+	positions, byParent := make(map[graph.Ref]int, len(r.members)), map[graph.Ref][]graph.Ref{}
+	for ref, info := range r.members {
 		home := cmp.Or(homes[ref], ref)
-		containers, known := byParent[t.parent[home]]
+		containers, known := byParent[r.parent[home]]
 		if !known {
-			containers = t.containersOf(home)
-			byParent[t.parent[home]] = containers
+			containers = r.containersOf(home)
+			byParent[r.parent[home]] = containers
 		}
 		if analysis.IsContainer(ref) {
 			containers = slices.Concat([]graph.Ref{ref}, containers)
 		}
-		positions[ref], n.list = len(n.list), append(n.list, member{ref: ref, place: place, containers: containers})
+		positions[ref] = len(n.list)
+		n.list = append(n.list, member{ref: ref, memberInfo: info, containers: containers})
 	}
-	for _, edge := range t.edges {
+	for _, edge := range r.edges {
 		to, isMember := positions[edge.To]
 		if !isMember {
 			to = len(n.list)
 		}
-		if edge.Relation != graph.PartOf || !analysis.IsContainer(edge.To) || t.parent[edge.From] != edge.To {
+		if edge.Relation != graph.PartOf || !analysis.IsContainer(edge.To) || r.parent[edge.From] != edge.To {
 			n.links = append(n.links, link{positions[edge.From], to, edge.Relation, edge.Evidence})
 		}
 	}
@@ -70,7 +71,7 @@ func numbered(t *region) *numbering {
 }
 
 // box returns the same pointer for all boxes of a key.
-func (n *numbering) box(box diagram.Node) *diagram.Node {
+func (n *indexedRegion) box(box diagram.Node) *diagram.Node {
 	known := n.boxes[box.Key()]
 	if known == nil {
 		known = new(box)

@@ -1,4 +1,4 @@
-package main
+package lint
 
 import (
 	"testing"
@@ -17,7 +17,7 @@ func TestFindingsOfOneKindAreOneLine(t *testing.T) {
 		"a [rare, lost]", "b [common, noted], and 59 more of this kind; ccg lint lists them",
 		"and 2 more findings; the tool catalog_status lists them",
 	}
-	if diff := cmp.Diff(want, linesOfFindings(graph.Rows[graph.Finding]{Rows: findings, Total: 63}, 1)); diff != "" {
+	if diff := cmp.Diff(want, Warnings(graph.Rows[graph.Finding]{Rows: findings, Total: 63}, 1)); diff != "" {
 		t.Error(diff)
 	}
 }
