@@ -164,8 +164,9 @@ func TestKeyRotation(t *testing.T) {
 	old := provider.sign(provider.Keypair, nil)
 	server.post(whoami, bearer(old)).is(t, 200)
 	provider.publish(next)
-	server.post(whoami, bearer(provider.sign(next, nil))).is(t, 200)
-	server.post(whoami, bearer(old)).is(t, 401)
+	// go-oidc answers the request that fetched the keys a moment before it stores them.
+	eventually(t, func() bool { return server.post(whoami, bearer(provider.sign(next, nil))).status == 200 })
+	eventually(t, func() bool { return server.post(whoami, bearer(old)).status == 401 })
 
 	before := provider.fetches.Load()
 	for i := range 40 {
