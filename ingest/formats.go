@@ -18,7 +18,10 @@ import (
 )
 
 // The flags of Inputs.Catalogs and Inputs.ServiceGraphs.
-const CatalogFlag, CallsFlag = "catalog", "service-graph"
+const (
+	CatalogFlag = "catalog"
+	CallsFlag   = "service-graph"
+)
 
 // formats lists every kind of input. Flags, settings keys, watched paths and the inputs that a push
 // remembers all come from here. Where two define one entity, the earlier wins.

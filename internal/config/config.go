@@ -44,8 +44,8 @@ type Value struct {
 	Text string
 }
 
-// Read returns the settings in the file's order.
-func Read(path string) ([]Setting, error) {
+// readSettings returns the settings in the file's order.
+func readSettings(path string) ([]Setting, error) {
 	text, err := textfile.ReadFile(path, maxSize)
 	if err != nil {
 		return nil, err

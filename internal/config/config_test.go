@@ -33,7 +33,7 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		if err := os.WriteFile("f", []byte(text), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		if _, err := Read("f"); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := readSettings("f"); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.20q gave %v, want %s", text, err, want)
 		}
 	}

@@ -50,7 +50,7 @@ func Named(path string) (File, error) {
 	if path == "" {
 		return File{}, nil
 	}
-	settings, err := Read(path)
+	settings, err := readSettings(path)
 	return File{Settings: settings, folder: filepath.Dir(path), name: path}, err
 }
 
@@ -69,7 +69,7 @@ func FindIn(folder string) (File, error) {
 		return File{}, fmt.Errorf("%s was only found, and %w; %s, or give --config ''", file.name, err, howToTrust)
 	}
 	var err error
-	file.Settings, err = Read(file.name)
+	file.Settings, err = readSettings(file.name)
 	return file, err
 }
 
@@ -95,7 +95,7 @@ func (f File) Earlier(copied string) (File, error) {
 		return f, err
 	}
 	var err error
-	f.Settings, err = Read(copied)
+	f.Settings, err = readSettings(copied)
 	return f, err
 }
 

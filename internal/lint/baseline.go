@@ -175,7 +175,7 @@ func CheckBaselinePath(path string) error {
 	if err != nil || len(text) == 0 || baselineOpening.Match(text) {
 		return textfile.WithoutPath(err)
 	}
-	if _, err := ReadBaseline(bytes.NewReader(text)); err != nil {
+	if _, err := readBaseline(bytes.NewReader(text)); err != nil {
 		return errors.New("it is not a baseline")
 	}
 	return nil
@@ -185,8 +185,8 @@ func baselineText(from io.Reader) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(textfile.NewReader(from), maxBaselineSize+1))
 }
 
-// ReadBaseline reads what Encode wrote.
-func ReadBaseline(from io.Reader) (Baseline, error) {
+// readBaseline reads what Encode wrote.
+func readBaseline(from io.Reader) (Baseline, error) {
 	text, err := baselineText(from)
 	if err != nil {
 		return nil, err

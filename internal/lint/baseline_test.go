@@ -13,7 +13,7 @@ import (
 
 func saved(t *testing.T, report *Report) Baseline {
 	t.Helper()
-	baseline, err := ReadBaseline(bytes.NewReader(report.Baseline().Encode()))
+	baseline, err := readBaseline(bytes.NewReader(report.Baseline().Encode()))
 	must(t, err)
 	return baseline
 }
@@ -70,7 +70,7 @@ func TestBaselineAsEditorsSaveIt(t *testing.T) {
 	wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(oneEntry)
 	must(t, err)
 	for _, text := range []string{"\ufeff" + oneEntry, strings.ReplaceAll(oneEntry, "\n", "\r\n"), strings.TrimSpace(oneEntry), wide} {
-		baseline, err := ReadBaseline(strings.NewReader(text))
+		baseline, err := readBaseline(strings.NewReader(text))
 		must(t, err)
 		equal(t, string(baseline.Encode()), oneEntry)
 	}
@@ -88,7 +88,7 @@ func TestDamagedBaselines(t *testing.T) {
 		strings.Replace(oneEntry, "rule", "name", 1):     `each have a "rule"`,
 		strings.Replace(oneEntry, `"é.yaml"`, "1", 1):    "only text as values",
 	} {
-		if _, err := ReadBaseline(strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := readBaseline(strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gave %v, not %q", text, err, want)
 		}
 	}
@@ -99,11 +99,11 @@ func FuzzReadBaseline(f *testing.F) {
 	f.Add([]byte("\xff\xfe{\x00"))
 	f.Add(Baseline{}.Encode())
 	f.Fuzz(func(t *testing.T, text []byte) {
-		first, err := ReadBaseline(bytes.NewReader(text))
+		first, err := readBaseline(bytes.NewReader(text))
 		if err != nil {
 			return
 		}
-		second, err := ReadBaseline(bytes.NewReader(first.Encode()))
+		second, err := readBaseline(bytes.NewReader(first.Encode()))
 		if err != nil || !bytes.Equal(first.Encode(), second.Encode()) {
 			t.Errorf("%v came back as %v, %v", first, second, err)
 		}

@@ -58,7 +58,7 @@ func (r *Report) AcceptBaseline(path string) error {
 	file, err := os.Open(path)
 	if err == nil {
 		defer file.Close()
-		baseline, err = ReadBaseline(file)
+		baseline, err = readBaseline(file)
 	}
 	if err != nil {
 		return fmt.Errorf("%s cannot be used as a baseline: %w; --write-baseline makes one",

@@ -33,7 +33,7 @@ func TestBaselinesSurviveRewording(t *testing.T) {
 	file, err := os.Open("baseline.json")
 	must(t, err)
 	defer file.Close()
-	released, err := ReadBaseline(file)
+	released, err := readBaseline(file)
 	must(t, err)
 	storeOf := func(files load.Files) *memory.Store {
 		reading, err := files.Read(t.Context())
