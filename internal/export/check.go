@@ -13,14 +13,14 @@ import (
 // maxName keeps a name within what a Neo4j index takes.
 const maxName = 2000
 
-// An export is a file like any other, so these checks hold it to what the
-// readers of the other inputs guarantee.
+// Anyone can edit an export, so these checks enforce what the readers of the other inputs guarantee.
 
 func checkRecord(record *resolve.Record) error {
 	if record.Definition == nil && graph.IsWritersSource(record.Source) {
 		return errors.New("a writer's source holds only definitions")
 	}
-	parts := []bool{record.Definition != nil, len(record.Calls) > 0, record.Workload != nil, len(record.Exchanges) > 0, record.Deploys != nil}
+	parts := []bool{record.Definition != nil, len(record.Calls) > 0, record.Workload != nil,
+		len(record.Exchanges) > 0, record.Deploys != nil}
 	if len(slices.DeleteFunc(parts, func(present bool) bool { return !present })) != 1 {
 		return errors.New("a claim has either a definition or calls or a workload or exchanges or deploys")
 	}
@@ -38,8 +38,10 @@ func checkRecord(record *resolve.Record) error {
 		}
 	}
 	for _, exchange := range record.Exchanges {
-		if exchange.Service != record.Exchanges[0].Service || exchange.Evidence == 0 || exchange.Relation != graph.Sends && exchange.Relation != graph.Receives {
-			return errors.New("the exchanges of one claim have one service, evidence, and the relation sends or receives")
+		isExchange := exchange.Relation == graph.Sends || exchange.Relation == graph.Receives
+		if exchange.Service != record.Exchanges[0].Service || exchange.Evidence == 0 || !isExchange {
+			return errors.New("the exchanges of one claim have one service, evidence, " +
+				"and the relation sends or receives")
 		}
 	}
 	if record.Workload != nil {
@@ -124,7 +126,8 @@ func checkWorkload(record *resolve.Record) error {
 	}
 	refs := []graph.Ref{workload.Owner, workload.ID.Entity}
 	for _, need := range workload.Needs {
-		if refs = append(refs, need.On.Entity); (need.On.Name == "") == (need.Address == "") {
+		refs = append(refs, need.On.Entity)
+		if (need.On.Name == "") == (need.Address == "") {
 			return errors.New("a workload's need has a name or an address")
 		}
 	}
@@ -133,7 +136,8 @@ func checkWorkload(record *resolve.Record) error {
 
 func checkRefs(refs ...graph.Ref) error {
 	for _, ref := range refs {
-		if kind, namespace, name, err := graph.SplitRef(string(ref)); err != nil || graph.NewRef(kind, namespace, name) != ref {
+		kind, namespace, name, err := graph.SplitRef(string(ref))
+		if err != nil || graph.NewRef(kind, namespace, name) != ref {
 			return fmt.Errorf("%.80q is not a reference as ccg prints them", ref)
 		}
 	}

@@ -27,7 +27,7 @@ func Read(path string) ([]resolve.Input, error) {
 	return Decode(path, file)
 }
 
-// Decode is Read for a stream, which errors call by the path.
+// Decode is Read for a stream. The path is only for error messages.
 func Decode(path string, file io.Reader) ([]resolve.Input, error) {
 	text := &lines{Reader: textfile.NewReader(file)}
 	decoder := json.NewDecoder(text)
@@ -56,7 +56,8 @@ func explain(path string, text *lines, decoder *json.Decoder, err error) error {
 		offset, err = text.length-1, errors.New("the file ends too early, so it is not a whole export")
 	}
 	if wrong, isType := errors.AsType[*json.UnmarshalTypeError](err); isType {
-		err = fmt.Errorf("%s has the wrong type of value (%.40s)", cmp.Or(wrong.Field[strings.LastIndex(wrong.Field, ".")+1:], "an item"), wrong.Value)
+		field := wrong.Field[strings.LastIndex(wrong.Field, ".")+1:]
+		err = fmt.Errorf("%s has the wrong type of value (%.40s)", cmp.Or(field, "an item"), wrong.Value)
 	} else if wrong, isTime := errors.AsType[*time.ParseError](err); isTime {
 		err = fmt.Errorf("%.60q is not a time such as 2026-11-27T09:05:00Z", wrong.Value)
 	}
@@ -187,13 +188,15 @@ func (d *document) inputs() ([]resolve.Input, error) {
 	for _, record := range d.claims {
 		input, identity := byName[record.Source], [2]string{record.Source, record.Key()}
 		if input == nil || seen[identity] {
-			return nil, fmt.Errorf("the claim about %s is repeated, or its source %.80q is not listed", record.Key(), record.Source)
+			return nil, fmt.Errorf("the claim about %s is repeated, or its source %.80q is not listed",
+				record.Key(), record.Source)
 		}
 		input.Records, seen[identity] = append(input.Records, record), true
 	}
 	// The revision is a checksum of the claims. Deleting it allows edits.
 	if d.revision != "" && resolve.Revision(inputs).String() != d.revision {
-		return nil, fmt.Errorf(`the claims do not add up to revision %.40s, so some were lost or edited; if that was meant, delete "revision"`, d.revision)
+		return nil, fmt.Errorf(`the claims do not add up to revision %.40s, so some were lost or edited; `+
+			`if that was meant, delete "revision"`, d.revision)
 	}
 	for i := range inputs {
 		inputs[i].Recount()

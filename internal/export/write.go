@@ -83,7 +83,7 @@ func writeLists(ctx context.Context, out *lists, contents Contents, pushed bool)
 				input.Source.Time = time.Time{}
 			}
 			input.Source.Restored, input.Source.AgeKept, input.Source.Inputs = false, false, nil
-			// The reach holds only beside the other sources of this database.
+			// The reach is valid only together with the other sources of this database.
 			input.Source.Reach = nil
 			if err := out.item(exportedSource{input.Source, input.Findings}); err != nil {
 				return err
@@ -118,7 +118,7 @@ type batch struct {
 // batchItems is enough work to pay for handing it to another core.
 const batchItems = 256
 
-// text leaves a failure to the next item or the flush, which report it again.
+// text ignores a failure, as bufio.Writer reports it again at the next write or the flush.
 func (l *lists) text(text string) {
 	_, _ = l.to.WriteString(text)
 }
@@ -136,7 +136,7 @@ func (l *lists) list(name string, items func() error) {
 	l.text("]")
 }
 
-// item takes a value that is no longer changed.
+// item queues a value, which the caller must not change afterwards.
 func (l *lists) item(value any) error {
 	if l.waiting = append(l.waiting, value); len(l.waiting) < batchItems {
 		return nil
@@ -168,7 +168,7 @@ func encodeItems(text *bytes.Buffer, items []any) error {
 	return nil
 }
 
-// writeEncoded writes the oldest batches, until no more than some are left.
+// writeEncoded writes the oldest batches, until at most left are still being encoded.
 func (l *lists) writeEncoded(left int) error {
 	for ; len(l.encoding) > left; l.encoding = l.encoding[1:] {
 		encoded := <-l.encoding[0]
@@ -204,8 +204,8 @@ func List(ctx context.Context, store Contents) (entities []graph.Entity, edges [
 // Lock runs work while no push can write.
 type Lock func(work func(context.Context) error) error
 
-// Spool gives use a whole export of a database, by way of a temporary file, since a push can spoil one at
-// any point. If one does, it starts again under the lock.
+// Spool gives use a whole export of a database. It goes through a temporary file, since a push can invalidate
+// an export at any point. If that happens, it starts again under the lock.
 func Spool(ctx context.Context, database Contents, lock Lock, use func(io.Reader) error) error {
 	spool, err := os.CreateTemp("", "ccg-export-")
 	if err != nil {

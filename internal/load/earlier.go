@@ -10,10 +10,11 @@ import (
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/internal/resolve"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
-// This file finds the checkout's earlier copy in a site. Many repositories have a
-// catalog-info.yaml, and one may hold a whole company, so a shared entity is no proof.
+// This file finds the earlier copy of the local catalogs among published sources. A shared entity alone
+// is no proof, as many repositories have a catalog-info.yaml, and one source may hold a whole company.
 
 // place is a file, or with a final slash a folder, as a site spells it. The empty one is a whole source.
 type place string
@@ -23,46 +24,39 @@ func (p place) holds(file string) bool {
 	return p == "" || file == string(p) || strings.HasSuffix(string(p), "/") && strings.HasPrefix(file, string(p))
 }
 
-// copyHints is what tells the checkout's earlier copy from other repositories' files.
+// copyHints helps to tell the earlier copy from other repositories' files.
 type copyHints struct {
-	// source, unless empty, names the source that the checkout replaces.
-	source string
-	// mayBeOurs is true when paths below no folder may be the checkout's.
+	// replaced, unless empty, names a source that the local files replace whole.
+	replaced string
+	// mayBeOurs is true when a published path without a folder may be a local file's.
 	mayBeOurs bool
-	// likeliest is set for a gate. It names the source that defines most of the checkout's entities.
+	// likeliest names the source that defines most of the local entities. It is set only with ShowRemovals.
 	likeliest string
-	// isAnother is true when the checkout names a source that is none of several published ones.
-	isAnother bool
 }
 
-func (f Files) copyHintsIn(ctx context.Context, published []resolve.Input, ours map[string]*graph.Definition) (s copyHints) {
+func (f Files) copyHintsIn(ctx context.Context, published []resolve.Input, local overlay) (hints copyHints) {
 	if len(f.Catalogs) == 0 || len(published) == 0 {
-		return s
+		return hints
 	}
-	// The only source may be a whole company, unless it was read from this very repository.
-	isShared, commit := len(published) > 1, published[0].Source.Commit
-	s.mayBeOurs = isShared || commit != "" && hasCommit(ctx, f.Catalogs[0], commit)
-	if isShared || f.ShowRemovals {
-		s.source = f.Source
+	// A single source may be a whole company, unless it was read from this very repository.
+	hasSeveral, commit := len(published) > 1, published[0].Source.Commit
+	hints.mayBeOurs = hasSeveral ||
+		commit != "" && repository(folderOf(f.Catalogs[0])).objectID(ctx, commit+"^{commit}") != ""
+	if hasSeveral || f.ShowRemovals {
+		hints.replaced = f.Source
 	}
-	if !f.ShowRemovals || indexOf(published, f.Source) >= 0 {
-		return s
+	// With several sources, a --source that is none of them names a new one.
+	if f.ShowRemovals && indexOf(published, f.Source) < 0 && (!hasSeveral || f.Source == "") {
+		hints.likeliest = SourceSharingMost(published, func(key string) bool { return local.definitions[key] != nil })
 	}
-	s.isAnother = isShared && f.Source != ""
-	s.likeliest = SourceSharingMost(published, func(key string) bool { return ours[key] != nil })
-	return s
+	return hints
 }
 
 // SourceSharingMost names the source that has most of the local records' keys, or "" if none has any.
 func SourceSharingMost(published []resolve.Input, isLocal func(key string) bool) (name string) {
 	most := 0
 	for _, source := range published {
-		shared := 0
-		for _, record := range source.Records {
-			if isLocal(record.Key()) {
-				shared++
-			}
-		}
+		shared := len(sets.Filter(source.Records, func(record *resolve.Record) bool { return isLocal(record.Key()) }))
 		if shared > most {
 			name, most = source.Source.Name, shared
 		}
@@ -72,10 +66,10 @@ func SourceSharingMost(published []resolve.Input, isLocal func(key string) bool)
 
 // earlierCopies returns the places of a site's source that are earlier copies of local catalogs.
 func (o overlay) earlierCopies(source resolve.Input) []place {
-	if source.Source.Name == o.source {
+	if source.Source.Name == o.replaced {
 		return []place{""}
 	}
-	// A candidate is true when its folder's name fits too.
+	// The value is true when the candidate's folder also has the local catalog's name.
 	candidates := map[place]bool{}
 	for _, record := range source.Records {
 		if record.Definition == nil || o.definitions[record.Key()] == nil {
@@ -92,20 +86,21 @@ func (o overlay) earlierCopies(source resolve.Input) []place {
 		}
 	}
 	return slices.DeleteFunc(slices.Collect(maps.Keys(candidates)), func(candidate place) bool {
-		// A gate must not miss a large deletion, nor one in a folder of another name, so one hint is enough.
-		if source.Source.Name == o.likeliest && !o.isAnother {
+		// ccg check must not miss a large deletion, nor one in a renamed folder, so either sign is enough for it.
+		if source.Source.Name == o.likeliest {
 			return !candidates[candidate] && !o.definesHalfOf(source, candidate)
 		}
 		return !candidates[candidate] || !o.definesHalfOf(source, candidate)
 	})
 }
 
+// definesHalfOf reports whether the local files define at least half of the entities in a published place.
 func (o overlay) definesHalfOf(source resolve.Input, candidate place) bool {
-	lead := 0
+	lead, isInside := 0, func(origin graph.Origin) bool { return candidate.holds(origin.File) }
 	for _, record := range source.Records {
 		switch {
 		case record.Definition == nil || record.BesidesCatalog() != nil:
-		case !slices.ContainsFunc(originsOf(record.Definition), func(origin graph.Origin) bool { return candidate.holds(origin.File) }):
+		case !slices.ContainsFunc(originsOf(record.Definition), isInside):
 		case o.definitions[record.Key()] != nil:
 			lead++
 		default:
@@ -123,8 +118,8 @@ func absolute(file string) string {
 	return filepath.ToSlash(whole)
 }
 
-// placeOf returns where a site has this catalog, if two files have one path below some folder. That fits if
-// it has the catalog's name. A source that was read from its own folder has none, and fits if it may be ours.
+// placeOf returns where a site has this catalog. It matches if the published path ends in the local file's path below
+// the catalog. It also fits if the folder above that has the catalog's name, or if there is none and mayBeOurs is true.
 func (r root) placeOf(ours, theirs string, mayBeOurs bool) (found place, matches, fits bool) {
 	ours, theirs = absolute(ours), filepath.ToSlash(theirs)
 	folder := string(r)

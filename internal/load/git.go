@@ -9,33 +9,44 @@ import (
 	"strings"
 )
 
-// checkoutOf returns the commit of the first git checkout that holds one of the paths,
-// and whether any of the paths in it differs from that commit. Without git or a
-// checkout there is no commit.
-func checkoutOf(ctx context.Context, paths []string) (commit string, dirty bool) {
-	top, commit := headOf(ctx, paths)
-	if commit == "" {
-		return "", false
-	}
-	var inputs []string
+// repository is a folder in a git checkout.
+type repository string
+
+// checkoutOf returns the top and the commit of the first git checkout that holds one of the paths, and
+// whether any of the paths in it differs from that commit. Without git or a checkout there is no commit.
+func checkoutOf(ctx context.Context, paths []string) (top repository, commit string, dirty bool) {
+	asked := map[string]bool{}
 	for _, path := range paths {
-		if relative, inside := pathInside(top, path); inside {
+		if folder := folderOf(path); !asked[folder] {
+			asked[folder] = true
+			head := repository(folder).ask(ctx, "rev-parse", "HEAD", "--show-toplevel")
+			if commit, top, found := strings.Cut(head, "\n"); found {
+				return repository(top), commit, repository(top).isDirty(ctx, paths)
+			}
+		}
+	}
+	return "", "", false
+}
+
+func (r repository) isDirty(ctx context.Context, paths []string) bool {
+	inputs := []string{"--"}
+	for _, path := range paths {
+		if relative, inside := pathInside(string(r), path); inside {
 			inputs = append(inputs, relative)
 		}
 	}
-	changes, err := git(ctx, top, append([]string{"status", "--porcelain", "--untracked-files=normal", "--"}, inputs...)...)
+	changes, err := r.git(ctx, append([]string{"status", "--porcelain", "--untracked-files=normal"}, inputs...)...)
 	if err != nil || changes != "" {
-		return commit, true
+		return true
 	}
-	// The status is silent about an input that git ignores, which no commit holds.
-	_, err = git(ctx, top, append([]string{"ls-files", "--error-unmatch", "--"}, inputs...)...)
-	return commit, err != nil
+	// The status does not list an input that git ignores, though no commit holds it.
+	_, err = r.git(ctx, append([]string{"ls-files", "--error-unmatch"}, inputs...)...)
+	return err != nil
 }
 
-// hasCommit reports whether the checkout that holds a path has a commit.
-func hasCommit(ctx context.Context, path, commit string) bool {
-	_, err := git(ctx, folderOf(path), "rev-parse", "--verify", "--end-of-options", commit+"^{commit}")
-	return err == nil
+// objectID returns the id of what a name such as "main^{tree}" stands for, or "".
+func (r repository) objectID(ctx context.Context, name string) string {
+	return r.ask(ctx, "rev-parse", "--verify", "--end-of-options", name)
 }
 
 // folderOf returns a folder itself, or the one that holds a file.
@@ -62,15 +73,24 @@ func realPath(path string) string {
 	return path
 }
 
-func git(ctx context.Context, folder string, arguments ...string) (string, error) {
-	output, err := gitCommand(ctx, folder, arguments...).Output()
+// ask is git for a question. The answer is empty if git fails.
+func (r repository) ask(ctx context.Context, arguments ...string) string {
+	output, err := r.git(ctx, arguments...)
+	if err != nil {
+		return ""
+	}
+	return output
+}
+
+func (r repository) git(ctx context.Context, arguments ...string) (string, error) {
+	output, err := r.command(ctx, arguments...).Output()
 	return strings.TrimSuffix(string(output), "\n"), err
 }
 
-// gitCommand leaves the checkout as it is: it takes no lock and starts no monitor.
-func gitCommand(ctx context.Context, folder string, arguments ...string) *exec.Cmd {
-	quietly := []string{"-C", folder, "--no-optional-locks", "--literal-pathspecs", "-c", "core.fsmonitor=false"}
-	command := exec.CommandContext(ctx, "git", slices.Concat(quietly, arguments)...)
+// command leaves the checkout as it is: it takes no lock and starts no monitor.
+func (r repository) command(ctx context.Context, arguments ...string) *exec.Cmd {
+	options := []string{"-C", string(r), "--no-optional-locks", "--literal-pathspecs", "-c", "core.fsmonitor=false"}
+	command := exec.CommandContext(ctx, "git", slices.Concat(options, arguments)...)
 	if os.Getenv("GIT_WORK_TREE") == "" {
 		// With a hook's variables, git would take the folder for the top of the hook's checkout.
 		command.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool {
@@ -78,32 +98,4 @@ func gitCommand(ctx context.Context, folder string, arguments ...string) *exec.C
 		})
 	}
 	return command
-}
-
-// repository is the folder of a git repository.
-type repository string
-
-// ask returns nothing for a question that git cannot answer.
-func (r repository) ask(ctx context.Context, arguments ...string) string {
-	output, err := git(ctx, string(r), arguments...)
-	if err != nil {
-		return ""
-	}
-	return output
-}
-
-// headOf returns the first checkout with a commit that holds one of the paths, and that commit.
-func headOf(ctx context.Context, paths []string) (top, commit string) {
-	var asked []string
-	for _, path := range paths {
-		folder := folderOf(path)
-		if slices.Contains(asked, folder) {
-			continue
-		}
-		asked = append(asked, folder)
-		if commit, top, found := strings.Cut(repository(folder).ask(ctx, "rev-parse", "HEAD", "--show-toplevel"), "\n"); found {
-			return top, commit
-		}
-	}
-	return "", ""
 }

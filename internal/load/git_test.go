@@ -17,12 +17,12 @@ func TestACleanCheckoutIsCleanInAHook(t *testing.T) {
 	for _, command := range [][]string{
 		{"init"}, {"add", "."}, {"-c", "user.name=ci", "-c", "user.email=ci@example.com", "commit", "--no-gpg-sign", "-m", "Add teams"},
 	} {
-		_, err := git(t.Context(), top, command...)
+		_, err := repository(top).git(t.Context(), command...)
 		check(t, err)
 	}
 	t.Setenv("GIT_DIR", filepath.Join(top, ".git"))
 	t.Setenv("GIT_INDEX_FILE", filepath.Join(top, ".git", "index"))
-	if commit, dirty := checkoutOf(t.Context(), []string{catalog}); commit == "" || dirty {
+	if _, commit, dirty := checkoutOf(t.Context(), []string{catalog}); commit == "" || dirty {
 		t.Errorf("the commit is %q, and dirty is %t", commit, dirty)
 	}
 }

@@ -18,43 +18,41 @@ import (
 	"github.com/catalog-context-graph/ccg/internal/history"
 )
 
-// describe says which repository, branch and place in history the checked-out commit has.
+// describe returns the repository, branch and ancestors of the commit that is checked out.
 func (r repository) describe(ctx context.Context, commit string, job pipeline) *graph.Checkout {
-	checkout := &graph.Checkout{Branch: branchName(r.ask(ctx, "symbolic-ref", "--quiet", "HEAD"))}
+	branchAt := func(ref string) string { return branchName(r.ask(ctx, "symbolic-ref", "--quiet", ref)) }
+	checkout := &graph.Checkout{Branch: branchAt("HEAD")}
 	checkout.Repository, checkout.Root = r.identity(ctx, maxClones)
 	checkout.Pipeline = job.running || checkout.Branch == "" || r.isShallow(ctx)
-	r.placeInHistory(ctx, checkout)
+	r.addHistory(ctx, checkout)
 
-	ofThisJob := job.commit == "" || strings.HasPrefix(commit, job.commit)
+	ofThisJob := strings.HasPrefix(commit, job.commit)
 	if ofThisJob {
 		checkout.Repository = cmp.Or(checkout.Repository, remoteName(job.repository))
 	}
-	defaults := append(slices.Clone(usualDefaults), branchName(r.ask(ctx, "symbolic-ref", "--quiet", "refs/remotes/origin/HEAD")))
+	defaults := append(slices.Clone(usualDefaults), branchAt("refs/remotes/origin/HEAD"))
 	if job.defaultBranch != "" && (ofThisJob || checkout.Repository == remoteName(job.repository)) {
 		defaults = []string{job.defaultBranch}
 	}
-	// A job may check out another commit than its own, as a pull request's head in place of its merge.
-	// What it says then can only show a side branch, and only if git does not know better.
 	switch {
-	case ofThisJob && job.commit != "" && job.branch != "":
+	case ofThisJob && job.branch != "" && (job.commit != "" || checkout.Branch == ""):
 		checkout.Branch = job.branch
-	case checkout.Branch != "":
-	case ofThisJob && job.branch != "":
-		checkout.Branch = job.branch
-	default:
+	case checkout.Branch == "":
 		checkout.Branch, checkout.SideBranch = r.branchOfDetached(ctx, commit, defaults)
+		// A job may check out another commit than its own, such as a pull request's head in place of its merge.
+		// Its branch is then only a fallback, and is never taken as proof of the default branch.
 		if checkout.Branch == "" && !slices.Contains(defaults, job.branch) {
 			checkout.Branch = job.branch
 		}
 	}
-	judgeBranch(checkout, defaults, job)
+	classifyBranch(checkout, defaults, job)
 	return checkout
 }
 
 // usualDefaults are taken for the default branch unless the CI service names one.
 var usualDefaults = []string{"main", "master", "trunk"}
 
-func judgeBranch(checkout *graph.Checkout, defaults []string, job pipeline) {
+func classifyBranch(checkout *graph.Checkout, defaults []string, job pipeline) {
 	if checkout.Branch != "" {
 		checkout.SideBranch = !slices.Contains(defaults, checkout.Branch)
 		checkout.DefaultBranch = checkout.Branch == job.defaultBranch
@@ -71,7 +69,7 @@ func checkoutOfJob(job pipeline) *graph.Checkout {
 	if job.defaultBranch != "" {
 		defaults = []string{job.defaultBranch}
 	}
-	judgeBranch(checkout, defaults, job)
+	classifyBranch(checkout, defaults, job)
 	return checkout
 }
 
@@ -79,35 +77,35 @@ func (r repository) isShallow(ctx context.Context) bool {
 	return r.ask(ctx, "rev-parse", "--is-shallow-repository") == "true"
 }
 
-// placeInHistory reads the commit itself, which names its parents even where the clone lacks them.
-func (r repository) placeInHistory(ctx context.Context, checkout *graph.Checkout) {
+// addHistory reads the commit object itself, which names its parents even if a shallow clone lacks them.
+func (r repository) addHistory(ctx context.Context, checkout *graph.Checkout) {
 	header, _, _ := strings.Cut(r.ask(ctx, "cat-file", "commit", "HEAD"), "\n\n")
 	for line := range strings.SplitSeq(header, "\n") {
-		switch field, value, _ := strings.Cut(line, " "); field {
-		case "parent":
+		field, value, _ := strings.Cut(line, " ")
+		switch words := strings.Fields(value); {
+		case field == "parent":
 			history.AddAncestors(checkout, value)
-		case "committer":
+		case field == "committer" && len(words) >= 2:
 			// The line ends in seconds and a time zone.
-			words := strings.Fields(value)
-			if len(words) >= 2 {
-				if seconds, err := strconv.ParseInt(words[len(words)-2], 10, 36); err == nil {
-					checkout.Committed = time.Unix(seconds, 0).UTC()
-				}
+			if seconds, err := strconv.ParseInt(words[len(words)-2], 10, 36); err == nil {
+				checkout.Committed = time.Unix(seconds, 0).UTC()
 			}
 		}
 	}
-	history.AddAncestors(checkout, strings.Fields(r.ask(ctx, "rev-list", "--skip=1", "--max-count=20", "HEAD", "--"))...)
+	ancestors := r.ask(ctx, "rev-list", "--skip=1", "--max-count=20", "HEAD", "--")
+	history.AddAncestors(checkout, strings.Fields(ancestors)...)
 }
 
 // fetched matches a line of FETCH_HEAD that names a branch or a pull request.
-var fetched = regexp.MustCompile(`(?m)^([0-9a-f]+)\t[a-z-]*\t(?:branch '([^']+)'|'(refs/(?:pull|merge-requests)/[^']+)') of `)
+var fetched = regexp.MustCompile(
+	`(?m)^([0-9a-f]+)\t[a-z-]*\t(?:branch '([^']+)'|'(refs/(?:pull|merge-requests)/[^']+)') of `)
 
-// branchOfDetached goes by the branches that hold the commit. Without any, a whole
-// history can still show that the default branch lacks it.
+// branchOfDetached returns a branch that contains the commit, and prefers the default one. If
+// there is none, a full clone still proves that the commit is not on the default branch.
 func (r repository) branchOfDetached(ctx context.Context, commit string, defaults []string) (branch string, side bool) {
 	branches := func(options ...string) (names []string) {
-		command := slices.Concat([]string{"for-each-ref", "--format=%(refname)"}, options, []string{"refs/heads", "refs/remotes"})
-		for ref := range strings.FieldsSeq(r.ask(ctx, command...)) {
+		command := append([]string{"for-each-ref", "--format=%(refname)"}, options...)
+		for ref := range strings.FieldsSeq(r.ask(ctx, append(command, "refs/heads", "refs/remotes")...)) {
 			if name := branchName(ref); name != "HEAD" {
 				names = append(names, name)
 			}

@@ -26,7 +26,7 @@ type Files struct {
 	ingest.Inputs
 	// Exports holds files from ccg export, which bring their own sources.
 	Exports []string
-	// Site is read beside all the rest, which wins over it.
+	// Site is read too, and all the other inputs override it.
 	Site Site
 	// Source names the source of Inputs. Without Inputs, it picks one source of
 	// the Exports.
@@ -35,8 +35,8 @@ type Files struct {
 	AllFindings bool
 	// Identify records in the source which repository, branch and flags it comes from.
 	Identify bool
-	// ShowRemovals is for a gate. The catalogs then replace their earlier copy in an export too, and on
-	// weaker signs, so that it cannot stand in for what they no longer define.
+	// ShowRemovals is for ccg check. The catalogs then also replace their earlier copy in an export, and
+	// need weaker evidence for that, so that the copy cannot hide what they no longer define.
 	ShowRemovals bool
 }
 
@@ -85,7 +85,7 @@ type Reading struct {
 	files    Files
 	// unsettled, unless empty, says why this may be a mix of two states of the files.
 	unsettled string
-	// top is the checkout of identified files.
+	// top is the checkout that holds the files, if any.
 	top repository
 }
 
@@ -111,9 +111,7 @@ func (f Files) readLocal(ctx context.Context) (*Reading, error) {
 	}
 
 	source := graph.Source{Name: cmp.Or(f.Source, DefaultSource), Time: time.Now().UTC()}
-	if paths := f.AllPaths(); len(paths) > 0 {
-		source.Commit, source.Dirty = checkoutOf(ctx, paths)
-	}
+	reading.top, source.Commit, source.Dirty = checkoutOf(ctx, f.AllPaths())
 	var err error
 	reading.ingested, err = ingest.Read(ctx, f.Inputs)
 	newInput := resolve.NewInput
@@ -137,10 +135,11 @@ func (f Files) restore() (all []resolve.Input, err error) {
 			return nil, err
 		}
 		for _, input := range inputs {
-			if indexOf(all, input.Source.Name) >= 0 {
-				return nil, fmt.Errorf("%s: source %s is in an earlier export too; give only one of them", path, input.Source.Name)
+			name := input.Source.Name
+			if slices.Contains(names, name) {
+				return nil, fmt.Errorf("%s: source %s is in an earlier export too; give only one of them", path, name)
 			}
-			all, names = append(all, input), append(names, input.Source.Name)
+			all, names = append(all, input), append(names, name)
 		}
 	}
 	if f.Source == "" || f.hasOwnSource() || len(f.Exports) == 0 {
@@ -148,7 +147,8 @@ func (f Files) restore() (all []resolve.Input, err error) {
 	}
 	at := indexOf(all, f.Source)
 	if at < 0 {
-		return nil, fmt.Errorf("the export has no source %s; leave out --source to use all that it has: %.400s", f.Source, strings.Join(names, ", "))
+		return nil, fmt.Errorf("the export has no source %s; leave out --source to use all that it has: %.400s",
+			f.Source, strings.Join(names, ", "))
 	}
 	return all[at : at+1], nil
 }
@@ -169,9 +169,7 @@ func (r *Reading) Changed() bool {
 
 // WorkingTree returns the files' present git commit, whether they differ from it, and Changed.
 func (r *Reading) WorkingTree(ctx context.Context) (commit string, dirty, changed bool) {
-	if paths := r.files.AllPaths(); len(paths) > 0 {
-		commit, dirty = checkoutOf(ctx, paths)
-	}
+	_, commit, dirty = checkoutOf(ctx, r.files.AllPaths())
 	return commit, dirty, r.Changed()
 }
 

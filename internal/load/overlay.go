@@ -1,7 +1,6 @@
 package load
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -9,12 +8,13 @@ import (
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/internal/resolve"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 	"github.com/catalog-context-graph/ccg/internal/words"
 )
 
 // This file lays the local inputs over published sources, which come from a site or an export.
 
-// overlay is what the local inputs claim, which wins over what is published.
+// overlay is what the local inputs claim, which overrides what is published.
 type overlay struct {
 	copyHints
 	roots       []root
@@ -23,7 +23,7 @@ type overlay struct {
 	exchanges   map[exchangeKey]bool
 }
 
-// exchangeKey is one exchange or, with a file's base name, all that such a file says of a service.
+// exchangeKey identifies one exchange or, with a file's base name, all the exchanges of a service in that file.
 type exchangeKey struct {
 	service, message, file string
 	relation               graph.Relation
@@ -31,18 +31,16 @@ type exchangeKey struct {
 }
 
 func keysOf(exchange graph.Exchange) (one, ofFile exchangeKey) {
-	observed := exchange.Evidence&(graph.Observed|graph.Reported) != 0
-	return exchangeKey{service: exchange.Service, message: exchange.Message, relation: exchange.Relation, observed: observed},
-		exchangeKey{service: exchange.Service, file: filepath.Base(exchange.Origin.File), observed: observed}
+	one = exchangeKey{service: exchange.Service, observed: exchange.Evidence&(graph.Observed|graph.Reported) != 0}
+	ofFile = one
+	one.message, one.relation, ofFile.file = exchange.Message, exchange.Relation, filepath.Base(exchange.Origin.File)
+	return one, ofFile
 }
 
 func (f Files) newOverlay(ctx context.Context, local, published []resolve.Input) overlay {
-	o := overlay{
-		records: map[string]*resolve.Record{}, definitions: map[string]*graph.Definition{}, exchanges: map[exchangeKey]bool{},
-	}
-	for _, catalog := range f.Catalogs {
-		o.roots = append(o.roots, root(absolute(catalog)))
-	}
+	o := overlay{records: map[string]*resolve.Record{}, definitions: map[string]*graph.Definition{}}
+	o.exchanges = map[exchangeKey]bool{}
+	o.roots = sets.Map(f.Catalogs, func(catalog string) root { return root(absolute(catalog)) })
 	for _, input := range local {
 		for _, record := range input.Records {
 			o.records[record.Key()] = record
@@ -55,7 +53,7 @@ func (f Files) newOverlay(ctx context.Context, local, published []resolve.Input)
 			}
 		}
 	}
-	o.copyHints = f.copyHintsIn(ctx, published, o.definitions)
+	o.copyHints = f.copyHintsIn(ctx, published, o)
 	return o
 }
 
@@ -78,8 +76,8 @@ func (r *Reading) Remainder(ctx context.Context, site []resolve.Input) (rest []r
 	return rest
 }
 
-// overlayExports adds the local input to the exports' sources. These keep their claims, as the resolver
-// ranks sources, except for the source of the same name and, for a gate, the catalogs' earlier copy.
+// overlayExports adds the local input to the exports' sources. These keep their claims, as the resolver ranks
+// sources. The exceptions are the source of the same name and, with ShowRemovals, the catalogs' earlier copy.
 func (r *Reading) overlayExports(ctx context.Context, exported []resolve.Input, own resolve.Input) []resolve.Input {
 	if len(exported) == 0 {
 		return []resolve.Input{own}
@@ -108,8 +106,8 @@ func (r *Reading) noteRemoved(own *resolve.Input, gone []graph.Ref) {
 	own.Source.Noted++
 	own.Findings = append(own.Findings, graph.Finding{
 		Rule: "removed-locally", Effect: graph.Noted, Origin: graph.Origin{Source: own.Source.Name},
-		Message: fmt.Sprintf("left out, as only the published earlier copy of these files defines them (%d in all): %.300s",
-			len(gone), words.Listed(gone, len(gone), len(gone))),
+		Message: fmt.Sprintf("left out, as only the published earlier copy of these files defines them "+
+			"(%d in all): %.300s", len(gone), words.Listed(gone, len(gone), len(gone))),
 	})
 }
 
@@ -117,8 +115,8 @@ func (o overlay) claims(record *resolve.Record) bool {
 	return o.records[record.Key()] != nil
 }
 
-// merge joins two inputs of one source, which has one record for a subject. So a local record replaces
-// the published one whole, and so do the findings of a file that both have read.
+// merge joins two inputs of one source. A source has one record for each key, so a local record
+// replaces the published one whole. The local findings of a file replace its published ones too.
 func (o overlay) merge(published, own resolve.Input) resolve.Input {
 	readAgain := o.filesReadAgain(published, own)
 	own.Records = append(own.Records, slices.DeleteFunc(published.Records, o.claims)...)
@@ -128,9 +126,9 @@ func (o overlay) merge(published, own resolve.Input) resolve.Input {
 	return own
 }
 
-// filesReadAgain returns the published files of which a version was read locally. A path depends on the
-// working directory, and many repositories have a catalog-info.yaml. So the two need one base name and a
-// subject in common; only a file that gave no claim is known by its path.
+// filesReadAgain returns the published files of which a version was read locally. Paths prove little: they depend on
+// the working directory, and many repositories have a catalog-info.yaml. So two files are the same if they share their
+// base name and a record's key. Only a file that gave no record is matched by its path.
 func (o overlay) filesReadAgain(published, own resolve.Input) map[string]bool {
 	readAgain := filesOf(own.Records)
 	for _, finding := range own.Findings {
@@ -167,7 +165,8 @@ type subtraction struct {
 	stillDefines map[string]bool
 }
 
-// subtractFrom returns a source without the local claims and their earlier copies, and the entities that only those defined.
+// subtractFrom removes the local claims and their earlier copies from a source.
+// It also returns the entities that only those copies defined.
 func (o overlay) subtractFrom(source resolve.Input, earlier []place) (kept resolve.Input, gone []graph.Ref) {
 	s := subtraction{o, earlier, map[string]bool{}}
 	kept.Source = source.Source
@@ -196,7 +195,7 @@ func (o overlay) subtractFrom(source resolve.Input, earlier []place) (kept resol
 	kept.Recount()
 	kept.Source.Lost, kept.Source.Ignored, kept.Source.Noted = 0, 0, 0
 	kept.AddFindingsOf(source, func(finding graph.Finding) bool {
-		// What was lost from another's file may be anything.
+		// A finding of lost content stays unless the file is an earlier copy, as it may have defined anything.
 		left, defines := s.stillDefines[finding.File]
 		return !used[finding.File] && (s.isEarlier(finding.File) || defines && !left && finding.Effect != graph.Lost)
 	})
@@ -210,7 +209,8 @@ func (s subtraction) isEarlier(file string) bool {
 // behindLocal ranks a site's definition after every local one, so that it only fills in.
 const behindLocal = 1000
 
-// remainingDefinition returns what files in other formats say of an entity, or nil.
+// remainingDefinition returns the part of a published definition that no local file replaces, or nil.
+// A definition can be joined from files in several formats, of which the first is its head.
 func (s subtraction) remainingDefinition(record *resolve.Record) *resolve.Record {
 	theirs, ours := record.Definition, s.definitions[record.Key()]
 	head := theirs.Entity.Origin
@@ -253,7 +253,7 @@ func (s subtraction) remainingDefinition(record *resolve.Record) *resolve.Record
 	return kept
 }
 
-// overrules is true for a second owner or system.
+// overrules reports whether a published reference would give the local entity a second owner or system.
 func overrules(ours graph.Entity, theirs graph.Reference) bool {
 	return !theirs.Inverse && (theirs.Relation == graph.OwnedBy && ours.Owner != "" ||
 		theirs.Relation == graph.PartOf && theirs.Target.Kind() == graph.KindSystem && ours.System != "")
@@ -271,6 +271,6 @@ func (s subtraction) replaces(exchange graph.Exchange) bool {
 	case defines:
 		return !left
 	default:
-		return cmp.Or(s.isEarlier(exchange.Origin.File), s.exchanges[ofFile])
+		return s.isEarlier(exchange.Origin.File) || s.exchanges[ofFile]
 	}
 }

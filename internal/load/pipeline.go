@@ -21,7 +21,7 @@ func currentPipeline() pipeline {
 		commit: firstSet("GITHUB_SHA", "CI_COMMIT_SHA", "BUILDKITE_COMMIT", "CIRCLE_SHA1", "BITBUCKET_COMMIT",
 			"BUILD_SOURCEVERSION", "GIT_COMMIT"),
 		branch:        branchOfJob(),
-		defaultBranch: cmp.Or(firstSet("CI_DEFAULT_BRANCH", "BUILDKITE_PIPELINE_DEFAULT_BRANCH"), gitHubDefaultBranch()),
+		defaultBranch: cmp.Or(firstSet("CI_DEFAULT_BRANCH", "BUILDKITE_PIPELINE_DEFAULT_BRANCH"), gitHubDefault()),
 	}
 	if name := os.Getenv("GITHUB_REPOSITORY"); name != "" {
 		job.repository = cmp.Or(os.Getenv("GITHUB_SERVER_URL"), "https://github.com") + "/" + name
@@ -33,7 +33,8 @@ func currentPipeline() pipeline {
 // branchOfJob is empty for a tag. A pull request never has a branch's plain name,
 // as a fork's branch may be called main.
 func branchOfJob() string {
-	proposed := firstSet("GITHUB_HEAD_REF", "CI_MERGE_REQUEST_SOURCE_BRANCH_NAME", "SYSTEM_PULLREQUEST_SOURCEBRANCH", "CHANGE_BRANCH")
+	proposed := firstSet("GITHUB_HEAD_REF", "CI_MERGE_REQUEST_SOURCE_BRANCH_NAME", "SYSTEM_PULLREQUEST_SOURCEBRANCH",
+		"CHANGE_BRANCH")
 	if firstSet("BUILDKITE_PULL_REQUEST", "BITBUCKET_PR_ID") != "" {
 		proposed = firstSet("BUILDKITE_BRANCH", "BITBUCKET_BRANCH")
 	}
@@ -43,8 +44,8 @@ func branchOfJob() string {
 	if firstSet("CI_COMMIT_TAG", "BUILDKITE_TAG", "TAG_NAME") != "" || os.Getenv("GITHUB_REF_TYPE") == "tag" {
 		return ""
 	}
-	return branchName(firstSet("GITHUB_REF", "GITHUB_REF_NAME", "CI_COMMIT_BRANCH", "CI_COMMIT_REF_NAME", "BUILDKITE_BRANCH",
-		"CIRCLE_BRANCH", "BITBUCKET_BRANCH", "BUILD_SOURCEBRANCH", "BRANCH_NAME", "GIT_BRANCH"))
+	return branchName(firstSet("GITHUB_REF", "GITHUB_REF_NAME", "CI_COMMIT_BRANCH", "CI_COMMIT_REF_NAME",
+		"BUILDKITE_BRANCH", "CIRCLE_BRANCH", "BITBUCKET_BRANCH", "BUILD_SOURCEBRANCH", "BRANCH_NAME", "GIT_BRANCH"))
 }
 
 // branchName shortens a git ref to its branch, and is empty for a tag.
@@ -59,8 +60,8 @@ func branchName(ref string) string {
 	return strings.TrimPrefix(strings.TrimPrefix(ref, "refs/heads/"), "origin/")
 }
 
-// gitHubDefaultBranch is empty unless the job's event names it.
-func gitHubDefaultBranch() string {
+// gitHubDefault returns the default branch, if the event of a GitHub job names it.
+func gitHubDefault() string {
 	var event struct {
 		Repository struct {
 			DefaultBranch string `json:"default_branch"`

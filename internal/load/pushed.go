@@ -21,8 +21,6 @@ const maxInputPaths = 100
 // identify records in a source where its files come from.
 func (r *Reading) identify(ctx context.Context, input *resolve.Input) {
 	source, job := &input.Source, currentPipeline()
-	top, _ := headOf(ctx, r.files.AllPaths())
-	r.top = repository(top)
 	source.Inputs = r.inputNames()
 	if r.top == "" {
 		source.Checkout = checkoutOfJob(job)
@@ -50,11 +48,11 @@ func (r *Reading) inputNames() (names []string) {
 			names = append(names, format.Flag)
 		}
 	}
-	slices.Sort(names)
-	return slices.Compact(names)
+	return sets.Sorted(names)
 }
 
-// catalogIsEdited passes over what a job leaves in its checkout, such as a build or downloaded traces.
+// catalogIsEdited reports whether a catalog has uncommitted changes. It ignores
+// what a job leaves in its checkout, such as a build or downloaded traces.
 func (r *Reading) catalogIsEdited(ctx context.Context, records []*resolve.Record) bool {
 	command := []string{"status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--"}
 	options := len(command)
@@ -66,7 +64,7 @@ func (r *Reading) catalogIsEdited(ctx context.Context, records []*resolve.Record
 	if len(command) == options {
 		return false
 	}
-	changed := map[string]bool{}
+	changed, otherInputs := map[string]bool{}, sets.Without(r.files.AllPaths(), r.files.Catalogs)
 	for entry := range strings.SplitSeq(r.top.ask(ctx, command...), "\x00") {
 		const pathAt = len("XY ")
 		if len(entry) <= pathAt {
@@ -74,9 +72,9 @@ func (r *Reading) catalogIsEdited(ctx context.Context, records []*resolve.Record
 		}
 		state, path := entry[:pathAt], filepath.Join(string(r.top), entry[pathAt:])
 		changed[path] = true
-		// A file that has lost its entities is no record's origin.
-		isYAML := slices.Contains([]string{".yaml", ".yml"}, filepath.Ext(path))
-		if state != "?? " && (isYAML || strings.Contains(state, "D")) && isInAny(r.files.Catalogs, path) && !r.isBesidesCatalogs(path) {
+		// The loop below misses a file that has lost all its entities, as no record comes from it.
+		mayHaveDefined := state != "?? " && (isYAML(path) || strings.Contains(state, "D"))
+		if mayHaveDefined && isInAny(r.files.Catalogs, path) && !isInAny(otherInputs, path) {
 			return true
 		}
 	}
@@ -95,9 +93,8 @@ func (r *Reading) catalogIsEdited(ctx context.Context, records []*resolve.Record
 	return false
 }
 
-func (r *Reading) isBesidesCatalogs(file string) bool {
-	others := sets.Without(r.files.AllPaths(), r.files.Catalogs)
-	return isInAny(others, file)
+func isYAML(file string) bool {
+	return filepath.Ext(file) == ".yaml" || filepath.Ext(file) == ".yml"
 }
 
 func isInAny(paths []string, file string) bool {
@@ -116,7 +113,8 @@ func (r *Reading) Emptied(file string) bool {
 	}
 	for _, path := range r.files.AllPaths() {
 		for _, blank := range empty {
-			if below, inside := pathInside(folderOf(path), blank); inside && strings.HasSuffix("/"+file, "/"+filepath.ToSlash(below)) {
+			below, inside := pathInside(folderOf(path), blank)
+			if inside && strings.HasSuffix("/"+file, "/"+filepath.ToSlash(below)) {
 				return true
 			}
 		}
@@ -140,7 +138,7 @@ func (r *Reading) Exists(input string) bool {
 	return hasPath && r.top != "" && err == nil
 }
 
-// Vacant returns the error of reading if all that it says is that catalog paths hold no entity.
+// Vacant returns the error of reading if its only cause is that catalog paths hold no entity.
 func (r *Reading) Vacant() error {
 	if len(r.files.Exports) > 0 || r.files.Site.URL != "" {
 		return nil

@@ -18,38 +18,40 @@ type Revision struct {
 	folder string
 }
 
-// usualRevision matches the first part of names that are meant as revisions, even where they were not fetched.
-var usualRevision = regexp.MustCompile(`^(main|master|trunk|develop|origin|upstream|refs|[A-Z_]*HEAD|[0-9a-f]{7,64})([~^@].*)?$`)
+// usualRevision matches the first part of a name that is surely meant as a revision, even if it was not fetched.
+var usualRevision = regexp.MustCompile(
+	`^(main|master|trunk|develop|origin|upstream|refs|[A-Z_]*HEAD|[0-9a-f]{7,64})([~^@].*)?$`)
 
-// OpenRevision returns nil if the base is a path. A change may add a folder of any
-// name, so one that could stand in for a revision must be written with "./".
+// OpenRevision returns nil if the base is a path. The change under review may add a folder
+// of any name, so a path that could be mistaken for a revision must be written with "./".
 func OpenRevision(ctx context.Context, base string, catalogs []string) (*Revision, error) {
 	first, _, _ := strings.Cut(filepath.ToSlash(base), "/")
 	if filepath.IsAbs(base) || first == "." || first == ".." {
 		return nil, nil
 	}
 	_, missing := os.Stat(base)
-	top, _ := git(ctx, folderOf(catalogs[0]), "rev-parse", "--show-toplevel") // Outside a checkout it is empty.
+	top := repository(folderOf(catalogs[0])).ask(ctx, "rev-parse", "--show-toplevel")
 	switch {
 	case top == "" && missing != nil:
-		return nil, fmt.Errorf("%s is no folder, and no git revision either, as %s is in no git checkout", base, catalogs[0])
+		return nil, fmt.Errorf("%s is no folder, and no git revision either, as %s is in no git checkout",
+			base, catalogs[0])
 	case top == "":
 		return nil, nil
 	}
-	tree, err := git(ctx, top, "rev-parse", "--verify", "--end-of-options", base+"^{tree}")
-	switch {
-	case err == nil:
+	switch tree := repository(top).objectID(ctx, base+"^{tree}"); {
+	case tree != "":
 		return newRevision(ctx, base, top, tree)
 	case missing != nil:
-		return nil, fmt.Errorf("%s is neither a folder nor a revision of the git checkout at %s; a shallow clone may have to fetch it", base, top)
+		return nil, fmt.Errorf("%s is neither a folder nor a revision of the git checkout at %s; "+
+			"a shallow clone may have to fetch it", base, top)
 	}
-	remotes, err := git(ctx, top, "remote")
+	remotes, err := repository(top).git(ctx, "remote")
+	looksLikeRevision := usualRevision.MatchString(first) || slices.Contains(strings.Fields(remotes), first)
 	isInNewCatalog := slices.ContainsFunc(catalogs, func(catalog string) bool {
 		below, inside := pathInside(realPath(catalog), first)
 		return inside && below != "."
 	})
-	_, isInCheckout := pathInside(top, ".")
-	if isInNewCatalog || isInCheckout && (usualRevision.MatchString(first) || slices.Contains(strings.Fields(remotes), first)) {
+	if _, isInCheckout := pathInside(top, "."); isInNewCatalog || isInCheckout && looksLikeRevision {
 		return nil, fmt.Errorf("%s is no revision of the git checkout at %s, and the change may have added the path "+
 			"of that name; fetch the revision, or write ./%[1]s for the path", base, top)
 	}
@@ -69,7 +71,7 @@ func newRevision(ctx context.Context, name, top, tree string) (*Revision, error)
 	return r, nil
 }
 
-// readTree fills an index of the revision's own, in a folder that readers pass over.
+// readTree fills a git index for the revision, in a .git folder so that the readers of catalogs ignore it.
 func (r *Revision) readTree(ctx context.Context, tree string) error {
 	if err := os.MkdirAll(filepath.Join(r.folder, ".git"), 0o700); err != nil {
 		return err
@@ -84,7 +86,7 @@ func (r *Revision) Close() {
 }
 
 func (r *Revision) git(ctx context.Context, input string, arguments ...string) (string, error) {
-	command := gitCommand(ctx, r.top, arguments...)
+	command := repository(r.top).command(ctx, arguments...)
 	command.Env = append(command.Environ(), "GIT_INDEX_FILE="+filepath.Join(r.folder, ".git", "index"))
 	command.Stdin = strings.NewReader(input)
 	output, err := command.Output()
@@ -127,8 +129,8 @@ func (r *Revision) copy(ctx context.Context, path string, withFolder bool) (stri
 	return "", nil
 }
 
-// spellingsOf returns a path from the checkout's top as written, and then with its links
-// followed. The first counts, as the change may have put a link in a folder's place.
+// spellingsOf returns a path relative to the checkout's top: first as written, then with its links
+// resolved. The first is preferred, as the change may have replaced a folder by a link.
 func (r *Revision) spellingsOf(path string) (spellings []string) {
 	whole := filepath.FromSlash(absolute(path))
 	for above := whole; above != filepath.Dir(above); above = filepath.Dir(above) {
@@ -180,7 +182,7 @@ func (r *Revision) Vanished(ctx context.Context) (paths []string, err error) {
 		for !exists(filepath.Dir(path)) {
 			path = filepath.Dir(path)
 		}
-		if extension := filepath.Ext(file); path != file || extension == ".yaml" || extension == ".yml" {
+		if path != file || isYAML(file) {
 			paths = append(paths, path)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/catalog-context-graph/ccg/internal/export"
 	"github.com/catalog-context-graph/ccg/internal/fetch"
 	"github.com/catalog-context-graph/ccg/internal/resolve"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
 // Site is a published catalog.json, or its folder, unless its URL is empty.
@@ -42,7 +43,7 @@ func (r *Reading) Add(rest []resolve.Input) {
 	for _, source := range rest {
 		name := source.Source.Name
 		for indexOf(r.Inputs, name) >= 0 || name != source.Source.Name && indexOf(rest, name) >= 0 {
-			// At the end, it keeps the source's rank in conflicts, and a writer's mark.
+			// A suffix keeps the source's rank in conflicts, and the prefix that marks a writer's source.
 			name += "@site"
 		}
 		if name != source.Source.Name {
@@ -53,12 +54,10 @@ func (r *Reading) Add(rest []resolve.Input) {
 }
 
 func renamed(input resolve.Input, name string) resolve.Input {
-	input.Source.Name, input.Records, input.Findings = name, slices.Clone(input.Records), slices.Clone(input.Findings)
+	input.Source.Name, input.Findings = name, slices.Clone(input.Findings)
 	for i := range input.Findings {
 		input.Findings[i].Source = name
 	}
-	for i, record := range input.Records {
-		input.Records[i] = record.OfSource(name)
-	}
+	input.Records = sets.Map(input.Records, func(r *resolve.Record) *resolve.Record { return r.OfSource(name) })
 	return input
 }
