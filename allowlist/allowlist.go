@@ -7,22 +7,17 @@ import (
 	"slices"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
 // Labels lists the kind labels. An entity of any other kind has only :Entity.
-func Labels() (labels []string) {
-	for _, kind := range graph.Kinds() {
-		labels = append(labels, graph.Label(kind))
-	}
-	return labels
+func Labels() []string {
+	return sets.Map(graph.Kinds(), graph.Label)
 }
 
 // Types lists the relationship types.
-func Types() (types []string) {
-	for _, relation := range graph.Relations() {
-		types = append(types, relation.EdgeType())
-	}
-	return types
+func Types() []string {
+	return sets.Map(graph.Relations(), graph.Relation.EdgeType)
 }
 
 // Role is what a connection to Neo4j is for.

@@ -42,11 +42,10 @@ type Config struct {
 
 // DB is a pool of connections with a role. It is safe for concurrent use.
 type DB struct {
-	driver    neo4j.DriverWithContext
-	config    Config
-	role      allowlist.Role
-	texts     map[Statement]string
-	bookmarks *Bookmarks
+	driver neo4j.DriverWithContext
+	config Config
+	role   allowlist.Role
+	texts  map[Statement]string
 	// answered is true once Neo4j has replied to anything.
 	answered atomic.Bool
 	outages  atomic.Int64
@@ -62,7 +61,8 @@ func Open(settings Config, role allowlist.Role) (*DB, error) {
 	if strings.Contains(settings.URI, "@") {
 		return nil, errors.New("the Neo4j URI holds credentials: put them in NEO4J_USERNAME and NEO4J_PASSWORD")
 	}
-	if err != nil || address.Host == "" || !strings.HasPrefix(address.Scheme, "bolt") && !strings.HasPrefix(address.Scheme, "neo4j") {
+	if err != nil || address.Host == "" ||
+		!strings.HasPrefix(address.Scheme, "bolt") && !strings.HasPrefix(address.Scheme, "neo4j") {
 		return nil, fmt.Errorf("%q is not a Neo4j URI, such as neo4j+s://host or bolt://localhost:7687", settings.URI)
 	}
 	trust, err := trusting(settings.CAFile, address.Scheme)
@@ -91,7 +91,8 @@ func Open(settings Config, role allowlist.Role) (*DB, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the Neo4j URI %s: %w", settings.URI, err)
 	}
-	return &DB{driver: driver, config: settings, role: role, texts: texts, bookmarks: cmp.Or(settings.Bookmarks, NewBookmarks())}, nil
+	settings.Bookmarks = cmp.Or(settings.Bookmarks, NewBookmarks())
+	return &DB{driver: driver, config: settings, role: role, texts: texts}, nil
 }
 
 func trusting(caFile, scheme string) (*tls.Config, error) {

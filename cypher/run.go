@@ -17,18 +17,19 @@ type Parameters = map[string]any
 // row, or nil. Statements return lists in one row, which the driver reads
 // several times faster than many rows. Neo4j enforces the context's deadline too.
 func (db *DB) Read(ctx context.Context, statement Statement, parameters map[string]any) ([]any, error) {
-	return db.runAlone(ctx, neo4j.AccessModeRead, statement, parameters)
+	return db.runOne(ctx, neo4j.AccessModeRead, statement, parameters)
 }
 
 // Write is like Read, in a write transaction.
 func (db *DB) Write(ctx context.Context, statement Statement, parameters map[string]any) ([]any, error) {
-	return db.runAlone(ctx, neo4j.AccessModeWrite, statement, parameters)
+	return db.runOne(ctx, neo4j.AccessModeWrite, statement, parameters)
 }
 
-func (db *DB) runAlone(ctx context.Context, mode neo4j.AccessMode, statement Statement, parameters map[string]any) (row []any, err error) {
-	err = db.outlastOutage(ctx, func() error {
-		return db.inSession(ctx, mode, func(ctx context.Context, session neo4j.SessionWithContext) error {
-			row, err = db.run(ctx, autoCommit{session}, statement, parameters)
+func (db *DB) runOne(ctx context.Context, mode neo4j.AccessMode, statement Statement, given Parameters) ([]any, error) {
+	var row []any
+	err := db.outlastOutage(ctx, func() error {
+		return db.inSession(ctx, mode, func(ctx context.Context, session neo4j.SessionWithContext) (err error) {
+			row, err = db.run(ctx, autoCommit{session}, statement, given)
 			return err
 		})
 	})
@@ -43,7 +44,7 @@ type Run func(statement Statement, parameters map[string]any) ([]any, error)
 func (db *DB) Transaction(ctx context.Context, tag string, work func(run Run) error) error {
 	return db.inSession(ctx, neo4j.AccessModeWrite, func(ctx context.Context, session neo4j.SessionWithContext) error {
 		// Closing the session rolls back a transaction that is still open.
-		transaction, err := session.BeginTransaction(ctx, timeoutOf(ctx), neo4j.WithTxMetadata(map[string]any{"ccg": tag}))
+		transaction, err := session.BeginTransaction(ctx, timeoutOf(ctx), neo4j.WithTxMetadata(Parameters{"ccg": tag}))
 		if err != nil {
 			return db.explain(ctx, err)
 		}
@@ -57,7 +58,9 @@ func (db *DB) Transaction(ctx context.Context, tag string, work func(run Run) er
 	})
 }
 
-func (db *DB) inSession(ctx context.Context, mode neo4j.AccessMode, work func(context.Context, neo4j.SessionWithContext) error) error {
+func (db *DB) inSession(
+	ctx context.Context, mode neo4j.AccessMode, work func(context.Context, neo4j.SessionWithContext) error,
+) error {
 	if mode != neo4j.AccessModeRead && db.role != allowlist.Push {
 		return fmt.Errorf("a %s may not write to Neo4j", db.role)
 	}
@@ -66,8 +69,9 @@ func (db *DB) inSession(ctx context.Context, mode neo4j.AccessMode, work func(co
 		ctx, cancel = context.WithTimeout(ctx, longestRun)
 		defer cancel()
 	}
-	bookmarks, _ := db.bookmarks.current()
-	session := db.driver.NewSession(ctx, neo4j.SessionConfig{AccessMode: mode, DatabaseName: db.config.Database, BookmarkManager: bookmarks})
+	session := db.driver.NewSession(ctx, neo4j.SessionConfig{
+		AccessMode: mode, DatabaseName: db.config.Database, BookmarkManager: db.config.Bookmarks.current.Load(),
+	})
 	defer func() { _ = session.Close(ctx) }()
 	return work(ctx, session)
 }

@@ -1,11 +1,13 @@
 package push
 
-import "context"
+import (
+	"context"
+)
 
 // batch encodes one transaction of a load or a repair.
 type batch func(*writer)
 
-// inBatches cuts items into batches of up to a weight, or of one item.
+// inBatches cuts items into batches that weigh at most the limit. A heavier item gets a batch of its own.
 func inBatches[T any](items []T, limit int, weigh func(T) int, write func(*writer, []T)) (batches []batch) {
 	for len(items) > 0 {
 		length, weight := 1, weigh(items[0])
@@ -25,7 +27,7 @@ func weighing[T any](weight int) func(T) int {
 }
 
 // commitEach commits the batches in order, and encodes each with a copy of blank while Neo4j works on the one
-// before. It repeats none, as a commit that failed may have happened.
+// before. It never retries, as a commit that reports a failure may still have happened.
 func (l *lease) commitEach(ctx context.Context, blank writer, batches []batch, committed func()) error {
 	encoded := make(chan writer, 1)
 	encode := func(at int) {

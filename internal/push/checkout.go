@@ -17,37 +17,34 @@ func refusef(format string, values ...any) error {
 	return fmt.Errorf("%w: %s", ErrRefused, fmt.Sprintf(format, values...))
 }
 
-// CheckCheckout decides whether next may replace what a source holds. It refuses
-// another repository, and a side branch or an edited catalog over the default branch's.
-// For an older commit it returns the reason to skip the push.
-func CheckCheckout(held, next graph.Source) (skip string, err error) {
-	was, now := held.Checkout, next.Checkout
-	switch {
-	case was == nil, next.Restored && now == nil:
-		return "", nil
+// checkCheckout decides whether next may replace what a source holds. It refuses a push from another repository,
+// and a side branch or uncommitted edits in place of the default branch. For an older commit it returns a reason
+// to skip the push.
+func checkCheckout(held, next graph.Source) (skip string, err error) {
+	const advice = "push it to a --source of its own, or give --take-over to replace the source on purpose"
+	switch was, now := held.Checkout, next.Checkout; {
+	case was == nil, next.Restored && (now == nil || sameRepository(held, next)):
 	case !sameRepository(held, next):
 		return "", refusef("source %s belongs to %s, and this push comes from %s; give it a --source of its own or, "+
-			"if the repository was renamed or the source has moved, --take-over", held.Name, repositoryOf(held), repositoryOf(next))
-	case next.Restored:
-		return "", nil
-	}
-	const ways = "push it to a --source of its own, or give --take-over to replace the source on purpose"
-	switch {
-	case isProtected(held) && leavesBranch(was, now):
-		return "", refusef("source %s holds %s, and this checkout is of %s; %s", held.Name, branchOf(was), branchOf(now), ways)
+			"if the repository was renamed or the source has moved, --take-over",
+			held.Name, repositoryOf(held), repositoryOf(next))
+	// Another branch is fine if the CI service says that it is the default now.
+	case isProtected(held) && !now.DefaultBranch && !onOneBranch(was, now):
+		return "", refusef("source %s holds %s, and this checkout is of %s; %s",
+			held.Name, branchOf(was), branchOf(now), advice)
 	case isProtected(held) && now.Edited && (!was.Edited || was.Pipeline && !now.Pipeline):
-		return "", refusef("source %s holds %s at commit %.12s, and the catalog here has uncommitted changes (it is dirty); commit them, %s",
-			held.Name, branchOf(was), held.Commit, ways)
+		return "", refusef("source %s holds %s at commit %.12s, and the catalog here has uncommitted changes "+
+			"(it is dirty); commit them, %s", held.Name, branchOf(was), held.Commit, advice)
 	case onOneBranch(was, now) && (was.Pipeline && now.Pipeline || !was.Edited && !now.Edited) && isLater(held, next):
-		return fmt.Sprintf("skipped: commit %.12s is older than %.12s, which source %s already holds; give --take-over to go back to it",
-			next.Commit, held.Commit, held.Name), nil
+		return fmt.Sprintf("skipped: commit %.12s is older than %.12s, which source %s already holds; "+
+			"give --take-over to go back to it", next.Commit, held.Commit, held.Name), nil
 	}
 	return "", nil
 }
 
-// CheckoutAfter returns what a source remembers once next has replaced held. A
-// shallow or detached checkout knows less than the pushes before it did.
-func CheckoutAfter(held, next graph.Source) *graph.Checkout {
+// checkoutAfter returns the checkout to store once next has replaced held. A shallow or
+// detached checkout lacks some facts, so those of earlier pushes fill it in.
+func checkoutAfter(held, next graph.Source) *graph.Checkout {
 	was, now := held.Checkout, next.Checkout
 	if was == nil || now == nil || !sameRepository(held, next) {
 		return cmp.Or(now, was)
@@ -64,8 +61,8 @@ func CheckoutAfter(held, next graph.Source) *graph.Checkout {
 	return &after
 }
 
-// sameRepository goes by the remotes where both are known, as a fork or a
-// template's copy shares commits with its original.
+// sameRepository compares the remotes if both are known. Commits are only a fallback, as a
+// fork or a copy of a template shares them with its original.
 func sameRepository(a, b graph.Source) bool {
 	switch one, other := a.Checkout, b.Checkout; {
 	case one == nil || other == nil:
@@ -79,16 +76,11 @@ func sameRepository(a, b graph.Source) bool {
 	}
 }
 
-// isProtected is true for a shared repository's default branch. A repository
-// without a remote, or a person's push to the unnamed source, is a trial.
+// isProtected reports whether a source holds the default branch of a shared repository. Someone who is trying ccg
+// out is not hindered: a repository without a remote is not protected, nor is a person's push to the default source.
 func isProtected(held graph.Source) bool {
 	was := held.Checkout
 	return !was.SideBranch && was.Repository != "" && (was.Pipeline || held.Name != graph.DefaultSource && !was.Edited)
-}
-
-// leavesBranch reports a change of branch, unless the CI service says that the new one is the default.
-func leavesBranch(was, now *graph.Checkout) bool {
-	return !now.DefaultBranch && !onOneBranch(was, now)
 }
 
 func onOneBranch(was, now *graph.Checkout) bool {
@@ -98,8 +90,8 @@ func onOneBranch(was, now *graph.Checkout) bool {
 	return !was.SideBranch && !now.SideBranch
 }
 
-// isLater reports whether a's commit comes after b's. It goes by their ancestors
-// and, where a shallow checkout hides those, by their times.
+// isLater reports whether a's commit comes after b's. It compares their ancestors
+// or, if a shallow checkout hides those, their times.
 func isLater(a, b graph.Source) bool {
 	switch one, other := a.Checkout, b.Checkout; {
 	case a.Commit == b.Commit || history.IsAncestor(other, a.Commit):
@@ -109,7 +101,7 @@ func isLater(a, b graph.Source) bool {
 	case one.Committed.IsZero() || other.Committed.IsZero():
 		return false
 	default:
-		// One commit from a wrong clock must not freeze the source.
+		// A commit that is dated in the future counts as the older one, or it would block all later pushes.
 		soon := time.Now().Add(24 * time.Hour)
 		return one.Committed.After(other.Committed) != (one.Committed.After(soon) != other.Committed.After(soon))
 	}

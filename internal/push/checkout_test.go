@@ -68,7 +68,7 @@ func TestCheckCheckout(t *testing.T) {
 		"after a wrong clock":         {held: onMain("a", committedIn(1000)), next: onMain("b", committedIn(-1))},
 	} {
 		t.Run(name, func(t *testing.T) {
-			skip, err := CheckCheckout(test.held, test.next)
+			skip, err := checkCheckout(test.held, test.next)
 			wantRefusal(t, err, test.refusal)
 			if (skip != "") != test.skipped {
 				t.Errorf("the reason to skip is %q, want skipped to be %t", skip, test.skipped)
@@ -79,7 +79,7 @@ func TestCheckCheckout(t *testing.T) {
 
 func TestShallowCheckoutKeepsWhatEarlierPushesKnew(t *testing.T) {
 	shallow := func(c *graph.Checkout) { c.Root, c.Branch = "", "" }
-	got := CheckoutAfter(onMain("b", after("a")), onMain("c", shallow))
+	got := checkoutAfter(onMain("b", after("a")), onMain("c", shallow))
 	if diff := cmp.Diff(onMain("c", after("b", "a")).Checkout, got); diff != "" {
 		t.Errorf("-want +got:\n%s", diff)
 	}

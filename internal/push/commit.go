@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"strings"
+	"slices"
 	"sync"
 	"time"
 
@@ -12,14 +12,16 @@ import (
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/internal/history"
 	"github.com/catalog-context-graph/ccg/internal/resolve"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 	"github.com/catalog-context-graph/ccg/internal/store/neo4j/shape"
 )
 
 // mostFailures is how often a transaction or a load may fail for a temporary reason.
 const mostFailures = 5
 
+// run plans and writes the push. The caller holds the lease.
 func (p *push) run(ctx context.Context, held *lease) error {
-	p.forget()
+	p.dropCache()
 	before, err := p.stateInTurn(ctx, held)
 	if err != nil {
 		return err
@@ -28,7 +30,7 @@ func (p *push) run(ctx context.Context, held *lease) error {
 	if err != nil || p.tally.skipped != "" {
 		return err
 	}
-	changes, recounts := recountsApart(steps)
+	changes := sets.Filter(steps, func(s step) bool { return !s.isRecount })
 	isLarge := batchLength(changes, atomicWeight) < len(changes)
 	if p.stored.blank {
 		if isLarge || p.Bulk {
@@ -42,9 +44,14 @@ func (p *push) run(ctx context.Context, held *lease) error {
 		p.BatchWeight = cmp.Or(p.BatchWeight, batchWeight)
 	}
 	p.BatchWeight, p.room = cmp.Or(p.BatchWeight, atomicWeight), history.WholeRoom()
-	steps = append(inWritingOrder(changes), recounts...)
+	return p.commitSteps(ctx, held, changes, slices.DeleteFunc(steps, func(s step) bool { return !s.isRecount }))
+}
+
+// commitSteps writes the changes and then the recounts, in as many transactions as BatchWeight needs.
+func (p *push) commitSteps(ctx context.Context, held *lease, changes, recounts []step) (err error) {
+	steps := append(inWritingOrder(changes), recounts...)
 	batchAt := func(done int) []step {
-		// Counts need not arrive together, so they make no transaction a large one.
+		// Recounts need not be atomic, so they never make a transaction larger than batchWeight.
 		return steps[done:][:max(batchLength(steps[done:max(done, len(changes))], p.BatchWeight),
 			batchLength(steps[done:], min(p.BatchWeight, batchWeight)))]
 	}
@@ -54,7 +61,7 @@ func (p *push) run(ctx context.Context, held *lease) error {
 		case done+len(batch) == len(steps):
 			reached = finished
 		case done+len(batch) >= len(changes):
-			reached = onlyCountsLeft
+			reached = onlyRecountsLeft
 		}
 		if done == 0 && reached == midway && len(p.inputs) == 1 {
 			if p.reach, err = p.reachOf(ctx, changes); err != nil {
@@ -62,7 +69,7 @@ func (p *push) run(ctx context.Context, held *lease) error {
 			}
 		}
 		err := p.commit(ctx, held, batch, batchAt(done+len(batch)), reached)
-		if outOfMemory(err) && batchLength(batch, 0) < len(batch) {
+		if canSplit := batchLength(batch, 0) < len(batch); canSplit && outOfMemory(err) {
 			p.BatchWeight /= 2
 			continue
 		}
@@ -74,7 +81,7 @@ func (p *push) run(ctx context.Context, held *lease) error {
 		if reached == finished {
 			return nil
 		}
-		if err := p.giveWay(ctx, held); err != nil {
+		if err := p.yield(ctx, held); err != nil {
 			return err
 		}
 	}
@@ -87,8 +94,7 @@ func (p *push) report(done, total int) {
 }
 
 func outOfMemory(err error) bool {
-	failure, failed := errors.AsType[*cypher.Error](err)
-	return failed && strings.Contains(failure.Code, "Memory")
+	return cypher.HasCode(err, "Memory")
 }
 
 // commit writes a batch, and tries again after a temporary failure. Each try
@@ -100,33 +106,34 @@ func (p *push) commit(ctx context.Context, held *lease, batch, next []step, reac
 		if err == nil {
 			return nil
 		}
-		p.forget()
+		p.dropCache()
 		if outOfMemory(err) {
 			return err
 		}
-		// An evicted transaction can fail with any error.
+		// If another push has taken the lease and ended this transaction, any error can result.
 		if renewErr := held.renew(ctx); renewErr != nil {
 			return renewErr
 		}
-		if errors.Is(err, errLocked) && p.Turn.local && time.Now().Before(giveUp) {
-			if err := p.giveWay(ctx, held); err != nil {
+		if errors.Is(err, errLocked) && p.Turn.ownSourceOnly && time.Now().Before(giveUp) {
+			if err := p.yield(ctx, held); err != nil {
 				return err
 			}
 			continue
 		}
-		if failures++; failures == mostFailures || !errors.Is(err, graph.ErrTemporary) {
+		failures++
+		if failures == mostFailures || !errors.Is(err, graph.ErrTemporary) {
 			return err
 		}
 	}
 }
 
-// commitOnce prepares the next batch while Neo4j works on this one.
+// commitOnce writes a batch, and prepares the next one while Neo4j works on it.
 func (p *push) commitOnce(ctx context.Context, held *lease, batch, next []step, reached stage) error {
 	current, err := p.stateInTurn(ctx, held)
 	if err != nil {
 		return err
 	}
-	p.written.stored = stored{ask: held.betweenCommits, blank: p.stored.blank}
+	p.written.stored = stored{query: held.betweenCommits, blank: p.stored.blank}
 	work := p.ahead
 	if work == nil {
 		if work, err = p.written.prepare(ctx, batch); err != nil {
@@ -134,7 +141,7 @@ func (p *push) commitOnce(ctx context.Context, held *lease, batch, next []step, 
 		}
 	}
 	current.apply(work.delta, p.digests)
-	// A batch can touch what a later one puts back.
+	// A batch can change something that a later one changes back, which the planned reach does not cover.
 	p.reach = widened(p.reach, work.delta)
 	update, room := history.UpdateOf(work.delta, p.room)
 
@@ -142,8 +149,9 @@ func (p *push) commitOnce(ctx context.Context, held *lease, batch, next []step, 
 	defer meanwhile.Wait()
 	meanwhile.Go(func() {
 		p.tally.add(work.delta, current.Digest)
-		if p.ahead = nil; len(next) > 0 {
-			// After a failure the batch is prepared again, when it is due.
+		p.ahead = nil
+		if len(next) > 0 {
+			// If this fails, the next call prepares the batch again and reports the error.
 			p.ahead, _ = p.written.prepare(ctx, next)
 		}
 	})
@@ -175,7 +183,7 @@ func (w *written) prepare(ctx context.Context, batch []step) (*prepared, error) 
 	return work, nil
 }
 
-// forget drops what the push knows of the graph, when that may have changed.
-func (p *push) forget() {
+// dropCache forgets what the push knows of the graph, after a failure or another push's turn.
+func (p *push) dropCache() {
 	p.written, p.ahead = newWritten(), nil
 }

@@ -20,9 +20,9 @@ type Editor struct {
 	Records []*resolve.Record
 	// Sources lists all sources.
 	Sources []graph.Source
-	// Version changes with the revision, but not with fresh counts of calls.
+	// Version changes with the revision, unless only the counts of calls have changed.
 	Version string
-	// Now is Neo4j's time, and Key a secret that it keeps. All processes share both.
+	// Now is Neo4j's time, and Key a secret that is stored there, so that all processes agree on both.
 	Now time.Time
 	Key []byte
 
@@ -32,7 +32,7 @@ type Editor struct {
 }
 
 // Edit runs work with an Editor of a source, which need not exist.
-func (s *Database) Edit(ctx context.Context, source string, turn Turn, work func(context.Context, *Editor) error) error {
+func (s *Database) Edit(ctx context.Context, name string, turn Turn, work func(context.Context, *Editor) error) error {
 	// This refuses a newer format before anything is written.
 	if _, err := s.Status(ctx); err != nil && !errors.Is(err, shape.ErrEmpty) {
 		return err
@@ -40,10 +40,10 @@ func (s *Database) Edit(ctx context.Context, source string, turn Turn, work func
 	if err := s.ensureSchema(ctx); err != nil {
 		return err
 	}
-	turn.local = true
-	return s.inTurn(ctx, source, turn, func(ctx context.Context, held *lease) error {
-		editor := &Editor{store: s, held: held, stored: stored{ask: s.write}}
-		if err := editor.read(ctx, source); err != nil {
+	turn.ownSourceOnly = true
+	return s.withLease(ctx, name, turn, func(ctx context.Context, held *lease) error {
+		editor := &Editor{store: s, held: held, stored: stored{query: s.write}}
+		if err := editor.read(ctx, name); err != nil {
 			return err
 		}
 		return work(ctx, editor)
@@ -83,15 +83,7 @@ func (e *Editor) Nodes(ctx context.Context, refs []graph.Ref) ([]*resolve.Node, 
 // Rehearse returns what Push would do, and writes nothing.
 func (e *Editor) Rehearse(ctx context.Context, input resolve.Input) (*resolve.Delta, *Result, error) {
 	p := e.pushOf(input)
-	before, err := p.readState(ctx)
-	if err != nil {
-		return nil, nil, err
-	}
-	steps, err := p.plan(ctx, before)
-	if err != nil {
-		return nil, nil, err
-	}
-	delta, err := resolve.Apply(ctx, p.stored, changesOf(steps))
+	before, delta, err := p.rehearse(ctx)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -25,9 +25,12 @@ const (
 	// writeRetryTime is how long a write is retried after temporary failures.
 	// It covers a cluster's change of leader.
 	writeRetryTime = 10 * time.Second
+	// turnsAfterOutages bounds how often one push takes the lease again.
+	turnsAfterOutages = 3
 )
 
-var errLeaseLost = errors.New("this push stalled for so long that it lost its turn, and wrote nothing after that; run it again")
+var errLeaseLost = errors.New("this push stalled for so long that it lost its turn, " +
+	"and wrote nothing after that; run it again")
 
 // lease is the right to write, which one process has at a time.
 type lease struct {
@@ -39,16 +42,20 @@ type lease struct {
 	// renewing keeps heartbeats out of a commit. A heartbeat that waited for the commit's
 	// lock would revive the lease just when another push evicted the stalled commit.
 	renewing sync.Mutex
-	// committing keeps the holder's own reads out of its commits, of which they could see a part.
+	// committing keeps the holder's own reads out of its commits, as a read can see half a commit.
 	committing sync.Mutex
 }
 
-func (s *Database) write(ctx context.Context, name string, given cypher.Parameters) (row []any, err error) {
-	err = retry.Do(ctx, writeRetryTime, func() error {
-		row, err = s.db.Write(ctx, cypher.Named(name), given)
-		return err
-	})
-	return row, err
+// write runs a statement in a write transaction of its own, and retries after temporary failures.
+func (s *Database) write(ctx context.Context, name string, given cypher.Parameters) ([]any, error) {
+	return retry.Do(ctx, writeRetryTime, func() ([]any, error) { return s.db.Write(ctx, cypher.Named(name), given) })
+}
+
+// writeBriefly is write for a statement whose lock a stalled push may hold.
+func (s *Database) writeBriefly(ctx context.Context, name string, given cypher.Parameters) ([]any, error) {
+	ctx, cancel := context.WithTimeout(ctx, leaseLockTimeout)
+	defer cancel()
+	return s.write(ctx, name, given)
 }
 
 // Turn says how to wait for other pushes.
@@ -60,14 +67,14 @@ type Turn struct {
 	// Waiting, unless nil, is told which source holds the lease meanwhile.
 	Waiting func(source string)
 
-	// local is true for work that writes only its own source, and so may go between the transactions of another's push.
-	local bool
+	// ownSourceOnly is true for work that writes one source. It may run between the transactions of another's push.
+	ownSourceOnly bool
 }
 
 // WithoutPushes runs work while no push can write. It fails if the lease
 // was lost before work was done.
 func (s *Database) WithoutPushes(ctx context.Context, turn Turn, work func(context.Context) error) error {
-	return s.inTurn(ctx, "(export)", turn, func(ctx context.Context, held *lease) error {
+	return s.withLease(ctx, "(export)", turn, func(ctx context.Context, held *lease) error {
 		if err := work(ctx); err != nil {
 			return err
 		}
@@ -75,17 +82,32 @@ func (s *Database) WithoutPushes(ctx context.Context, turn Turn, work func(conte
 	})
 }
 
-// inTurn runs work with the lease, and cancels it if the lease is lost.
-func (s *Database) inTurn(ctx context.Context, source string, turn Turn, work func(context.Context, *lease) error) error {
-	held := &lease{store: s, holder: cryptorand.Text(), source: source, turn: turn, term: cmp.Or(turn.Term, defaultTerm)}
-	if err := held.acquire(ctx, &ticket{lease: held}, turn.Patience); err != nil {
+// withLeaseDespiteOutages is withLease for work that is safe to start again. No one can renew
+// a lease while the database is down, so one that expired then is no sign of a stalled push.
+func (s *Database) withLeaseDespiteOutages(ctx context.Context, source string, turn Turn, work leasedWork) error {
+	for again := 0; ; again++ {
+		outages := s.db.Outages()
+		err := s.withLease(ctx, source, turn, work)
+		if !errors.Is(err, errLeaseLost) || s.db.Outages() == outages || again == turnsAfterOutages {
+			return err
+		}
+	}
+}
+
+type leasedWork func(context.Context, *lease) error
+
+// withLease waits for the lease and runs work, which it cancels if the lease is lost.
+func (s *Database) withLease(ctx context.Context, source string, turn Turn, work leasedWork) error {
+	held := &lease{store: s, holder: cryptorand.Text(), source: source, turn: turn}
+	held.term = cmp.Or(turn.Term, defaultTerm)
+	if err := (&ticket{lease: held}).acquire(ctx, turn.Patience); err != nil {
 		return err
 	}
 	working, stop := context.WithCancelCause(ctx)
 	var beating sync.WaitGroup
 	beating.Go(func() {
 		for retry.Sleep(working, held.term/renewalsPerTerm) == nil {
-			// Other failures are left to the work, which meets them too.
+			// The work reports any other failure, as its own statements fail too.
 			if err := held.heartbeat(working); errors.Is(err, errLeaseLost) {
 				stop(err)
 			}
@@ -95,10 +117,8 @@ func (s *Database) inTurn(ctx context.Context, source string, turn Turn, work fu
 	stop(nil)
 	beating.Wait()
 
-	// A lease that cannot be released runs out by itself.
-	releasing, cancel := context.WithTimeout(context.WithoutCancel(ctx), leaseLockTimeout)
-	defer cancel()
-	_, _ = s.write(releasing, "lease_release", cypher.Parameters{"holder": held.holder})
+	// A lease that cannot be released expires by itself.
+	_, _ = s.writeBriefly(context.WithoutCancel(ctx), "lease_release", cypher.Parameters{"holder": held.holder})
 	return err
 }
 
@@ -110,13 +130,12 @@ func (l *lease) heartbeat(ctx context.Context) error {
 	return stillHeld(l.store.db.Write(ctx, cypher.Named("lease_renew"), l.renewal()))
 }
 
-// take waits only briefly for the lease's lock: another push may have come first
-// and stalled with it, and only a new look finds and evicts that one.
+// take tries once to take the lease. Another push may have come first and stalled with
+// the lease's lock. Then take gives up soon, so that the caller can evict that push.
 func (l *lease) take(ctx context.Context) (bool, error) {
-	briefly, cancel := context.WithTimeout(ctx, leaseLockTimeout)
-	defer cancel()
-	row, err := l.store.write(briefly, "lease_acquire", cypher.Parameters{
-		"holder": l.holder, "source": l.source, "local": l.turn.local, "millis": l.term.Milliseconds(), "stamp": newStamp(),
+	row, err := l.store.writeBriefly(ctx, "lease_acquire", cypher.Parameters{
+		"holder": l.holder, "source": l.source, "local": l.turn.ownSourceOnly,
+		"millis": l.term.Milliseconds(), "stamp": newStamp(),
 	})
 	if errors.Is(err, context.DeadlineExceeded) {
 		return false, ctx.Err()
@@ -134,7 +153,7 @@ func (l *lease) commit(ctx context.Context, work func(run cypher.Run) error) err
 	return l.commitTouching(ctx, graph.Commit{}, work)
 }
 
-// commitTouching is commit, and tells readers which of their reads stay good.
+// commitTouching is commit, and tells readers what it touches, so that they can keep their other reads.
 func (l *lease) commitTouching(ctx context.Context, touched graph.Commit, work func(run cypher.Run) error) error {
 	touched.To = newStamp()
 	marked := false
@@ -155,8 +174,8 @@ func (l *lease) commitTouching(ctx context.Context, touched graph.Commit, work f
 	}
 	defer l.committing.Unlock()
 	defer l.renewing.Unlock()
-	// The fence's lock makes this wait for a commit whose outcome is unknown.
-	// If it fails, answers say so until the next push takes the lease.
+	// lease_renew has locked the lease, so this waits for a commit whose outcome is unknown. If it
+	// fails, the stamp stays marked, and answers warn of that until the next push takes the lease.
 	unmarking, cancel := context.WithTimeout(context.WithoutCancel(ctx), l.term)
 	defer cancel()
 	if unmarkErr := l.mark(unmarking, touched.To); err == nil && !errors.Is(unmarkErr, errLeaseLost) {
@@ -165,10 +184,11 @@ func (l *lease) commitTouching(ctx context.Context, touched graph.Commit, work f
 	return err
 }
 
-// mark sets the stamp, as writing if a commit begins.
+// mark sets the stamp. If it is given a commit that begins, it marks the stamp as writing.
 func (l *lease) mark(ctx context.Context, stamp int64, beginning ...string) error {
 	return stillHeld(l.store.write(ctx, "lease_mark", cypher.Parameters{
-		"holder": l.holder, "writing": len(beginning) > 0, "commits": beginning, "millis": l.term.Milliseconds(), "stamp": stamp,
+		"holder": l.holder, "millis": l.term.Milliseconds(),
+		"stamp": stamp, "writing": len(beginning) > 0, "commits": beginning,
 	}))
 }
 
@@ -194,8 +214,7 @@ func stillHeld(row []any, err error) error {
 	return err
 }
 
-// newStamp is random, so that a database that was wiped and filled again never
-// repeats one.
+// newStamp is random, so that a database that was wiped and filled again never repeats one.
 func newStamp() int64 {
 	return 1 + rand.Int64N(math.MaxInt64)
 }

@@ -21,8 +21,8 @@ func (l *lease) lockPatience() time.Duration {
 	return 2 * l.term
 }
 
-// watchingLocks runs the statements of the holder's transaction. It ends one that waits
-// for a lock, soon if others wait for their turn, and then returns errLocked.
+// watchingLocks runs the statements of the holder's transaction. If one waits too long for a lock, it ends
+// the transaction and returns errLocked. It does so much sooner while other pushes wait for the lease.
 func (l *lease) watchingLocks(ctx context.Context, work func() error) error {
 	var locked error
 	var watcher sync.WaitGroup
@@ -40,13 +40,13 @@ func (l *lease) watchingLocks(ctx context.Context, work func() error) error {
 func (l *lease) endWhenBlocked(ctx context.Context) error {
 	pause, holder := l.term/24, cypher.Parameters{"holder": l.holder}
 	for moving := time.Now(); retry.Sleep(ctx, pause) == nil; {
-		// A failure is left to the work, which meets it too.
+		// The work reports any failure, as its own statements fail too.
 		wait, _ := l.store.db.Write(ctx, cypher.Named("lease_blocked"), holder)
 		if wait == nil {
 			moving = time.Now()
 			continue
 		}
-		seen, _ := (&ticket{lease: l}).look(ctx)
+		seen, _ := (&ticket{lease: l}).peek(ctx)
 		if waited := time.Since(moving); waited > l.lockPatience() || waited > 2*pause && seen.waiting > 0 {
 			locked := l.describeLock(ctx, wait)
 			if _, err := l.store.db.Write(ctx, cypher.Named("lease_evict"), holder); err == nil || ctx.Err() != nil {

@@ -3,21 +3,33 @@ package push
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/catalog-context-graph/ccg/cypher"
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/internal/resolve"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 	"github.com/catalog-context-graph/ccg/internal/store/neo4j/shape"
 )
 
-// step is a change with what it is expected to cost Neo4j.
+// step is the change of one record.
 type step struct {
 	resolve.Change
+	// weight is what it is expected to cost Neo4j. See weightOf.
 	weight int
 	// replaces is true when the source has a record under the key already.
 	replaces bool
-	// recounts is true when it only brings fresh counts for the calls of that record.
-	recounts bool
+	// isRecount is true when the function of that name holds for the two records.
+	isRecount bool
+}
+
+// isRecount reports whether two records hold the same calls, and differ only in their counts or origins.
+func isRecount(before, after *resolve.Record) bool {
+	return before != nil && after != nil && len(before.Calls) > 0 &&
+		slices.EqualFunc(before.Calls, after.Calls, func(a, b graph.Call) bool {
+			a.Traffic, a.Operations, a.Origin = b.Traffic, b.Operations, b.Origin
+			return a == b
+		})
 }
 
 // weightOf estimates a record's share of a transaction's memory, in edges.
@@ -26,7 +38,7 @@ func weightOf(record *resolve.Record, size int) int {
 }
 
 // difference returns the steps that turn a source's stored claims into the input's.
-func (p *push) difference(ctx context.Context, input hashedInput, held sourceState) ([]step, error) {
+func (p *push) difference(ctx context.Context, input *hashedInput, held *sourceState) (steps []step, err error) {
 	if held.digest == input.all && !p.TakeOver {
 		return nil, nil
 	}
@@ -36,7 +48,7 @@ func (p *push) difference(ctx context.Context, input hashedInput, held sourceSta
 	}
 	stale := map[string]storedClaim{}
 	if held.exists {
-		row, err := p.stored.ask(ctx, "claim_digests", cypher.Parameters{"source": input.Source.Name})
+		row, err := p.stored.query(ctx, "claim_digests", cypher.Parameters{"source": input.Source.Name})
 		if err != nil {
 			return nil, err
 		}
@@ -44,21 +56,42 @@ func (p *push) difference(ctx context.Context, input hashedInput, held sourceSta
 			stale[shape.Text(key)] = storedClaim{digestOf(shape.List(row[1])[i]), shape.Number(shape.List(row[2])[i])}
 		}
 	}
-	var steps []step
 	for i, record := range input.Records {
-		claim, replaces := stale[record.Key()]
-		delete(stale, record.Key())
+		key := record.Key()
+		claim, replaces := stale[key]
+		delete(stale, key)
 		takeOver := p.TakeOver && record.Definition != nil
 		if claim.digest != input.each[i] || takeOver {
-			change := resolve.Change{Source: record.Source, Key: record.Key(), Record: record, TakeOver: takeOver}
 			p.digests[record] = input.each[i]
-			steps = append(steps, step{Change: change, weight: max(claim.weight, weightOf(record, input.sizes[i])), replaces: replaces})
+			change := resolve.Change{Source: record.Source, Key: key, Record: record, TakeOver: takeOver}
+			weight := max(claim.weight, weightOf(record, input.sizes[i]))
+			steps = append(steps, step{Change: change, weight: weight, replaces: replaces})
 		}
 	}
 	for key, claim := range stale {
-		steps = append(steps, step{Change: resolve.Change{Source: input.Source.Name, Key: key}, weight: claim.weight, replaces: true})
+		removal := resolve.Change{Source: input.Source.Name, Key: key}
+		steps = append(steps, step{Change: removal, weight: claim.weight, replaces: true})
 	}
 	return steps, nil
+}
+
+// differenceKeepingDeploys first adds to the input the earlier deploys that its source holds.
+func (p *push) differenceKeepingDeploys(
+	ctx context.Context, input *hashedInput, held *sourceState, now time.Time,
+) ([]step, error) {
+	steps, err := p.difference(ctx, input, held)
+	if err != nil || held.Deploys+held.Workloads == 0 {
+		return steps, err
+	}
+	var earlier []*resolve.Record
+	relevant := sets.Filter(steps, func(s step) bool { return resolve.MayHoldDeploys(s.Key) })
+	err = p.eachReplaced(ctx, relevant, func(_ *step, old *resolve.Record) { earlier = append(earlier, old) })
+	kept, changed := input.KeepingDeploys(earlier, now)
+	if err != nil || !changed {
+		return steps, err
+	}
+	*input = hashed(kept)
+	return p.difference(ctx, input, held)
 }
 
 func digestOf(value any) resolve.Digest {
@@ -92,31 +125,30 @@ func (p *push) eachReplaced(ctx context.Context, steps []step, visit func(step *
 	return nil
 }
 
-// withoutRemovals keeps whatever the steps would remove, since after a partial
-// read an absence proves nothing.
+// withoutRemovals keeps whatever the steps would remove, as it may be in a file that could not be read.
 func (p *push) withoutRemovals(ctx context.Context, steps []step) ([]step, error) {
-	steps = slices.DeleteFunc(steps, func(step step) bool { return step.Record == nil })
+	isRemoval := func(s step) bool { return s.Record == nil }
+	steps = slices.DeleteFunc(steps, isRemoval)
 	err := p.eachReplaced(ctx, steps, func(step *step, old *resolve.Record) {
-		if step.Record = step.Record.Keeping(old); step.Record.Digest() == old.Digest() && !step.TakeOver {
+		step.Record = step.Record.Keeping(old)
+		if step.Record.Digest() == old.Digest() && !step.TakeOver {
 			step.Record = nil
 		}
 	})
-	return slices.DeleteFunc(steps, func(step step) bool { return step.Record == nil }), err
+	return slices.DeleteFunc(steps, isRemoval), err
 }
 
-// removalsIn sums up what the steps take from a source, and marks those that only recount.
-func (p *push) removalsIn(ctx context.Context, steps []step, input hashedInput, held graph.Source) (*Removals, error) {
-	removals := NewRemovals(held, input.Input, p.Files)
+// addRemovals adds up what the steps remove, and marks those that are recounts.
+func (p *push) addRemovals(ctx context.Context, steps []step, removed *removals) error {
 	for _, step := range steps {
 		if !step.replaces {
-			removals.Add(nil, step.Record)
+			removed.add(nil, step.Record)
 		}
 	}
-	err := p.eachReplaced(ctx, steps, func(step *step, old *resolve.Record) {
-		removals.Add(old, step.Record)
-		step.recounts = isRecount(old, step.Record)
+	return p.eachReplaced(ctx, steps, func(step *step, old *resolve.Record) {
+		removed.add(old, step.Record)
+		step.isRecount = isRecount(old, step.Record)
 	})
-	return removals, err
 }
 
 // batchLength returns how many steps fit a weight, and at least one if there is one.
@@ -132,9 +164,12 @@ func batchLength(steps []step, weight int) int {
 }
 
 func changesOf(steps []step) []resolve.Change {
-	changes := make([]resolve.Change, len(steps))
-	for i, step := range steps {
-		changes[i] = step.Change
-	}
-	return changes
+	return sets.Map(steps, func(s step) resolve.Change { return s.Change })
+}
+
+// additionsOf returns the changes that add the records.
+func additionsOf(records []*resolve.Record) []resolve.Change {
+	return sets.Map(records, func(record *resolve.Record) resolve.Change {
+		return resolve.Change{Source: record.Source, Key: record.Key(), Record: record}
+	})
 }

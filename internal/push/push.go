@@ -15,6 +15,7 @@ import (
 	"github.com/catalog-context-graph/ccg/internal/history"
 	"github.com/catalog-context-graph/ccg/internal/resolve"
 	"github.com/catalog-context-graph/ccg/internal/retry"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 	"github.com/catalog-context-graph/ccg/internal/store/neo4j"
 	"github.com/catalog-context-graph/ccg/internal/store/neo4j/shape"
 )
@@ -75,12 +76,12 @@ type push struct {
 	tally  *tally
 	// room is how much more the push may put in the history.
 	room history.Room
-	// reach holds what a push of several transactions touches, and is nil if that may be anything.
+	// reach holds the names that a push of several transactions touches, and is nil if that may be any.
 	reach graph.Reach
-	// digests holds those of the records that are to be written.
+	// digests caches the digests of the records that are to be written.
 	digests map[*resolve.Record]resolve.Digest
 	written *written
-	// ahead, unless nil, is the next batch. It is part of written already.
+	// ahead, unless nil, is the next batch, prepared in advance. written already includes it.
 	ahead       *prepared
 	failedLoads int
 }
@@ -116,8 +117,9 @@ func (s *Database) Push(ctx context.Context, inputs []resolve.Input, options Opt
 	p := s.newPush(options, stored{})
 	for _, input := range inputs {
 		if lostInReading(input) && !options.SkipInvalid {
-			return nil, fmt.Errorf("refused: %d of the files or documents could not be read, and pushing the rest would remove what they define; "+
-				"fix them, or give --skip-invalid to add and update without removing", input.Source.Lost)
+			return nil, refusef("%d of the files or documents could not be read, and pushing the rest would remove "+
+				"what they define; fix them, or give --skip-invalid to add and update without removing",
+				input.Source.Lost)
 		}
 		p.inputs = append(p.inputs, hashed(input))
 	}
@@ -130,10 +132,11 @@ func (s *Database) Push(ctx context.Context, inputs []resolve.Input, options Opt
 		return nil, err
 	}
 	if options.DryRun {
-		p.stored.ask = s.Read
-		return p.dryRun(ctx)
+		p.stored.query = s.Read
+		// A dry run holds no lease, so it can read half of another push's commit, and must then start again.
+		return retry.Do(ctx, writeRetryTime, func() (*Result, error) { return p.dryRun(ctx) })
 	}
-	// In an empty database the indexes wait for the turn, as a bulk load builds them after its nodes.
+	// An empty database gets only the constraints for now, as a bulk load builds the indexes after its nodes.
 	var only []string
 	if errors.Is(err, shape.ErrEmpty) {
 		only = constraints
@@ -141,12 +144,12 @@ func (s *Database) Push(ctx context.Context, inputs []resolve.Input, options Opt
 	if err := s.ensureSchema(ctx, only...); err != nil {
 		return nil, err
 	}
-	p.stored.ask = s.write
-	if result := p.renew(ctx); result != nil {
+	p.stored.query = s.write
+	if result := p.pushUnchanged(ctx); result != nil {
 		return result, nil
 	}
-	p.Turn.local = len(inputs) == 1
-	if err := s.inTurnDespiteOutages(ctx, p.sourceNames(), p.Turn, p.run); err != nil {
+	p.Turn.ownSourceOnly = len(inputs) == 1
+	if err := s.withLeaseDespiteOutages(ctx, p.sourceNames(), p.Turn, p.run); err != nil {
 		return nil, err
 	}
 	return p.tally.result(p.inputs), nil
@@ -165,7 +168,7 @@ func (p *push) sourceNames() string {
 	return fmt.Sprintf("(%d sources)", len(p.inputs))
 }
 
-// plan returns the steps of the push. With a refusal it returns them too.
+// plan returns the steps of the push. If a guard refuses the push, it returns both the steps and the refusal.
 func (p *push) plan(ctx context.Context, before *state) (all []step, err error) {
 	p.tally.revision = before.Digest
 	var refusals []error
@@ -185,53 +188,53 @@ func (p *push) plan(ctx context.Context, before *state) (all []step, err error) 
 func (p *push) planSource(ctx context.Context, input *hashedInput, held *sourceState, now time.Time) ([]step, error) {
 	if p.Remove {
 		if !held.exists {
-			// A pipeline that removes a source twice has what it asked for.
+			// This is only a warning, so that a pipeline can be run again.
 			p.tally.absent = append(p.tally.absent, input.Source.Name)
 		}
-		return p.difference(ctx, *input, *held)
+		return p.difference(ctx, input, held)
 	}
 	var refusal error
 	if held.exists && !p.TakeOver {
-		p.tally.skipped, refusal = CheckCheckout(held.Source, input.Source)
+		p.tally.skipped, refusal = checkCheckout(held.Source, input.Source)
 		if p.tally.skipped != "" {
 			return nil, nil
 		}
 	}
-	steps, err := p.differenceKeepingDeploys(ctx, input, *held, now)
+	steps, err := p.differenceKeepingDeploys(ctx, input, held, now)
 	if err != nil || refusal != nil {
 		return steps, cmp.Or(err, refusal)
 	}
-	removals, err := p.removalsIn(ctx, steps, *input, held.Source)
-	if err != nil {
+	removals := newRemovals(held.Source, input.Input, p.Files)
+	if err := p.addRemovals(ctx, steps, removals); err != nil {
 		return nil, err
 	}
 	if !p.TakeOver {
-		input.Source.Checkout = CheckoutAfter(held.Source, input.Source)
+		input.Source.Checkout = checkoutAfter(held.Source, input.Source)
 	}
 	if p.SkipInvalid && !p.AllowMassDelete {
-		input.AddFindingsOf(removals.EmptiedAsLost(), func(graph.Finding) bool { return false })
+		input.AddFindingsOf(removals.emptiedAsLost(), func(graph.Finding) bool { return false })
 	}
 	switch {
 	case lostInReading(input.Input):
-		input.Source.Inputs = removals.InputsKept()
+		if removals.addsNoInput() {
+			// Nothing is removed, so the source still has what its earlier inputs gave.
+			input.Source.Inputs = held.Inputs
+		}
 		if input.Source.Reach, err = p.reachOfLoss(ctx, input.Input, steps); err != nil {
 			return nil, err
 		}
 		return p.withoutRemovals(ctx, steps)
 	case p.AllowMassDelete:
-		return steps, removals.CheckVacant()
+		return steps, removals.checkVacant()
 	default:
-		return steps, removals.Check(p.TakeOver)
+		return steps, removals.check(p.TakeOver)
 	}
 }
 
 // readConflicts adds the stored conflicts that the inputs' sources lose, so
 // that an unchanged push reports them again.
 func (p *push) readConflicts(ctx context.Context) error {
-	var sources []string
-	for _, input := range p.inputs {
-		sources = append(sources, shape.Encode(input.Source.Name))
-	}
+	sources := sets.Map(p.inputs, func(input hashedInput) string { return shape.Encode(input.Source.Name) })
 	nodes, err := lookUp(ctx, p.stored, "conflicts", "sources", sources, shape.DecodeNode)
 	for _, node := range nodes {
 		p.tally.conflicts[node.Ref] = node
@@ -239,40 +242,38 @@ func (p *push) readConflicts(ctx context.Context) error {
 	return err
 }
 
-// dryRun holds no lease, so it can meet half of another push's commit, and then starts again.
-func (p *push) dryRun(ctx context.Context) (result *Result, err error) {
-	err = retry.Do(ctx, writeRetryTime, func() error {
-		p.tally = newTally()
-		result, err = p.dryRunOnce(ctx)
-		return err
-	})
-	return result, err
-}
-
-func (p *push) dryRunOnce(ctx context.Context) (*Result, error) {
-	before, err := p.readState(ctx)
-	if err != nil {
-		return nil, err
+// rehearse plans and resolves the push without writing. If a guard refuses it, the delta comes with the refusal.
+func (p *push) rehearse(ctx context.Context) (before *state, delta *resolve.Delta, err error) {
+	if before, err = p.readState(ctx); err != nil {
+		return nil, nil, err
 	}
 	steps, refusal := p.plan(ctx, before)
 	if refusal != nil && !errors.Is(refusal, ErrRefused) {
+		return nil, nil, refusal
+	}
+	delta, err = resolve.Apply(ctx, p.stored, changesOf(steps))
+	return before, delta, cmp.Or(err, refusal)
+}
+
+func (p *push) dryRun(ctx context.Context) (*Result, error) {
+	p.tally = newTally()
+	current, delta, refusal := p.rehearse(ctx)
+	if delta == nil {
 		return nil, refusal
 	}
-	delta, err := resolve.Apply(ctx, p.stored, changesOf(steps))
+	latest, err := p.readState(ctx)
 	if err != nil {
 		return nil, err
 	}
-	after, err := p.readState(ctx)
-	if err != nil {
-		return nil, err
-	}
-	before.apply(delta, p.digests)
-	p.tally.add(delta, before.Digest)
+	overlapped := latest.Digest != current.Digest
+	current.apply(delta, p.digests)
+	p.tally.add(delta, current.Digest)
 	result := p.tally.result(p.inputs)
 	result.DryRun = true
 	result.Changes, result.ChangesOmitted = history.Of(delta, history.MaxPerUpdate)
-	if after.apply(delta, p.digests); after.Digest != before.Digest {
-		result.Warnings = append(result.Warnings, "another push changed the graph during this dry run, so its figures may be off")
+	if overlapped {
+		const warning = "another push changed the graph during this dry run, so its figures may be off"
+		result.Warnings = append(result.Warnings, warning)
 	}
 	return result, refusal
 }

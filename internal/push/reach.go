@@ -11,9 +11,13 @@ import (
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/internal/resolve"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
-// Beyond these bounds, working out a reach would slow the push, and every answer is doubted instead.
+// While a push is unfinished or lacks a file, its source stores a reach: the names that the missing part could
+// affect. Only answers about those names count as incomplete. A nil reach stands for all names.
+
+// Beyond these bounds, working out a reach would slow the push, so it is nil.
 const (
 	widestReach   = 10_000
 	mostLostWords = 2000
@@ -31,7 +35,7 @@ func (p *push) reachOf(ctx context.Context, steps []step) (graph.Reach, error) {
 	return widened(graph.Reach{}, delta), nil
 }
 
-// widened adds what a delta touches. A new loose end that is open to a sort of resource touches all of them.
+// widened adds the names that a delta touches. A new loose end that could be any resource of a type makes it nil.
 func widened(reach graph.Reach, delta *resolve.Delta) graph.Reach {
 	if reach == nil {
 		return nil
@@ -62,8 +66,8 @@ func namesTouchedBy(delta *resolve.Delta) (names []string) {
 	return names
 }
 
-// reachOfLoss returns the names that a whole read of the input could touch: those that the steps do,
-// removals included, those in the lost files, and those whose calls or workloads would attach to these.
+// reachOfLoss returns the reach of an input that has lost files. It holds the names that the steps touch, removals
+// included, the words in the lost files, and the names of the calls and workloads that would match those words.
 func (p *push) reachOfLoss(ctx context.Context, input resolve.Input, steps []step) (graph.Reach, error) {
 	lost := p.wordsLostFrom(input)
 	if len(lost) == 0 || len(lost) > mostLostWords {
@@ -73,18 +77,14 @@ func (p *push) reachOfLoss(ctx context.Context, input resolve.Input, steps []ste
 	if reach == nil {
 		return nil, err
 	}
-	var changes []resolve.Change
-	for _, record := range standInsFor(lost) {
-		changes = append(changes, resolve.Change{Source: record.Source, Key: record.Key(), Record: record})
-	}
-	attached, err := resolve.Apply(ctx, p.stored, changes)
+	attached, err := resolve.Apply(ctx, p.stored, additionsOf(standInsFor(lost)))
 	if err != nil {
 		return nil, err
 	}
 	return reach.With(slices.Concat(lost, namesTouchedBy(attached))...), nil
 }
 
-// standInsFor defines whatever a word could be the name, alias, address, pager or email of.
+// standInsFor makes up the entities that the words could be the name, alias, address, pager or email of.
 func standInsFor(lost []string) []*resolve.Record {
 	var claims graph.Claims
 	define := func(kind string, entity graph.Entity) {
@@ -105,16 +105,17 @@ func standInsFor(lost []string) []*resolve.Record {
 
 var (
 	bareName = regexp.MustCompile(`[\pL\pN](?:[\pL\pN_.-]*[\pL\pN])?`)
-	// longName also takes a namespace or a port, and spacedName the spaces of an alias.
+	// longName also matches a namespace or a port, and spacedName an alias with spaces.
 	longName   = regexp.MustCompile(`[\pL\pN](?:[\pL\pN_.:/@-]*[\pL\pN])?`)
 	spacedName = regexp.MustCompile(`[\pL\pN](?:[\pL\pN_. -]*[\pL\pN])?`)
 	apiVersion = regexp.MustCompile(`apiversion\W*([\w.]*)`)
-	// indirect finds what lets a Backstage file speak of an entity without spelling its name.
-	indirect = regexp.MustCompile(`\btargets?\W*:|\bdefinition\W*:|\$(text|json|yaml|openapi|asyncapi)|label-selector|\\[xu\r\n]`)
+	// indirect matches the ways in which a Backstage file can refer to an entity without spelling its name.
+	indirect = regexp.MustCompile(
+		`\btargets?\W*:|\bdefinition\W*:|\$(text|json|yaml|openapi|asyncapi)|label-selector|\\[xu\r\n]`)
 )
 
-// wordsLostFrom returns all that could be a name in the lost files. It returns none unless
-// each is a Backstage file that spells out what it is about.
+// wordsLostFrom returns all words in the lost files that could be names. It returns none
+// unless each of those is a Backstage file without indirect references.
 func (p *push) wordsLostFrom(input resolve.Input) []string {
 	found, explained := map[string]bool{}, 0
 	for _, finding := range input.Findings {
@@ -127,8 +128,8 @@ func (p *push) wordsLostFrom(input resolve.Input) []string {
 		}
 		text := strings.ToLower(p.Files.Text(finding.File))
 		versions := apiVersion.FindAllStringSubmatch(text, -1)
-		isForeign := func(version []string) bool { return version[1] != "backstage.io" }
-		if len(versions) == 0 || slices.ContainsFunc(versions, isForeign) || indirect.MatchString(text) {
+		isBackstage := func(version []string) bool { return version[1] == "backstage.io" }
+		if len(versions) == 0 || !sets.All(versions, isBackstage) || indirect.MatchString(text) {
 			return nil
 		}
 		for _, name := range []*regexp.Regexp{bareName, longName, spacedName} {

@@ -12,7 +12,7 @@ import (
 	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
-// Files is what the guards ask of the files that a push has read.
+// Files answers the guards' questions about the files that a push has read.
 type Files interface {
 	// Emptied reports whether a file that an earlier push read is blank now.
 	Emptied(file string) bool
@@ -25,7 +25,7 @@ type Files interface {
 }
 
 const (
-	// A push removes much of a source if that is more than a quarter and more than
+	// A push is refused if it removes more than a quarter of a source and more than
 	// manyRemoved, or more than three quarters of its catalog and more than fewRemoved.
 	manyRemoved = 20
 	fewRemoved  = 5
@@ -33,28 +33,30 @@ const (
 	catalogEntities = "catalog entities"
 )
 
-// Removals sums up what a push takes from a source.
-type Removals struct {
+// removals adds up what a push removes from a source, to refuse it if that looks like an accident.
+type removals struct {
 	held  graph.Source
 	next  resolve.Input
 	files Files
 
-	entities, edges int
-	// components counts those of the entities that are components.
-	components int
+	// components is the part of entities that has this kind.
+	entities, components, edges int
 	// removed and added count records by their inputKindOf.
 	removed, added map[string]int
-	// emptied holds the blank files whose facts would go.
+	// emptied holds the files that are blank now, and whose records would go.
 	emptied map[string]bool
 }
 
-// NewRemovals starts from a push that removes nothing. Files may be nil.
-func NewRemovals(held graph.Source, next resolve.Input, files Files) *Removals {
-	return &Removals{held: held, next: next, files: files, removed: map[string]int{}, added: map[string]int{}, emptied: map[string]bool{}}
+// newRemovals starts with nothing removed. Files may be nil.
+func newRemovals(held graph.Source, next resolve.Input, files Files) *removals {
+	return &removals{
+		held: held, next: next, files: files,
+		removed: map[string]int{}, added: map[string]int{}, emptied: map[string]bool{},
+	}
 }
 
-// Add takes in one change of a record. Either side may be nil.
-func (r *Removals) Add(old, next *resolve.Record) {
+// add counts one change of a record. Either side may be nil.
+func (r *removals) add(old, next *resolve.Record) {
 	if cmp.Or(old, next).IsPlace() {
 		return
 	}
@@ -63,9 +65,10 @@ func (r *Removals) Add(old, next *resolve.Record) {
 		return
 	}
 	if old.Deploys != nil {
-		return // Deploys go only by their age and number.
+		return // Only retention removes deploys.
 	}
-	lasting := !isTransient(old)
+	// Pods and Jobs without a controller come and go.
+	lasting := old.Workload == nil || old.Workload.Kind != "Pod" && old.Workload.Kind != "Job"
 	if lasting {
 		r.edges += old.EdgesMissingFrom(next)
 	}
@@ -83,11 +86,6 @@ func (r *Removals) Add(old, next *resolve.Record) {
 			r.emptied[file] = true
 		}
 	}
-}
-
-// isTransient reports whether a record is of a pod or a Job without a controller. Those come and go.
-func isTransient(record *resolve.Record) bool {
-	return record.Workload != nil && (record.Workload.Kind == "Pod" || record.Workload.Kind == "Job")
 }
 
 // inputKindOf names the kind of input that a record comes from. It is empty for a
@@ -114,9 +112,9 @@ func inputKindOf(record *resolve.Record) string {
 	}
 }
 
-// Check refuses removals that look like an accident. Taking a source over from
-// another repository may replace a small catalog.
-func (r *Removals) Check(takeOver bool) error {
+// check refuses removals that look like an accident. A push that takes a source over
+// from another repository may have other inputs, and may replace a small catalog.
+func (r *removals) check(takeOver bool) error {
 	pushed := map[string]int{}
 	for _, record := range r.next.Records {
 		pushed[inputKindOf(record)]++
@@ -127,20 +125,20 @@ func (r *Removals) Check(takeOver bool) error {
 		reason = cmp.Or(reason, r.forgottenInputsReason(), r.catalogReason(pushed))
 	}
 	if reason == "" {
-		return r.CheckVacant()
+		return r.checkVacant()
 	}
 	return refusef("this push would remove %s; check the inputs and --source, or give --allow-mass-delete", reason)
 }
 
-// CheckVacant refuses a catalog without entities, unless the same repository gives the same paths as before.
-func (r *Removals) CheckVacant() error {
+// checkVacant refuses a catalog without entities, unless the same repository gives the same paths as before.
+func (r *removals) checkVacant() error {
 	if r.files == nil || sameRepository(r.held, r.next.Source) && len(r.dropped()) == 0 && r.addsNoInput() {
 		return nil
 	}
 	return r.files.Vacant()
 }
 
-func (r *Removals) emptiedFilesReason() string {
+func (r *removals) emptiedFilesReason() string {
 	if len(r.emptied) == 0 {
 		return ""
 	}
@@ -148,8 +146,8 @@ func (r *Removals) emptiedFilesReason() string {
 		r.held.Name, strings.Join(slices.Sorted(maps.Keys(r.emptied)), ", "))
 }
 
-// EmptiedAsLost returns the emptied files as an input's findings, for a push that skips invalid files.
-func (r *Removals) EmptiedAsLost() resolve.Input {
+// emptiedAsLost returns a finding for each emptied file, so that a push with --skip-invalid treats it as lost.
+func (r *removals) emptiedAsLost() resolve.Input {
 	var claims graph.Claims
 	for file := range r.emptied {
 		claims.Findings = append(claims.Findings, graph.Finding{
@@ -160,15 +158,7 @@ func (r *Removals) EmptiedAsLost() resolve.Input {
 	return resolve.NewInput(graph.Source{Name: r.next.Source.Name}, claims)
 }
 
-// InputsKept returns the inputs of a source after a push that removes nothing.
-func (r *Removals) InputsKept() []string {
-	if r.addsNoInput() {
-		return r.held.Inputs
-	}
-	return r.next.Source.Inputs
-}
-
-func (r *Removals) largeShareReason() string {
+func (r *removals) largeShareReason() string {
 	entities, edges := r.held.Entities+r.held.Workloads, r.held.Relations+r.held.Calls
 	isMuch := func(removed, of int) bool { return removed > manyRemoved && 4*removed > of }
 	if !isMuch(r.entities, entities) && !isMuch(r.edges, edges) {
@@ -178,24 +168,23 @@ func (r *Removals) largeShareReason() string {
 		r.entities, entities, r.edges, edges, r.held.Name)
 }
 
-// wholeKindReason lets new incidents or calls replace all the old ones, as a window moves on.
-func (r *Removals) wholeKindReason(pushed map[string]int) string {
-	var gone []string
-	for _, kind := range slices.Sorted(maps.Keys(r.removed)) {
-		if pushed[kind] == 0 && kind != "" && kind != catalogEntities {
-			gone = append(gone, kind)
-		}
-	}
+// wholeKindReason objects if a kind of input vanishes. New incidents or calls may replace all the old ones.
+func (r *removals) wholeKindReason(pushed map[string]int) string {
+	gone := sets.Filter(slices.Sorted(maps.Keys(r.removed)), func(kind string) bool {
+		return pushed[kind] == 0 && kind != "" && kind != catalogEntities
+	})
 	if len(gone) == 0 {
 		return ""
 	}
 	return fmt.Sprintf("all %s of source %s, as when a flag is forgotten", strings.Join(gone, " and all "), r.held.Name)
 }
 
-func (r *Removals) forgottenInputsReason() string {
-	forgotten := sets.Without(flagsOf(r.held.Inputs), flagsOf(r.next.Source.Inputs))
-	if len(sets.Without(flagsOf(r.next.Source.Inputs), flagsOf(r.held.Inputs))) > 0 {
-		forgotten = nil
+// forgottenInputsReason objects if a flag or a path of the last push is missing, and none takes its place.
+func (r *removals) forgottenInputsReason() string {
+	before, now := flagsOf(r.held.Inputs), flagsOf(r.next.Source.Inputs)
+	var forgotten []string
+	if len(sets.Without(now, before)) == 0 {
+		forgotten = sets.Without(before, now)
 	}
 	if len(forgotten) == 0 && r.addsNoInput() {
 		forgotten = r.dropped()
@@ -207,7 +196,8 @@ func (r *Removals) forgottenInputsReason() string {
 		r.entities, r.edges, r.held.Name, forgotten[0])
 }
 
-func (r *Removals) catalogReason(pushed map[string]int) string {
+// catalogReason objects if most of a catalog goes. A repository may still rename or retire its only service.
+func (r *removals) catalogReason(pushed map[string]int) string {
 	removed := r.removed[catalogEntities]
 	held := removed + pushed[catalogEntities] - r.added[catalogEntities]
 	isMost := removed > 0 && removed == held || removed > fewRemoved && 4*removed > 3*held
@@ -218,23 +208,20 @@ func (r *Removals) catalogReason(pushed map[string]int) string {
 	return fmt.Sprintf("%d of the %d entities in the catalog of source %s", removed, held, r.held.Name)
 }
 
-// isNextStateOfRepository is false for another folder of the same repository.
-func (r *Removals) isNextStateOfRepository() bool {
+// isNextStateOfRepository reports whether the push has the same paths of the same repository, after a change.
+func (r *removals) isNextStateOfRepository() bool {
 	next := r.next.Source
-	if !sameRepository(r.held, next) || len(r.dropped()) > 0 {
-		return false
-	}
-	return next.Commit != r.held.Commit || next.Dirty || r.held.Dirty
+	changed := next.Commit != r.held.Commit || next.Dirty || r.held.Dirty
+	return changed && sameRepository(r.held, next) && len(r.dropped()) == 0
 }
 
 // dropped returns the last push's inputs that are still there, but were not given.
-func (r *Removals) dropped() []string {
-	return slices.DeleteFunc(sets.Without(r.held.Inputs, r.next.Source.Inputs), func(input string) bool {
-		return r.files == nil || !r.files.Exists(input)
-	})
+func (r *removals) dropped() []string {
+	exists := func(input string) bool { return r.files != nil && r.files.Exists(input) }
+	return sets.Filter(sets.Without(r.held.Inputs, r.next.Source.Inputs), exists)
 }
 
-func (r *Removals) addsNoInput() bool {
+func (r *removals) addsNoInput() bool {
 	return len(sets.Without(r.next.Source.Inputs, r.held.Inputs)) == 0
 }
 

@@ -36,19 +36,19 @@ func at(commit string, inputs ...string) graph.Source {
 	return source
 }
 
-func removalsBetween(held, next resolve.Input, files Files) *Removals {
-	removals, old := NewRemovals(held.Source, next, files), map[string]*resolve.Record{}
+func removalsBetween(held, next resolve.Input, files Files) *removals {
+	removals, old := newRemovals(held.Source, next, files), map[string]*resolve.Record{}
 	for _, record := range held.Records {
 		old[record.Key()] = record
 	}
 	for _, record := range next.Records {
 		if before := old[record.Key()]; before == nil || before.Digest() != record.Digest() {
-			removals.Add(before, record)
+			removals.add(before, record)
 		}
 		delete(old, record.Key())
 	}
 	for _, record := range old {
-		removals.Add(record, nil)
+		removals.add(record, nil)
 	}
 	return removals
 }
@@ -89,7 +89,7 @@ func TestRemovalsCheck(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			held, next := resolve.NewInput(test.held, test.before), resolve.NewInput(test.next, test.after)
-			wantRefusal(t, removalsBetween(held, next, test.files).Check(test.takeOver), test.refusal)
+			wantRefusal(t, removalsBetween(held, next, test.files).check(test.takeOver), test.refusal)
 		})
 	}
 }
@@ -101,7 +101,7 @@ func TestOnlyItsOwnRepositoryLeavesASourceWithoutEntities(t *testing.T) {
 		next graph.Source
 		want error
 	}{{at("b", "catalog :/"), nil}, {at("b", "catalog :/docs"), files.vacant}, {onMain("b", forked), files.vacant}} {
-		if err := removalsBetween(held, resolve.Input{Source: test.next}, files).CheckVacant(); !errors.Is(err, test.want) {
+		if err := removalsBetween(held, resolve.Input{Source: test.next}, files).checkVacant(); !errors.Is(err, test.want) {
 			t.Errorf("%q of %s gave %v, want %v", test.next.Inputs, test.next.Checkout.Repository, err, test.want)
 		}
 	}

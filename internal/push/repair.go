@@ -1,18 +1,18 @@
 package push
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
 
 	"github.com/catalog-context-graph/ccg/cypher"
-	"github.com/catalog-context-graph/ccg/internal/resolve"
 	"github.com/catalog-context-graph/ccg/internal/store/neo4j/shape"
 )
 
 const (
-	// rebuildBatch is how many nodes, edges or names one statement of a rebuild reads or writes.
-	rebuildBatch = 2000
+	// repairBatch is how many nodes, edges or names one statement of a repair reads or writes.
+	repairBatch = 2000
 	// maxDamageListed bounds Report.Damage.
 	maxDamageListed = 100
 )
@@ -28,10 +28,11 @@ type Report struct {
 }
 
 // Repair makes the graph equal to what the stored claims resolve to. It writes only
-// what differs, so a repair that died ends right when run again.
+// what differs, so an interrupted repair can simply be run again.
 func (s *Database) Repair(ctx context.Context, turn Turn, dryRun bool) (*Report, error) {
 	// This refuses a newer format before anything is written.
-	if _, err := s.Status(ctx); err != nil && !shape.IsRepairable(err) {
+	_, err := s.Status(ctx)
+	if err != nil && !errors.Is(err, shape.ErrDamaged) && !errors.Is(err, shape.ErrOldFormat) {
 		return nil, err
 	}
 	indexes, err := s.missingIndexes(ctx)
@@ -42,11 +43,12 @@ func (s *Database) Repair(ctx context.Context, turn Turn, dryRun bool) (*Report,
 	if dryRun {
 		found, err = s.surveyBesidePushes(ctx, turn)
 	} else if err = s.ensureSchema(ctx); err == nil {
-		err = s.inTurnDespiteOutages(ctx, "(repair)", turn, func(ctx context.Context, held *lease) (err error) {
-			if found, err = surveyOf(ctx, s.write); err != nil || found.Total == 0 {
+		err = s.withLeaseDespiteOutages(ctx, "(repair)", turn, func(ctx context.Context, held *lease) (err error) {
+			found, err = surveyOf(ctx, s.write)
+			if err != nil || found.Total == 0 {
 				return err
 			}
-			return found.mend(ctx, held)
+			return found.repair(ctx, held)
 		})
 	}
 	if err != nil {
@@ -60,14 +62,40 @@ func (s *Database) Repair(ctx context.Context, turn Turn, dryRun bool) (*Report,
 	return &found.Report, nil
 }
 
-// surveyBesidePushes holds pushes back only if one has spoilt the first try.
+// Migrate brings a database of an older format to the current one, and reports whether there was anything
+// to do. It is a repair that keeps readers out, so an interrupted migration can simply be run again.
+func (s *Database) Migrate(ctx context.Context, turn Turn) (migrated bool, err error) {
+	if _, err := s.Status(ctx); !errors.Is(err, shape.ErrOldFormat) {
+		return false, err
+	}
+	if err := s.ensureSchema(ctx); err != nil {
+		return false, err
+	}
+	err = s.withLeaseDespiteOutages(ctx, "(migration)", turn, func(ctx context.Context, held *lease) error {
+		// Another push may have migrated while this one waited.
+		if _, err := s.Status(ctx); !errors.Is(err, shape.ErrOldFormat) {
+			return err
+		}
+		found, err := surveyOf(ctx, s.write)
+		if err = cmp.Or(err, found.unreadable); err != nil {
+			return err
+		}
+		migrated = true
+		return found.repair(ctx, held)
+	})
+	return migrated, err
+}
+
+// surveyBesidePushes first tries without the lease, and takes it only if a push overlapped that try.
 func (s *Database) surveyBesidePushes(ctx context.Context, turn Turn) (found *survey, err error) {
-	before, err := s.Read(ctx, "status", cypher.Parameters{"known": nil, "renewals": nil})
+	nothingKnown := cypher.Parameters{"known": nil, "renewals": nil}
+	before, err := s.Read(ctx, "status", nothingKnown)
 	if err != nil {
 		return nil, err
 	}
 	found, err = surveyOf(ctx, s.Read)
-	after, statusErr := s.Read(ctx, "status", cypher.Parameters{"known": nil, "renewals": nil})
+	after, statusErr := s.Read(ctx, "status", nothingKnown)
+	// The row starts with the stamp, and the age of a commit that is under way.
 	if statusErr != nil || before[0] == after[0] && before[1] == nil {
 		return found, errors.Join(err, statusErr)
 	}
@@ -78,49 +106,39 @@ func (s *Database) surveyBesidePushes(ctx context.Context, turn Turn) (found *su
 	return found, err
 }
 
-// mend writes what a survey found, between a mark that warns readers and the ledger that
-// clears it. Nodes come before their edges, and go after them.
-func (s *survey) mend(ctx context.Context, held *lease) error {
-	blank := writer{ids: elementIDs{}, notes: s.notes}
-	return held.commitEach(ctx, blank, slices.Concat(
-		[]batch{func(w *writer) { w.later(1, s.begin) }},
-		mending(s.properties, sending("repair_properties")),
-		mending(s.labels, sending("repair_labels")),
-		mending(s.missing.Nodes, (*writer).createNodes),
-		mending(s.edges, sending("repair_edges")),
-		mending(s.missing.Edges, (*writer).writeEdges),
-		mending(s.surplus, (*writer).deleteNodes),
-		mending(s.names, func(w *writer, rows []any) {
-			w.add("write_names", len(rows), cypher.Parameters{"gone": []any{}, "rows": rows})
-		}),
-		[]batch{func(w *writer) {
-			w.later(1, func(run cypher.Run) error { return writeLedger(run, s.ledger, s.sources) })
-		}},
-	), func() {})
-}
-
-func (s *survey) begin(run cypher.Run) error {
-	if s.oldFormat {
-		return keepingReadersOut(true)(run)
-	}
+// repair writes what a survey found. It first marks the ledger, to warn readers, and clears
+// the mark at the end. It creates nodes before their edges, and deletes them after their edges.
+func (s *survey) repair(ctx context.Context, held *lease) error {
 	marked := s.ledger
 	marked.Repairing = true
-	return writeLedger(run, marked, s.sources)
-}
-
-func mending[T any](items []T, write func(*writer, []T)) []batch {
-	return inBatches(items, rebuildBatch, weighing[T](1), write)
-}
-
-func sending(statement string) func(*writer, []any) {
-	return func(w *writer, rows []any) { w.add(statement, len(rows), cypher.Parameters{"rows": rows}) }
-}
-
-// resolveWhole resolves records as if nothing were stored.
-func resolveWhole(ctx context.Context, records []*resolve.Record) (*resolve.Delta, error) {
-	changes := make([]resolve.Change, len(records))
-	for i, record := range records {
-		changes[i] = resolve.Change{Source: record.Source, Key: record.Key(), Record: record}
+	begin := func(run cypher.Run) error { return writeLedger(run, marked, s.sources) }
+	if s.oldFormat {
+		begin = keepingReadersOut(true)
 	}
-	return resolve.Apply(ctx, resolve.Empty(), changes)
+	if err := held.commit(ctx, begin); err != nil {
+		return err
+	}
+	err := held.commitEach(ctx, writer{ids: elementIDs{}, notes: s.notes}, slices.Concat(
+		rowBatches("repair_properties", s.properties),
+		rowBatches("repair_labels", s.labels),
+		repairBatches(s.missing.Nodes, (*writer).createNodes),
+		rowBatches("repair_edges", s.edges),
+		repairBatches(s.missing.Edges, (*writer).writeEdges),
+		repairBatches(s.surplus, (*writer).deleteNodes),
+		repairBatches(s.names, func(w *writer, rows []any) {
+			w.add("write_names", len(rows), cypher.Parameters{"gone": []any{}, "rows": rows})
+		}),
+	), func() {})
+	if err != nil {
+		return err
+	}
+	return held.commit(ctx, func(run cypher.Run) error { return writeLedger(run, s.ledger, s.sources) })
+}
+
+func repairBatches[T any](items []T, write func(*writer, []T)) []batch {
+	return inBatches(items, repairBatch, weighing[T](1), write)
+}
+
+func rowBatches(name string, rows []any) []batch {
+	return repairBatches(rows, func(w *writer, rows []any) { w.add(name, len(rows), cypher.Parameters{"rows": rows}) })
 }

@@ -10,8 +10,8 @@ import (
 	"github.com/catalog-context-graph/ccg/internal/store/neo4j/shape"
 )
 
-// constraints are needed from the first write on: they keep the lease single, and find a person's node that is in
-// the way. Neo4j also fails every transaction that is open while one is created.
+// constraints must exist before the first write. They keep the lease unique, and detect a person's node that has
+// an entity's ref. Creating one later would also fail every open transaction.
 var constraints = []string{"meta_id", "source_name", "entity_ref"}
 
 // missingIndexes names the constraints and indexes that are not ready, without their prefix ccg_.
@@ -30,7 +30,7 @@ func (s *Database) missingIndexes(ctx context.Context) (missing []string, err er
 	return missing, nil
 }
 
-// ensureSchema creates those of the named indexes that are missing, or of all, and waits for them.
+// ensureSchema creates the missing indexes, or only the named ones among them, and waits until they are ready.
 func (s *Database) ensureSchema(ctx context.Context, only ...string) error {
 	missing, err := s.missingIndexes(ctx)
 	missing = slices.DeleteFunc(missing, func(name string) bool { return only != nil && !slices.Contains(only, name) })

@@ -9,6 +9,7 @@ import (
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/internal/history"
 	"github.com/catalog-context-graph/ccg/internal/resolve"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 	"github.com/catalog-context-graph/ccg/internal/store/neo4j/shape"
 )
 
@@ -38,35 +39,36 @@ func (p *push) readState(ctx context.Context) (*state, error) {
 		names = append(names, input.Source.Name)
 		current.sources[input.Source.Name] = &sourceState{Source: graph.Source{Name: input.Source.Name}}
 	}
-	row, err := p.stored.ask(ctx, "ledger", cypher.Parameters{"sources": names})
+	row, err := p.stored.query(ctx, "ledger", cypher.Parameters{"sources": names})
 	if err != nil {
 		return nil, err
 	}
-	current.now = time.UnixMilli(int64(shape.Number(row[2]))).UTC()
+	current.now = shape.Time(row[2])
 	err = shape.CheckFormat(row[0], row[4])
 	current.loading = errors.Is(err, shape.ErrLoading)
-	if p.stored.blank = errors.Is(err, shape.ErrEmpty); p.stored.blank {
+	p.stored.blank = errors.Is(err, shape.ErrEmpty)
+	if p.stored.blank {
 		return current, nil
 	}
 	if err != nil {
 		return nil, err
 	}
-	for _, held := range shape.List(row[3]) {
-		source, err := shape.DecodeAs[graph.Source](shape.List(held)[0])
-		if err != nil {
+	for fields := range shape.Rows(row[3]) {
+		held := &sourceState{data: shape.Text(fields[0]), digest: digestOf(fields[1]), exists: true}
+		if err := shape.Decode(held.data, &held.Source); err != nil {
 			return nil, err
 		}
-		current.sources[source.Name] = &sourceState{source, digestOf(shape.List(held)[1]), true, shape.Text(shape.List(held)[0])}
+		current.sources[held.Name] = held
 	}
 	return current, shape.Decode(row[1], &current.Ledger)
 }
 
-// apply does not encode the records whose digests are known.
+// apply updates the counts and digests for a delta. Known spares it encoding the records again.
 func (s *state) apply(delta *resolve.Delta, known map[*resolve.Record]resolve.Digest) {
 	s.Count(delta)
 	s.Digest ^= delta.Holders
 	count := func(record *resolve.Record, sign int) {
-		// Another source's record only changes its place among competing definitions.
+		// Another source's record is in the delta only because its rank among competing definitions changed.
 		if record != nil && s.sources[record.Source] != nil {
 			source, digest := s.sources[record.Source], known[record]
 			if digest == 0 {
@@ -86,45 +88,43 @@ func (s *state) apply(delta *resolve.Delta, known map[*resolve.Record]resolve.Di
 	}
 }
 
-// record ends a transaction with its part of the history, and the state that it leaves.
+// record ends a transaction: it appends the update to the history, and writes the ledger and the sources.
 func (p *push) record(run cypher.Run, current *state, update graph.Update, reached stage) error {
 	update.Time, update.Source = current.now, p.sourceNames()
 	if len(p.inputs) == 1 {
 		update.Commit = p.inputs[0].Source.Commit
 	}
-	if err := current.log(run, update); err != nil {
+	rest, calls := history.Split(update)
+	if err := appendToLog(run, rest, +1, &current.LogPosition, &current.HistoryFrom); err != nil {
+		return err
+	}
+	if err := appendToLog(run, calls, -1, &current.CallLogPosition, &current.CallHistoryFrom); err != nil {
 		return err
 	}
 	return writeLedger(run, current.Ledger, p.sourceRows(current, reached))
 }
 
 // writeLedger also marks the database as being wholly of the current format.
-func writeLedger(run cypher.Run, summary shape.Ledger, sources []any) error {
-	_, err := run(cypher.Named("write_ledger"), cypher.Parameters{"format": shape.Version, "ledger": shape.Encode(summary), "sources": sources})
+func writeLedger(run cypher.Run, ledger shape.Ledger, sources []any) error {
+	given := cypher.Parameters{"format": shape.Version, "ledger": shape.Encode(ledger), "sources": sources}
+	_, err := run(cypher.Named("write_ledger"), given)
 	return err
 }
 
-// log appends an update to the history, and drops what no longer fits.
-func (s *state) log(run cypher.Run, update graph.Update) error {
-	rest, calls := history.Split(update)
-	if err := logPart(run, rest, +1, &s.LogPosition, &s.HistoryFrom); err != nil {
-		return err
-	}
-	return logPart(run, calls, -1, &s.CallLogPosition, &s.CallHistoryFrom)
-}
-
-// logPart writes to the part of the log whose positions have the sign.
-func logPart(run cypher.Run, part graph.Update, sign int, position *int, from *time.Time) error {
+// appendToLog writes an update and drops the oldest ones that no longer fit. The log has two halves,
+// so that calls cannot crowd out the rest: calls have negative positions, and all else positive ones.
+func appendToLog(run cypher.Run, part graph.Update, sign int, position *int, from *time.Time) error {
 	if history.IsEmpty(part) {
 		return nil
 	}
 	*position += history.Weight(part)
 	cut := sign * max(*position-history.MaxWeight, 0)
 	row, err := run(cypher.Named("write_log"), cypher.Parameters{
-		"time": part.Time.UnixMilli(), "position": sign * *position, "data": shape.Encode(part), "low": min(cut, 0), "high": max(cut, 0),
+		"time": part.Time.UnixMilli(), "position": sign * *position, "data": shape.Encode(part),
+		"low": min(cut, 0), "high": max(cut, 0),
 	})
 	if err == nil && row[0] != nil {
-		*from = time.UnixMilli(int64(shape.Number(row[0])) + 1).UTC()
+		*from = shape.Time(row[0]).Add(time.Millisecond)
 	}
 	return err
 }
@@ -134,12 +134,12 @@ type stage int
 
 const (
 	midway stage = iota
-	onlyCountsLeft
+	onlyRecountsLeft
 	finished
 )
 
-// sourceRows returns the sources as a transaction leaves them. Until the last
-// one they keep their old time and commit, and are marked unfinished while more than counts remain.
+// sourceRows returns the sources as a transaction leaves them. Until the last one, they keep
+// their old time and commit. They are marked as unfinished until only recounts are left.
 func (p *push) sourceRows(current *state, reached stage) (rows []any) {
 	for _, input := range p.inputs {
 		held := current.sources[input.Source.Name]
@@ -148,11 +148,12 @@ func (p *push) sourceRows(current *state, reached stage) (rows []any) {
 			source.Checkout, properties["findings"] = input.Source.Checkout, []string{}
 		}
 		source.Unfinished = reached == midway || input.Source.Lost > 0
-		if source.Reach = nil; source.Unfinished && source.Lost+input.Source.Lost == 0 {
+		source.Reach = nil
+		if source.Unfinished && source.Lost+input.Source.Lost == 0 {
 			source.Reach = p.reach
 		}
 		if reached == finished {
-			source, properties["findings"] = current.sourceAfter(input), encodedFindings(input)
+			source, properties["findings"] = current.sourceAfter(input), sets.Map(input.Findings, shape.Encode)
 		}
 		properties["data"] = shape.Encode(source)
 		if reached == finished && p.Remove {
@@ -168,18 +169,10 @@ func (p *push) sourceRows(current *state, reached stage) (rows []any) {
 func (s *state) sourceAfter(input hashedInput) graph.Source {
 	source, held := input.Source, s.sources[input.Source.Name]
 	source.Time, source.Entities, source.Relations, source.Calls = s.now, held.Entities, held.Relations, held.Calls
-	source.Workloads, source.Provisioned, source.ContainerDependencies = held.Workloads, held.Provisioned, held.ContainerDependencies
-	source.Deploys = held.Deploys
+	source.Workloads, source.Provisioned, source.Deploys = held.Workloads, held.Provisioned, held.Deploys
+	source.ContainerDependencies = held.ContainerDependencies
 	if source.AgeKept && input.Source.Time.Before(s.now) {
 		source.Time = input.Source.Time
 	}
 	return source
-}
-
-func encodedFindings(input hashedInput) []string {
-	findings := make([]string, len(input.Findings))
-	for i, finding := range input.Findings {
-		findings[i] = shape.Encode(finding)
-	}
-	return findings
 }

@@ -8,31 +8,36 @@ import (
 	"github.com/catalog-context-graph/ccg/cypher"
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/internal/resolve"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 	"github.com/catalog-context-graph/ccg/internal/store/neo4j/shape"
 )
 
 // lookupChunk bounds the keys in one statement, and so Neo4j's memory for it.
 const lookupChunk = 10_000
 
+// querier runs a statement, and returns its row.
+type querier func(ctx context.Context, name string, given cypher.Parameters) ([]any, error)
+
 // stored is the resolver's view of the database.
 type stored struct {
-	// ask runs a statement. In a push it goes to the cluster's leader, since
-	// another member may not have the previous push yet.
-	ask func(ctx context.Context, name string, given cypher.Parameters) ([]any, error)
-	// blank is true when nothing was ever pushed, so that no index may exist.
+	// query goes to the cluster's leader in a push, since another member may not have the previous push yet.
+	query querier
+	// blank is true when nothing was ever pushed. The indexes may not exist then.
 	blank bool
 }
 
-func lookUp[Key, T any](ctx context.Context, s stored, name, parameter string, keys []Key, convert func(any) (T, error)) (all []T, err error) {
+func lookUp[Key, T any](
+	ctx context.Context, s stored, name, parameter string, keys []Key, decode shape.Decoder[T],
+) (all []T, err error) {
 	if s.blank {
 		return nil, nil
 	}
 	for chunk := range slices.Chunk(keys, lookupChunk) {
-		row, err := s.ask(ctx, name, cypher.Parameters{parameter: chunk, "limit": math.MaxInt32})
+		row, err := s.query(ctx, name, cypher.Parameters{parameter: chunk, "limit": math.MaxInt32})
 		if err != nil {
 			return nil, err
 		}
-		found, err := shape.Each(row[0], convert)
+		found, err := shape.Each(row[0], decode)
 		if err != nil {
 			return nil, err
 		}
@@ -46,11 +51,7 @@ func (s stored) Records(ctx context.Context, keys []string) ([]*resolve.Record, 
 }
 
 func (s stored) KeysUsing(ctx context.Context, names []resolve.NameID) ([]string, error) {
-	var keys []string
-	for _, id := range names {
-		keys = append(keys, shape.NameKey(id))
-	}
-	return lookUp(ctx, s, "claims_using", "lucene", shape.AnyOf("names", keys), func(value any) (string, error) {
+	return lookUp(ctx, s, "claims_using", "lucene", shape.ClaimsUsing(names...), func(value any) (string, error) {
 		record, err := shape.DecodeAs[*resolve.Record](value)
 		if err != nil {
 			return "", err
@@ -60,7 +61,8 @@ func (s stored) KeysUsing(ctx context.Context, names []resolve.NameID) ([]string
 }
 
 func (s stored) Defined(ctx context.Context, refs []graph.Ref) ([]graph.Ref, error) {
-	return lookUp(ctx, s, "defined", "refs", shape.Distinct(refs), func(value any) (graph.Ref, error) { return graph.Ref(shape.Text(value)), nil })
+	asRef := func(value any) (graph.Ref, error) { return graph.Ref(shape.Text(value)), nil }
+	return lookUp(ctx, s, "defined", "refs", shape.Distinct(refs), asRef)
 }
 
 func (s stored) Nodes(ctx context.Context, refs []graph.Ref) ([]*resolve.Node, error) {
@@ -68,11 +70,7 @@ func (s stored) Nodes(ctx context.Context, refs []graph.Ref) ([]*resolve.Node, e
 }
 
 func (s stored) NodesCalled(ctx context.Context, handles []string) ([]*resolve.Node, error) {
-	var keys []string
-	for _, handle := range handles {
-		keys = append(keys, shape.KeysOfHandle(handle)...)
-	}
-	return lookUp(ctx, s, "nodes_called", "lucene", shape.AnyOf("ccgKeys", keys), shape.DecodeNode)
+	return lookUp(ctx, s, "nodes_called", "lucene", shape.NodesCalled(handles), shape.DecodeNode)
 }
 
 func (s stored) Names(ctx context.Context, handles []string) ([]*resolve.Name, error) {
@@ -80,10 +78,7 @@ func (s stored) Names(ctx context.Context, handles []string) ([]*resolve.Name, e
 }
 
 func (s stored) Edges(ctx context.Context, keys []resolve.EdgeKey) ([]*resolve.Edge, error) {
-	var rows []any
-	for _, key := range slices.SortedFunc(slices.Values(keys), resolve.EdgeKey.Compare) {
-		rows = append(rows, edgeRow(key))
-	}
+	rows := sets.Map(slices.SortedFunc(slices.Values(keys), resolve.EdgeKey.Compare), edgeRow)
 	return lookUp(ctx, s, "edges_between", "rows", rows, shape.DecodeEdge)
 }
 

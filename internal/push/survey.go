@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"maps"
 	"reflect"
 	"slices"
@@ -17,20 +18,23 @@ import (
 	"github.com/catalog-context-graph/ccg/internal/words"
 )
 
-// survey compares all that is stored with what the claims resolve to. It decodes nothing
-// of the graph itself, so that may be damaged in any way, or of an older format.
+// survey compares all that is stored with what the claims resolve to. It decodes only the claims,
+// so the nodes and edges may be damaged in any way, or be of an older format.
 type survey struct {
 	Report
-	ask    func(ctx context.Context, name string, given cypher.Parameters) ([]any, error)
+	query querier
+	// err is the first failure of reading. Nothing more is read after it.
+	err    error
 	wanted *resolve.Delta
 	// notes holds the drift notes of the wanted nodes.
 	notes map[graph.Ref]cypher.Parameters
 
 	oldFormat bool
-	// unreadable is the error of a claim that could not be read, if there is one.
+	// unreadable is the error of a claim that could not be decoded, if there is one.
 	unreadable error
 
-	// The other fields are the writes that mend the differences, most of them as rows of a statement.
+	// The other fields are the writes that repair the differences. Most are rows of [id, changed
+	// properties], where nil in place of the properties deletes the element.
 	ledger                                    shape.Ledger
 	properties, labels, edges, names, sources []any
 	missing                                   resolve.Delta
@@ -42,71 +46,77 @@ type element struct {
 	id         string
 	labels     []string
 	properties cypher.Parameters
-	edges      []any
+	edges      any
 }
 
-func surveyOf(
-	ctx context.Context, ask func(context.Context, string, cypher.Parameters) ([]any, error),
-) (*survey, error) {
-	s := &survey{ask: ask, sources: []any{}}
-	ledger, err := ask(ctx, "ledger", cypher.Parameters{"sources": []string{}})
+// surveyOf never returns a nil survey.
+func surveyOf(ctx context.Context, query querier) (*survey, error) {
+	s := &survey{query: query, sources: []any{}}
+	ledger, err := query(ctx, "ledger", cypher.Parameters{"sources": []string{}})
 	if err != nil {
-		return nil, err
+		return s, err
 	}
 	err = shape.CheckFormat(ledger[0], ledger[4])
-	if s.oldFormat = errors.Is(err, shape.ErrOldFormat); err != nil && !s.oldFormat && !errors.Is(err, shape.ErrEmpty) {
-		return nil, err
+	s.oldFormat = errors.Is(err, shape.ErrOldFormat)
+	if err != nil && !s.oldFormat && !errors.Is(err, shape.ErrEmpty) {
+		return s, err
 	}
-	ids, err := ask(ctx, "repair_ids", nil)
+	ids, err := query(ctx, "repair_ids", nil)
 	if err != nil {
-		return nil, err
+		return s, err
 	}
-	if err := s.compareClaims(ctx, shape.List(ids[1])); err != nil {
-		return nil, err
-	}
-	if err := s.compareSources(ctx, shape.List(ids[3])); err != nil {
-		return nil, err
-	}
-	if err := s.compareGraph(ctx, shape.List(ids[0])); err != nil {
-		return nil, err
-	}
-	if err := s.compareNames(ctx, shape.List(ids[2])); err != nil {
-		return nil, err
-	}
-	s.compareLedger(ledger[1], time.UnixMilli(int64(shape.Number(ledger[2]))).UTC())
-	return s, nil
+	s.compareClaims(ctx, ids[1])
+	s.compareSources(ctx, ids[3])
+	s.compareGraph(ctx, ids[0])
+	s.compareNames(ctx, ids[2])
+	s.compareLedger(ledger[1], shape.Time(ledger[2]))
+	return s, s.err
 }
 
 func (s *survey) notef(format string, values ...any) {
-	if s.Total++; s.Total <= maxDamageListed {
+	s.Total++
+	if s.Total <= maxDamageListed {
 		s.Damage = append(s.Damage, fmt.Sprintf(format, values...))
 	}
 }
 
-func (s *survey) each(ctx context.Context, ids []any, visit func(element)) error {
-	for chunk := range slices.Chunk(ids, rebuildBatch) {
-		row, err := s.ask(ctx, "repair_read", cypher.Parameters{"ids": chunk})
-		if err != nil {
-			return err
-		}
-		for _, value := range shape.List(row[0]) {
-			fields := shape.List(value)
-			visit(element{shape.Text(fields[0]), shape.Texts[string](fields[1]), shape.Map(fields[2]), shape.List(fields[3])})
-		}
-	}
-	return nil
+// discard notes a node that should not be stored, and has the repair delete it.
+func (s *survey) discard(node element, format string, values ...any) {
+	s.notef(format, values...)
+	s.properties = append(s.properties, []any{node.id, nil})
 }
 
-// changes notes and returns the wanted properties that differ from the stored ones.
-func (s *survey) changes(what string, stored, wanted cypher.Parameters) cypher.Parameters {
+// read yields the nodes with a list of element ids.
+func (s *survey) read(ctx context.Context, ids any) iter.Seq[element] {
+	return func(yield func(element) bool) {
+		for chunk := range slices.Chunk(shape.List(ids), repairBatch) {
+			var row []any
+			if s.err == nil {
+				row, s.err = s.query(ctx, "repair_read", cypher.Parameters{"ids": chunk})
+			}
+			if s.err != nil {
+				return
+			}
+			for fields := range shape.Rows(row[0]) {
+				id, labels := shape.Text(fields[0]), shape.Texts[string](fields[1])
+				if !yield(element{id, labels, shape.Map(fields[2]), fields[3]}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// compare notes the wanted properties that differ from the stored ones, and adds a row that sets them.
+func (s *survey) compare(rows *[]any, id any, what string, stored, wanted cypher.Parameters) {
 	maps.DeleteFunc(wanted, func(name string, value any) bool { return sameValue(stored[name], value) })
 	if len(wanted) > 0 {
 		s.notef("%s differs in %s", what, words.Some(slices.Sorted(maps.Keys(wanted))))
+		*rows = append(*rows, []any{id, wanted})
 	}
-	return wanted
 }
 
-// sameValue compares a value from the driver, which has only int64 and []any, with one for it.
+// sameValue compares a value that the driver returned, in which numbers are int64 and lists []any, with a parameter.
 func sameValue(stored, wanted any) bool {
 	switch value := reflect.ValueOf(wanted); {
 	case value.CanInt():
@@ -124,61 +134,52 @@ func sameValue(stored, wanted any) bool {
 }
 
 // compareClaims resolves the claims, and checks the properties by which they are found.
-func (s *survey) compareClaims(ctx context.Context, ids []any) error {
+func (s *survey) compareClaims(ctx context.Context, ids any) {
 	var records []*resolve.Record
 	claims := map[[2]string]element{}
-	err := s.each(ctx, ids, func(claim element) {
+	for claim := range s.read(ctx, ids) {
 		record, err := shape.DecodeAs[*resolve.Record](claim.properties["data"])
 		what := fmt.Sprintf("the claim of source %v about %v", claim.properties["source"], claim.properties["key"])
 		switch {
 		case err != nil || record == nil || !record.HasSubject() || record.Source == "":
 			s.unreadable = fmt.Errorf("%s is unreadable; %s", what, shape.RepairAdvice)
-			s.notef("%s is unreadable", what)
+			s.discard(claim, "%s is unreadable", what)
 		case claims[[2]string{record.Source, record.Key()}].id != "":
-			s.notef("%s is stored twice", what)
+			s.discard(claim, "%s is stored twice", what)
 		default:
 			claims[[2]string{record.Source, record.Key()}], records = claim, append(records, record)
-			return
 		}
-		s.properties = append(s.properties, []any{claim.id, nil})
-	})
-	if err != nil {
-		return err
 	}
 	slices.SortFunc(records, (*resolve.Record).Compare)
-	if s.wanted, err = resolveWhole(ctx, records); err != nil {
-		return err
-	}
+	// Only reading the stored graph can fail.
+	s.wanted, _ = resolve.Apply(ctx, resolve.Empty(), additionsOf(records))
 	for _, diff := range s.wanted.Records {
 		record := diff.After
 		claim := claims[[2]string{record.Source, record.Key()}]
+		what := "the claim of source " + record.Source + " about " + record.Key()
 		data, digest := record.EncodeWithDigest()
-		changes := s.changes("the claim of source "+record.Source+" about "+record.Key(), claim.properties, cypher.Parameters{
+		s.compare(&s.properties, claim.id, what, claim.properties, cypher.Parameters{
 			"key": record.Key(), "source": record.Source, "digest": int64(digest),
 			"names": shape.OrNil(shape.NameKeysOf(record)), "data": string(data),
 		})
-		if len(changes) > 0 {
-			s.properties = append(s.properties, []any{claim.id, changes})
-		}
 	}
-	return nil
 }
 
-// compareSources marks a source as unfinished if its claims are not those that it pushed.
-// It also takes the checksum of what is left, or the next push would find nothing to do.
-func (s *survey) compareSources(ctx context.Context, ids []any) error {
+// compareSources marks a source as unfinished if its claims are not those that it pushed. It also
+// gives the source the digest of the claims that are left, or the next push would find nothing to do.
+func (s *survey) compareSources(ctx context.Context, ids any) {
 	records, stored := map[string][]*resolve.Record{}, map[string]cypher.Parameters{}
 	for _, diff := range s.wanted.Records {
-		records[diff.After.Source], stored[diff.After.Source] = append(records[diff.After.Source], diff.After), nil
+		name := diff.After.Source
+		records[name], stored[name] = append(records[name], diff.After), nil
 	}
-	err := s.each(ctx, ids, func(source element) {
+	for source := range s.read(ctx, ids) {
 		if name := shape.Text(source.properties["name"]); name != "" {
 			stored[name] = source.properties
-			return
+		} else {
+			s.discard(source, "a source has no name")
 		}
-		s.notef("a source has no name")
-		s.properties = append(s.properties, []any{source.id, nil})
-	})
+	}
 	for _, name := range slices.Sorted(maps.Keys(stored)) {
 		source, unreadable := shape.DecodeAs[graph.Source](stored[name]["data"])
 		input := resolve.Input{Source: source, Records: records[name]}
@@ -197,39 +198,31 @@ func (s *survey) compareSources(ctx context.Context, ids []any) error {
 			s.PushAgain = append(s.PushAgain, name)
 		}
 		wanted["data"] = shape.Encode(input.Source)
-		if changes := s.changes("source "+name, stored[name], wanted); len(changes) > 0 {
-			s.sources = append(s.sources, []any{name, changes})
-		}
+		s.compare(&s.sources, name, "source "+name, stored[name], wanted)
 	}
-	return err
 }
 
-func (s *survey) compareNames(ctx context.Context, ids []any) error {
+func (s *survey) compareNames(ctx context.Context, ids any) {
 	wanted := map[[2]string][]any{}
 	for _, diff := range s.wanted.Names {
-		for _, row := range nameRows(diff.After) {
+		for row := range shape.Rows(nameRows(diff.After)) {
 			wanted[[2]string{shape.Text(row[0]), shape.Text(row[1])}] = row
 		}
 	}
-	err := s.each(ctx, ids, func(name element) {
+	for name := range s.read(ctx, ids) {
 		key := [2]string{shape.Text(name.properties["folded"]), shape.Text(name.properties["key"])}
-		row := wanted[key]
+		if row := wanted[key]; row != nil {
+			properties := cypher.Parameters{"unmatched": row[2], "data": row[3]}
+			s.compare(&s.properties, name.id, fmt.Sprintf("the name %q", key[0]), name.properties, properties)
+		} else {
+			s.discard(name, "no claim uses the name %q", key[0])
+		}
 		delete(wanted, key)
-		if row == nil {
-			s.notef("no claim uses the name %q", key[0])
-			s.properties = append(s.properties, []any{name.id, nil})
-			return
-		}
-		changes := s.changes(fmt.Sprintf("the name %q", key[0]), name.properties, cypher.Parameters{"unmatched": row[2], "data": row[3]})
-		if len(changes) > 0 {
-			s.properties = append(s.properties, []any{name.id, changes})
-		}
-	})
+	}
 	for key, row := range wanted {
 		s.notef("the name %q is missing", key[0])
 		s.names = append(s.names, row)
 	}
-	return err
 }
 
 // compareLedger keeps what the ledger says of the history, and works out the rest again.
@@ -253,7 +246,7 @@ func (s *survey) compareLedger(data any, now time.Time) {
 	}
 }
 
-// withoutOurs returns the change that takes ccg's own properties off a copy that a person made.
+// withoutOurs returns the change that removes ccg's properties from a node or edge that a person has copied.
 func withoutOurs(stored cypher.Parameters) cypher.Parameters {
 	cleared := cypher.Parameters{}
 	for name := range stored {

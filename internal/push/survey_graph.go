@@ -1,7 +1,6 @@
 package push
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -22,7 +21,7 @@ type graphSurvey struct {
 	ours map[string]graph.Ref
 }
 
-func (s *survey) compareGraph(ctx context.Context, stored []any) error {
+func (s *survey) compareGraph(ctx context.Context, stored any) {
 	s.notes = newWritten().add(s.wanted).driftNotes()
 	g := graphSurvey{
 		survey: s, unseenNodes: map[graph.Ref]*resolve.Node{}, unseenEdges: map[[3]string]*resolve.Edge{},
@@ -35,12 +34,12 @@ func (s *survey) compareGraph(ctx context.Context, stored []any) error {
 		edge := diff.After
 		g.unseenEdges[[3]string{string(edge.From), edge.Relation.EdgeType(), string(edge.To)}] = edge
 	}
-	err := s.each(ctx, g.identify(stored), func(node element) {
+	for node := range s.read(ctx, g.identify(shape.List(stored))) {
 		g.compareNode(node)
-		for _, edge := range node.edges {
-			g.compareEdge(node, shape.List(edge))
+		for edge := range shape.Rows(node.edges) {
+			g.compareEdge(node, edge)
 		}
-	})
+	}
 	for _, ref := range slices.Sorted(maps.Keys(g.unseenNodes)) {
 		s.notef("%s is missing", ref)
 		s.missing.Nodes = append(s.missing.Nodes, resolve.Diff[resolve.Node]{After: g.unseenNodes[ref]})
@@ -50,11 +49,10 @@ func (s *survey) compareGraph(ctx context.Context, stored []any) error {
 		s.notef("the edge %s %s %s is missing", edge.From, edge.Relation.EdgeType(), edge.To)
 		s.missing.Edges = append(s.missing.Edges, resolve.Diff[resolve.Edge]{After: edge})
 	}
-	return err
 }
 
-// identify finds ccg's nodes among rows of repair_ids, and returns all the ids. One that has lost
-// its label or its reference is known by its ccgStep, and so keeps what people added to it.
+// identify finds ccg's nodes among the rows of repair_ids, and returns the ids of all rows. It recognises a node
+// that has lost its label or ref by the ref in its ccgStep, so that the repair keeps what people added to it.
 func (g *graphSurvey) identify(rows []any) (ids []any) {
 	taken := map[graph.Ref]bool{}
 	for _, row := range rows {
@@ -85,10 +83,8 @@ func (g *graphSurvey) compareNode(stored element) {
 		for _, name := range driftProperties {
 			wanted[name] = g.notes[ref][name]
 		}
-		if changes := g.changes(string(ref), stored.properties, wanted); len(changes) > 0 {
-			g.properties = append(g.properties, []any{stored.id, changes})
-		}
-		if label := cmp.Or(graph.Label(ref.Kind()), "Entity"); !isEntity || !slices.Contains(stored.labels, label) {
+		g.compare(&g.properties, stored.id, string(ref), stored.properties, wanted)
+		if label := labelOf(ref); !isEntity || !slices.Contains(stored.labels, label) {
 			g.notef("%s lacks a label", ref)
 			g.labels = append(g.labels, []any{stored.id, label})
 		}
@@ -109,9 +105,7 @@ func (g *graphSurvey) compareEdge(from element, fields []any) {
 	delete(g.unseenEdges, key)
 	switch {
 	case edge != nil:
-		if changes := g.changes(what, properties, shape.EdgeProperties(edge)); len(changes) > 0 {
-			g.edges = append(g.edges, []any{id, changes})
-		}
+		g.compare(&g.edges, id, what, properties, shape.EdgeProperties(edge))
 	case key[0] != "" && key[2] != "":
 		g.notef("%s is repeated, or no claim asserts it", what)
 		g.edges = append(g.edges, []any{id, nil})

@@ -2,10 +2,8 @@ package push
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"maps"
-	"reflect"
 	"slices"
 
 	"github.com/catalog-context-graph/ccg/cypher"
@@ -19,13 +17,13 @@ import (
 // next transaction can be encoded while Neo4j works on this one.
 type writer struct {
 	ids elementIDs
-	// notes holds the drift notes of those new nodes for which they are known.
+	// notes holds the driftProperties of new nodes, where the push could work them out itself.
 	notes      map[graph.Ref]cypher.Parameters
 	statements []func(run cypher.Run) error
 }
 
-// elementIDs caches the ids of nodes, so that Neo4j need not look up the ends of edges. Only sending uses it, and
-// it is invalid after a failed transaction or another push's turn.
+// elementIDs caches the ids of nodes, so that Neo4j need not look up the ends of edges. It is used only
+// while statements are sent, and is invalid after a failed transaction or another push's turn.
 type elementIDs map[string]any
 
 // learn runs a statement that returns a list of [reference, element id].
@@ -34,19 +32,20 @@ func (ids elementIDs) learn(run cypher.Run, name string, given cypher.Parameters
 	if err != nil {
 		return err
 	}
-	for _, node := range shape.List(row[0]) {
-		ids[shape.Text(shape.List(node)[0])] = shape.List(node)[1]
+	for node := range shape.Rows(row[0]) {
+		ids[shape.Text(node[0])] = node[1]
 	}
 	return nil
 }
 
-// later adds to the transaction, unless there are no rows to work on.
+// later queues a part of the transaction, unless it has no rows to work on.
 func (w *writer) later(rows int, send func(run cypher.Run) error) {
 	if rows > 0 {
 		w.statements = append(w.statements, send)
 	}
 }
 
+// add is later for a single statement.
 func (w *writer) add(name string, rows int, given cypher.Parameters) {
 	w.later(rows, func(run cypher.Run) error {
 		_, err := run(cypher.Named(name), given)
@@ -57,8 +56,7 @@ func (w *writer) add(name string, rows int, given cypher.Parameters) {
 func (w *writer) send(run cypher.Run) error {
 	for _, send := range w.statements {
 		err := send(run)
-		failure, failed := errors.AsType[*cypher.Error](err)
-		if failed && failure.Code == "Neo.ClientError.Schema.ConstraintValidationFailed" {
+		if cypher.HasCode(err, "Schema.ConstraintValidationFailed") {
 			return fmt.Errorf("a node that ccg did not write is in the way; give it another ref, "+
 				"or take its :Entity label off. If ccg did write it, %s: %w", shape.RepairAdvice, err)
 		}
@@ -80,16 +78,21 @@ func (w *writer) write(delta *resolve.Delta) {
 	w.writeClaims(delta.Records)
 }
 
-// sortByRef has nodes locked in one order, and neighbours in the index written together.
+// sortByRef makes all pushes lock nodes in one order, and write neighbouring index entries together.
 func sortByRef(diffs []resolve.Diff[resolve.Node]) {
-	slices.SortFunc(diffs, func(a, b resolve.Diff[resolve.Node]) int { return cmp.Compare(a.Either().Ref, b.Either().Ref) })
+	byRef := func(a, b resolve.Diff[resolve.Node]) int { return cmp.Compare(a.Either().Ref, b.Either().Ref) }
+	slices.SortFunc(diffs, byRef)
+}
+
+func labelOf(ref graph.Ref) string {
+	return cmp.Or(graph.Label(ref.Kind()), "Entity")
 }
 
 func (w *writer) createNodes(diffs []resolve.Diff[resolve.Node]) {
 	byLabel := map[string][]any{}
 	for _, diff := range diffs {
 		if node := diff.After; diff.Before == nil {
-			label, properties := cmp.Or(graph.Label(node.Ref.Kind()), "Entity"), present(shape.NodeProperties(node))
+			label, properties := labelOf(node.Ref), withoutNils(shape.NodeProperties(node))
 			maps.Copy(properties, w.notes[node.Ref])
 			byLabel[label] = append(byLabel[label], properties)
 		}
@@ -102,7 +105,8 @@ func (w *writer) createNodes(diffs []resolve.Diff[resolve.Node]) {
 	})
 }
 
-// adoptReleased takes out the rows whose nodes were released, and makes those entities again.
+// adoptReleased turns released nodes back into entities, and takes their rows out of byLabel.
+// A released node is a deleted entity that was kept because people had attached edges of their own.
 func adoptReleased(run cypher.Run, byLabel map[string][]any) error {
 	row, err := run(cypher.Named("released"), nil)
 	if err != nil {
@@ -124,7 +128,7 @@ func adoptReleased(run cypher.Run, byLabel map[string][]any) error {
 	return err
 }
 
-func present(properties cypher.Parameters) cypher.Parameters {
+func withoutNils(properties cypher.Parameters) cypher.Parameters {
 	maps.DeleteFunc(properties, func(_ string, value any) bool { return value == nil })
 	return properties
 }
@@ -133,9 +137,7 @@ func (w *writer) updateNodes(diffs []resolve.Diff[resolve.Node]) {
 	var rows []any
 	for _, diff := range diffs {
 		if diff.Before != nil && diff.After != nil {
-			before, after := shape.NodeProperties(diff.Before), shape.NodeProperties(diff.After)
-			maps.DeleteFunc(after, func(name string, value any) bool { return reflect.DeepEqual(value, before[name]) })
-			rows = append(rows, []any{string(diff.After.Ref), after})
+			rows = append(rows, []any{string(diff.After.Ref), shape.ChangedProperties(diff)})
 		}
 	}
 	w.add("update_nodes", len(rows), cypher.Parameters{"rows": rows})
@@ -154,8 +156,9 @@ func (w *writer) deleteNodes(diffs []resolve.Diff[resolve.Node]) {
 		}
 		return nil
 	})
-	cleared := cypher.Parameters{}
-	for _, name := range slices.AppendSeq(slices.Clone(driftProperties), maps.Keys(shape.NodeProperties(&resolve.Node{}))) {
+	// A node that is released instead of deleted keeps only its ref and name.
+	cleared, all := cypher.Parameters{}, shape.NodeProperties(&resolve.Node{})
+	for _, name := range slices.AppendSeq(slices.Clone(driftProperties), maps.Keys(all)) {
 		if name != "ref" && name != "name" {
 			cleared[name] = nil
 		}
@@ -165,51 +168,43 @@ func (w *writer) deleteNodes(diffs []resolve.Diff[resolve.Node]) {
 
 func (w *writer) writeEdges(diffs []resolve.Diff[resolve.Edge]) {
 	var changed []any
-	var losing []string
-	byType, ends := map[string][]any{}, positions{of: map[graph.Ref]int{}}
+	var endsOfDeleted, endsOfNew []string
+	byType, positions := map[string][]any{}, map[graph.Ref]int{}
+	// A new edge names its ends by their positions in endsOfNew, so that Neo4j looks each one up once.
+	position := func(ref graph.Ref) int {
+		at, known := positions[ref]
+		if !known {
+			at = len(endsOfNew)
+			positions[ref], endsOfNew = at, append(endsOfNew, string(ref))
+		}
+		return at
+	}
 	for _, diff := range diffs {
 		switch edge := diff.Either(); {
 		case diff.Before == nil:
-			kind := edge.Relation.EdgeType()
-			byType[kind] = append(byType[kind], []any{ends.at(edge.From), ends.at(edge.To), present(shape.EdgeProperties(edge))})
+			kind, properties := edge.Relation.EdgeType(), withoutNils(shape.EdgeProperties(edge))
+			byType[kind] = append(byType[kind], []any{position(edge.From), position(edge.To), properties})
 		case diff.After == nil:
 			changed = append(changed, append(edgeRow(edge.EdgeKey), nil))
-			losing = append(losing, string(edge.From), string(edge.To))
+			endsOfDeleted = append(endsOfDeleted, string(edge.From), string(edge.To))
 		default:
 			changed = append(changed, append(edgeRow(edge.EdgeKey), shape.EdgeProperties(edge)))
 		}
 	}
 	// Neo4j would lock the ends only within the commit, where a wait holds up all readers and pushes.
-	w.later(len(losing)+len(ends.refs), func(run cypher.Run) error {
-		unknown := slices.DeleteFunc(slices.Clone(ends.refs), func(ref string) bool { return w.ids[ref] != nil })
-		if len(losing)+len(unknown) == 0 {
+	w.later(len(diffs), func(run cypher.Run) error {
+		refs := append(sets.Filter(endsOfNew, func(ref string) bool { return w.ids[ref] == nil }), endsOfDeleted...)
+		if len(refs) == 0 {
 			return nil
 		}
-		return w.ids.learn(run, "lock_nodes", cypher.Parameters{"refs": shape.Distinct(append(losing, unknown...))})
+		return w.ids.learn(run, "lock_nodes", cypher.Parameters{"refs": shape.Distinct(refs)})
 	})
 	w.add("change_edges", len(changed), cypher.Parameters{"rows": changed})
 	w.later(len(byType), func(run cypher.Run) error {
-		ids := make([]any, len(ends.refs))
-		for i, ref := range ends.refs {
-			ids[i] = w.ids[ref]
-		}
+		ids := sets.Map(endsOfNew, func(ref string) any { return w.ids[ref] })
 		_, err := run(cypher.Named("create_edges"), cypher.Parameters{"rows": byType, "ids": ids})
 		return err
 	})
-}
-
-// positions numbers references, so that Neo4j looks each one up once.
-type positions struct {
-	refs []string
-	of   map[graph.Ref]int
-}
-
-func (p *positions) at(ref graph.Ref) int {
-	position, known := p.of[ref]
-	if !known {
-		position, p.of[ref], p.refs = len(p.refs), len(p.refs), append(p.refs, string(ref))
-	}
-	return position
 }
 
 func (w *writer) writeNames(diffs []resolve.Diff[resolve.Name]) {
@@ -221,9 +216,7 @@ func (w *writer) writeNames(diffs []resolve.Diff[resolve.Name]) {
 			}
 		}
 		if diff.After != nil {
-			for _, row := range nameRows(diff.After) {
-				rows = append(rows, row)
-			}
+			rows = append(rows, nameRows(diff.After)...)
 		}
 	}
 	w.add("write_names", len(diffs), cypher.Parameters{"gone": gone, "rows": rows})
@@ -231,7 +224,7 @@ func (w *writer) writeNames(diffs []resolve.Diff[resolve.Name]) {
 
 // nameRows returns [handle, key, unmatched, data]. A name is stored under each of
 // its handles, and counted as unmatched under the first.
-func nameRows(name *resolve.Name) (rows [][]any) {
+func nameRows(name *resolve.Name) (rows []any) {
 	var unmatched any
 	if name.Unmatched() {
 		unmatched = name.Key()
@@ -262,7 +255,7 @@ func (w *writer) writeClaims(diffs []resolve.Diff[resolve.Record]) {
 // the drift of the whole catalog needs no pass over its edges.
 var driftProperties = []string{"ccgDrift", "ccgUndeclared", "ccgUnseen"}
 
-// noteDrift renews the notes that a delta may have outdated, once its edges are written.
+// noteDrift has Neo4j work out again the driftProperties that a delta may have outdated. It runs after the edges.
 func (w *writer) noteDrift(delta *resolve.Delta) {
 	var refs, needed []graph.Ref
 	created := map[graph.Ref]bool{}
@@ -276,8 +269,8 @@ func (w *writer) noteDrift(delta *resolve.Delta) {
 	}
 	for _, diff := range delta.Edges {
 		switch edge := diff.Either(); {
-		case diff.Before != nil && diff.After != nil &&
-			diff.Before.Evidence() == diff.After.Evidence() && diff.Before.IsPreProduction() == diff.After.IsPreProduction():
+		case diff.Before != nil && diff.After != nil && diff.Before.Evidence() == diff.After.Evidence() &&
+			diff.Before.IsPreProduction() == diff.After.IsPreProduction():
 		case bearsOnDrift(edge):
 			if _, noted := w.notes[edge.From]; !noted {
 				refs = append(refs, edge.From)
@@ -287,5 +280,6 @@ func (w *writer) noteDrift(delta *resolve.Delta) {
 			needed = append(needed, edge.From)
 		}
 	}
-	w.add("drift_note", len(refs)+len(needed), cypher.Parameters{"refs": shape.Distinct(refs), "needed": shape.Distinct(needed)})
+	given := cypher.Parameters{"refs": shape.Distinct(refs), "needed": shape.Distinct(needed)}
+	w.add("drift_note", len(refs)+len(needed), given)
 }

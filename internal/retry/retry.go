@@ -10,15 +10,15 @@ import (
 )
 
 // Do repeats work while it fails temporarily, for about as long as patience.
-func Do(ctx context.Context, patience time.Duration, work func() error) error {
+func Do[T any](ctx context.Context, patience time.Duration, work func() (T, error)) (T, error) {
 	giveUp := time.Now().Add(patience)
 	for pause := 10 * time.Millisecond; ; pause = min(3*pause, time.Second) {
-		err := work()
+		result, err := work()
 		if !errors.Is(err, graph.ErrTemporary) || time.Now().Add(pause).After(giveUp) {
-			return err
+			return result, err
 		}
 		if err := Sleep(ctx, pause); err != nil {
-			return err
+			return result, err
 		}
 	}
 }

@@ -7,15 +7,16 @@ import (
 	"github.com/catalog-context-graph/ccg/graph"
 )
 
-// Outside finds entities by what other systems call them: Kubernetes, DNS, PagerDuty, Argo CD and a forge. The value
-// sought is any number of names between spaces. It narrows the search, and the caller decides which entities fit.
+// Outside is the attribute for an entity's names in Kubernetes, DNS, PagerDuty, Argo CD and git hosts. A query's value
+// is any number of names, separated by spaces. It only narrows the search: the caller decides which entities fit.
 const Outside = "outside"
 
 // PodPrefixLength is how much of its controller's name Kubernetes keeps in a pod's.
 const PodPrefixLength = 58
 
 func outsideNames(entity *graph.Entity) []string {
-	names := slices.Concat(entity.PagerDutyIDs(), Applications(entity), Repositories(entity), RunningNames(entity), StaticPods(entity))
+	names := slices.Concat(entity.PagerDutyIDs(), Applications(entity), Repositories(entity),
+		RunningNames(entity), StaticPods(entity))
 	for _, workload := range entity.Workloads() {
 		names = append(names, workload.Name, workload.Name[:min(len(workload.Name), PodPrefixLength)])
 	}
@@ -49,7 +50,7 @@ func Repositories(entity *graph.Entity) []string {
 	return annotated(entity, "github.com/project-slug", "gitlab.com/project-slug")
 }
 
-// RunningNames returns what a catalog calls something that runs, in lower case.
+// RunningNames returns the names under which a component or resource may be running, in lower case.
 func RunningNames(entity *graph.Entity) []string {
 	if !entity.Ref.Is(graph.KindComponent, graph.KindResource) {
 		return nil

@@ -26,13 +26,13 @@ func Indexed() []string {
 
 // Sought returns the folded values of which an entity needs one to match a query.
 func Sought(query graph.FindQuery) []string {
-	if query.Attribute == graph.DeployedAttribute || query.Attribute == Phrase || query.Attribute == Title || query.Attribute == Outside {
+	if slices.Contains([]string{graph.DeployedAttribute, Phrase, Title, Outside}, query.Attribute) {
 		return strings.Split(query.Value, " ")
 	}
 	return []string{Fold(query.Attribute, query.Value)}
 }
 
-// Words is Split, and also parts camel case.
+// Words is Split, and also splits camel case.
 func Words(text string) []string {
 	return Split(spacedCamelCase(text))
 }
@@ -50,7 +50,8 @@ func PhraseKeys(words []string) []string {
 // Stem is the same for an English word in lower case and its regular plural. It need not be a word.
 func Stem(word string) string {
 	cut := func(letter string, longerThan int, after ...string) {
-		if rest, found := strings.CutSuffix(word, letter); found && len(word) > longerThan && !strings.HasSuffix(word, "ss") &&
+		rest, found := strings.CutSuffix(word, letter)
+		if found && len(word) > longerThan && !strings.HasSuffix(word, "ss") &&
 			slices.ContainsFunc(after, func(end string) bool { return strings.HasSuffix(rest, end) }) {
 			word = rest
 		}

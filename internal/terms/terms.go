@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
 // maxTermRunes keeps terms well below the length at which Lucene splits them.
@@ -56,7 +57,7 @@ func Names(entity *graph.Entity) string {
 // InOwnName reports whether each of the words starts a word of the entity's name.
 func InOwnName(entity *graph.Entity, words []string) bool {
 	own := " " + joined([]string{entity.Ref.Name(), spacedCamelCase(entity.Name)})
-	return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(own, " "+word) })
+	return sets.All(words, func(word string) bool { return strings.Contains(own, " "+word) })
 }
 
 // aliases returns a new list of the entity's names in traces, and its synonyms.
@@ -98,7 +99,8 @@ func spacedCamelCase(name string) string {
 
 // Attributes lists what a user can ask a graph.FindQuery for.
 func Attributes() []string {
-	return []string{"name", "alias", "kind", "namespace", "owner", "system", "tier", "type", "lifecycle", "tag", "pagerduty", "label", "field"}
+	return []string{"name", "alias", "kind", "namespace", "owner", "system", "tier", "type", "lifecycle", "tag",
+		"pagerduty", "label", "field"}
 }
 
 // Fold returns the form in which an attribute's values are compared.
@@ -110,11 +112,8 @@ func Fold(attribute, value string) string {
 }
 
 // FoldAll folds the values of a condition.
-func FoldAll(condition graph.Condition) (folded []string) {
-	for _, value := range condition.Values {
-		folded = append(folded, Fold(condition.Attribute, value))
-	}
-	return folded
+func FoldAll(condition graph.Condition) []string {
+	return sets.Map(condition.Values, func(value string) string { return Fold(condition.Attribute, value) })
 }
 
 // Values returns an entity's distinct values of an attribute, folded.

@@ -14,6 +14,7 @@ import (
 
 	"github.com/catalog-context-graph/ccg/allowlist"
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
 //go:embed templates
@@ -46,10 +47,10 @@ func main() {
 
 func generate() (map[string]string, error) {
 	parsed, err := template.New("").Funcs(template.FuncMap{
-		"labels":         allowlist.Labels,
-		"types":          allowlist.Types,
-		"patterns":       patterns,
-		"inEnvironments": func() string { return inEnvironments },
+		"labels":       allowlist.Labels,
+		"types":        allowlist.Types,
+		"patterns":     patterns,
+		"asynchronous": asynchronous,
 	}).ParseFS(templates, "templates/*.tmpl")
 	if err != nil {
 		return nil, err
@@ -61,25 +62,24 @@ func generate() (map[string]string, error) {
 			if err := parsed.ExecuteTemplate(&text, family+".tmpl", variant); err != nil {
 				return nil, err
 			}
-			name := strings.TrimSuffix(family+"_"+variant, "_")
-			statements[name+".cypher"] = text.String() + "// Generated from internal/generate/templates/" + family + ".tmpl. Do not edit.\n"
+			fmt.Fprintf(&text, "// Generated from internal/generate/templates/%s.tmpl. Do not edit.\n", family)
+			statements[strings.TrimSuffix(family+"_"+variant, "_")+".cypher"] = text.String()
 		}
 	}
 	return statements, nil
 }
 
-// inEnvironments is graph.Environments.Admit for the edge r.
-const inEnvironments = "($environments IS NULL OR r.ccgEnvironments IS NULL OR any(name IN r.ccgEnvironments WHERE name IN $environments))"
+// asynchronous lists the relations that are asynchronous if they end at an AsyncAPI.
+func asynchronous() []graph.Relation {
+	return sets.Filter(graph.Relations(), func(r graph.Relation) bool { return r.Asynchronous("api:any", true) })
+}
 
 // patterns returns the patterns, with their conditions, that lead from via to n in one hop of a walk.
 func patterns(direction string) (hops []string) {
-	var outgoing, incoming, asynchronous []string
+	var outgoing, incoming []string
 	for _, relation := range graph.Relations() {
 		forwards, backwards := graph.Direction(direction).Follows(relation, "event:any")
 		otherForwards, otherBackwards := graph.Direction(direction).Follows(relation, "command:any")
-		if relation.Asynchronous("api:any", true) {
-			asynchronous = append(asynchronous, relation.EdgeType())
-		}
 		if forwards || otherForwards {
 			outgoing = append(outgoing, relation.EdgeType())
 		}
@@ -87,27 +87,12 @@ func patterns(direction string) (hops []string) {
 			incoming = append(incoming, relation.EdgeType())
 		}
 	}
-	var skips string
-	if direction != string(graph.Parts) {
-		dependent, needed := "n", "via"
-		if direction == string(graph.Dependencies) {
-			dependent, needed = needed, dependent
-		}
-		// Inside all(), Neo4j does not read the properties ahead for walks that never ask for them.
-		skips = fmt.Sprintf("\n        AND CASE WHEN $skipSoft OR $skipEvents THEN all(dependent IN [%s] WHERE all(needed IN [%s] WHERE"+
-			"\n          (NOT $skipSoft OR NOT needed.ref IN coalesce(dependent.ccgSoft, [])"+
-			"\n            AND needed.ccgSoftForAll IS NULL AND NOT needed.ref IN $softForAll)"+
-			"\n          AND (NOT $skipEvents OR CASE WHEN type(r) = 'DEPENDS_ON' THEN needed.ccgChannel IS NULL"+
-			"\n              OR dependent.ccgConsumer IS NULL AND NOT needed.ref IN coalesce(dependent.ccgReadsFrom, [])"+
-			"\n            ELSE NOT type(r) IN ['%s'] OR needed.ccgAsyncAPI IS NULL END))) ELSE true END",
-			dependent, needed, strings.Join(asynchronous, "', '"))
-		skips += "\n        AND " + inEnvironments
-	}
+	const where = "(n) WHERE NOT n IN seen AND "
 	if len(incoming) > 0 {
-		hops = append(hops, "(via)<-[r:"+strings.Join(incoming, "|")+"]-(n) WHERE NOT n IN seen AND $backwards[r.ccgCode % 1024]"+skips)
+		hops = append(hops, "(via)<-[r:"+strings.Join(incoming, "|")+"]-"+where+"$backwards[r.ccgCode % 1024]")
 	}
 	if len(outgoing) > 0 {
-		hops = append(hops, "(via)-[r:"+strings.Join(outgoing, "|")+"]->(n) WHERE NOT n IN seen AND $forwards[r.ccgCode % 1024]"+skips)
+		hops = append(hops, "(via)-[r:"+strings.Join(outgoing, "|")+"]->"+where+"$forwards[r.ccgCode % 1024]")
 	}
 	return hops
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/internal/resolve"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
 // Drift implements graph.Reader.
@@ -14,12 +15,13 @@ func (c *content) Drift(ctx context.Context, scope []graph.Ref, page graph.Page)
 	var drift graph.Drift
 	var undeclared, unobserved []link
 	for _, edge := range c.edgesIn(scope) {
+		// An observed dependency, such as a database's on its host, needs no call to confirm it.
+		expectsCalls := edge.Relation() == graph.DependsOn && edge.Evidence&graph.Observed == 0
 		switch {
-		// A database's need of its host is observed, and is no call.
-		case edge.From == edge.To, c.isPreProduction(edge), edge.Relation() == graph.DependsOn && edge.Evidence&graph.Observed != 0:
+		case edge.From == edge.To, c.isPreProduction(edge):
 		case edge.Relation() == graph.Calls && !c.declares(edge.From, edge.To):
 			undeclared = append(undeclared, edge)
-		case edge.Relation() != graph.DependsOn || !c.nodes[edge.To].Callable() || c.joins(edge.From, graph.Calls, edge.To):
+		case !expectsCalls || !c.nodes[edge.To].Callable() || c.joins(edge.From, graph.Calls, edge.To):
 		case c.nodes[edge.From].TracedAs > 0:
 			unobserved = append(unobserved, edge)
 		default:
@@ -29,7 +31,7 @@ func (c *content) Drift(ctx context.Context, scope []graph.Ref, page graph.Page)
 	pair := func(edge link) graph.Pair { return graph.Pair{From: c.nodes[edge.From].Ref, To: c.nodes[edge.To].Ref} }
 	drift.Undeclared, drift.Unobserved = pageOf(undeclared, page, pair), pageOf(unobserved, page, pair)
 	if scope == nil {
-		services := slices.DeleteFunc(slices.Clone(c.graph.Unmatched), func(name *resolve.Name) bool { return !name.Service })
+		services := sets.Filter(c.graph.Unmatched, func(name *resolve.Name) bool { return name.Service })
 		drift.UnknownServices = pageOf(services, page, func(name *resolve.Name) string { return name.Text })
 	}
 	return drift, ctx.Err()
@@ -44,12 +46,7 @@ func (c *content) edgesIn(scope []graph.Ref) []link {
 	for _, node := range c.positionsOf(scope) {
 		positions = append(append(positions, c.outgoing.of(node)...), c.incoming.of(node)...)
 	}
-	slices.Sort(positions)
-	var edges []link
-	for _, position := range slices.Compact(positions) {
-		edges = append(edges, c.edges[position])
-	}
-	return edges
+	return sets.Map(sets.Sorted(positions), func(position int32) link { return c.edges[position] })
 }
 
 // declares reports whether the client depends on the server, or needs an API

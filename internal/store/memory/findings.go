@@ -11,10 +11,6 @@ import (
 // Findings implements graph.Reader.
 func (c *content) Findings(_ context.Context, limit int) (graph.Rows[graph.Finding], error) {
 	var faults resolve.Faults
-	for _, input := range c.inputs {
-		faults.Read.Rows = append(faults.Read.Rows, input.Findings...)
-		faults.Read.Total += len(input.Findings)
-	}
 	var conflicts []*resolve.Node
 	var undefined []int32
 	for position, node := range c.nodes {
@@ -27,8 +23,11 @@ func (c *content) Findings(_ context.Context, limit int) (graph.Rows[graph.Findi
 	first := graph.Page{Limit: limit}
 	faults.Conflicts = pageOf(conflicts, first, func(node *resolve.Node) *resolve.Node { return node })
 	faults.Dangling = pageOf(undefined, first, c.dangling)
-	faults.Unmatched = pageOf(c.graph.Unmatched, first, func(name *resolve.Name) resolve.Unmatched { return resolve.Unmatched{Name: name} })
+	unmatched := func(name *resolve.Name) resolve.Unmatched { return resolve.Unmatched{Name: name} }
+	faults.Unmatched = pageOf(c.graph.Unmatched, first, unmatched)
 	for _, input := range c.inputs {
+		faults.Read.Rows = append(faults.Read.Rows, input.Findings...)
+		faults.Read.Total += len(input.Findings)
 		faults.FindUsers(input.Records)
 	}
 	return faults.Findings(limit), nil

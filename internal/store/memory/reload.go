@@ -9,6 +9,7 @@ import (
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/internal/history"
 	"github.com/catalog-context-graph/ccg/internal/resolve"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
 // Reloaded returns the store of new inputs, with this store's history and
@@ -67,13 +68,13 @@ func (s *Store) Outdated(reason string) *Store {
 
 // History implements graph.Reader.
 func (s *Store) History(_ context.Context, since time.Time) ([]graph.Update, error) {
-	return slices.DeleteFunc(slices.Clone(s.updates), func(update graph.Update) bool { return update.Time.Before(since) }), nil
+	return sets.Filter(s.updates, func(update graph.Update) bool { return !update.Time.Before(since) }), nil
 }
 
 // difference pairs the nodes that two graphs do not share, and lists the edges that only one has.
 func difference(before, after *content) *resolve.Delta {
 	var delta resolve.Delta
-	// Both are sorted, so one pass gives each node its rank among those of either.
+	// This is a merge of sorted lists. It ranks the nodes of both graphs together, so that their edges can be compared.
 	ranksBefore, ranksAfter := make([]int32, len(before.nodes)), make([]int32, len(after.nodes))
 	for i, j, rank := 0, 0, int32(0); i < len(before.nodes) || j < len(after.nodes); rank++ {
 		var diff resolve.Diff[resolve.Node]
@@ -100,9 +101,11 @@ func difference(before, after *content) *resolve.Delta {
 		})
 		switch {
 		case !hasAfter:
-			delta.Edges, was = append(delta.Edges, resolve.Diff[resolve.Edge]{Before: before.graph.Edge(was[0])}), was[1:]
+			delta.Edges = append(delta.Edges, resolve.Diff[resolve.Edge]{Before: before.graph.Edge(was[0])})
+			was = was[1:]
 		case !hasBefore:
-			delta.Edges, is = append(delta.Edges, resolve.Diff[resolve.Edge]{After: after.graph.Edge(is[0])}), is[1:]
+			delta.Edges = append(delta.Edges, resolve.Diff[resolve.Edge]{After: after.graph.Edge(is[0])})
+			is = is[1:]
 		default:
 			was, is = was[1:], is[1:]
 		}
@@ -110,7 +113,7 @@ func difference(before, after *content) *resolve.Delta {
 	return &delta
 }
 
-// heads reports which of two sorted lists begin with the least item of both.
+// heads reports which of two sorted lists has the next item of their merge. Both do if their first items are equal.
 func heads[T any](first, second []T, compare func(a, b T) int) (inFirst, inSecond bool) {
 	if len(first) == 0 || len(second) == 0 {
 		return len(first) > 0, len(second) > 0

@@ -11,6 +11,7 @@ import (
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/internal/resolve"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
 // Store is a graph.Reader over one state of the inputs.
@@ -49,9 +50,11 @@ func New(inputs ...resolve.Input) *Store {
 	return store
 }
 
-// WithoutRevision is New for a command that shows no revision, which costs as much as resolving. It cannot be reloaded.
+// WithoutRevision is New for a command that shows no revision, as computing
+// that costs as much as resolving. The store cannot be reloaded.
 func WithoutRevision(inputs ...resolve.Input) *Store {
-	inputs = slices.SortedFunc(slices.Values(inputs), func(a, b resolve.Input) int { return cmp.Compare(a.Source.Name, b.Source.Name) })
+	byName := func(a, b resolve.Input) int { return cmp.Compare(a.Source.Name, b.Source.Name) }
+	inputs = slices.SortedFunc(slices.Values(inputs), byName)
 	return storeOf(inputs, resolve.Whole(inputs))
 }
 
@@ -60,24 +63,15 @@ func (s *Store) setRevision(digest resolve.Digest) {
 }
 
 func storeOf(inputs []resolve.Input, resolved *resolve.Graph) *Store {
-	store := &Store{content: &content{inputs: inputs}, status: graph.Status{Store: "memory", HistoryFrom: time.Now().UTC()}}
-	store.index(resolved)
-	store.status.Counts = resolved.Counts
-	for _, input := range inputs {
-		store.status.Sources = append(store.status.Sources, input.Source)
-	}
-	return store
-}
-
-func (c *content) index(resolved *resolve.Graph) {
-	c.graph, c.nodes, c.edges = resolved, resolved.Nodes, resolved.Links
+	c := &content{inputs: inputs, graph: resolved, nodes: resolved.Nodes, edges: resolved.Links}
 	c.outgoing = newAdjacency(len(c.nodes), c.edges, func(edge link) int32 { return edge.From })
 	c.incoming = newAdjacency(len(c.nodes), c.edges, func(edge link) int32 { return edge.To })
 	c.indexLazily()
-}
-
-func (c *content) position(ref graph.Ref) (int32, bool) {
-	return c.graph.Position(ref)
+	status := graph.Status{Store: "memory", HistoryFrom: time.Now().UTC(), Counts: resolved.Counts}
+	for _, input := range inputs {
+		status.Sources = append(status.Sources, input.Source)
+	}
+	return &Store{content: c, status: status}
 }
 
 // adjacency lists each node's edges, as ascending positions in content.edges.
@@ -113,10 +107,10 @@ func (s *Store) Status(context.Context) (graph.Status, error) {
 // Entities implements graph.Reader.
 func (c *content) Entities(_ context.Context, refs []graph.Ref) (map[graph.Ref]graph.Entity, error) {
 	entities := make(map[graph.Ref]graph.Entity, len(refs))
+	isMembership := func(edge int32) bool { return c.edges[edge].Relation() == graph.MemberOf }
 	for _, position := range c.positionsOf(refs) {
 		entity := c.nodes[position].Entity()
-		entity.HasMembers = entity.Ref.Is(graph.KindGroup) &&
-			slices.ContainsFunc(c.incoming.of(position), func(edge int32) bool { return c.edges[edge].Relation() == graph.MemberOf })
+		entity.HasMembers = entity.Ref.Is(graph.KindGroup) && slices.ContainsFunc(c.incoming.of(position), isMembership)
 		entities[entity.Ref] = entity
 	}
 	return entities, nil
@@ -140,14 +134,15 @@ func (c *content) Edges(_ context.Context, query graph.EdgeQuery) (graph.Rows[gr
 	slices.SortFunc(found, func(a, b int32) int {
 		return cmp.Or(cmp.Compare(c.edges[a].Relation(), c.edges[b].Relation()), cmp.Compare(a, b))
 	})
-	return pageOf(found, query.Page, func(edge int32) graph.Edge { return query.Trim(c.graph.Edge(c.edges[edge]).Public()) }), nil
+	public := func(edge int32) graph.Edge { return query.Trim(c.graph.Edge(c.edges[edge]).Public()) }
+	return pageOf(found, query.Page, public), nil
 }
 
 // positionsOf returns the distinct positions of those refs that exist, ascending.
 func (c *content) positionsOf(refs []graph.Ref) []int32 {
 	positions := make([]int32, 0, len(refs))
 	for _, ref := range refs {
-		if position, exists := c.position(ref); exists {
+		if position, exists := c.graph.Position(ref); exists {
 			positions = append(positions, position)
 		}
 	}
@@ -157,8 +152,7 @@ func (c *content) positionsOf(refs []graph.Ref) []int32 {
 
 func pageOf[T, Row any](all []T, page graph.Page, row func(T) Row) graph.Rows[Row] {
 	rows := graph.Rows[Row]{Total: len(all)}
-	all = all[min(page.Offset, len(all)):]
-	for _, item := range all[:min(page.Limit, len(all))] {
+	for _, item := range sets.First(all[min(page.Offset, len(all)):], page.Limit) {
 		rows.Rows = append(rows.Rows, row(item))
 	}
 	return rows

@@ -7,6 +7,7 @@ import (
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/internal/resolve"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
 // arrival is how a walk first reaches a node.
@@ -18,7 +19,7 @@ type arrival struct {
 type walker struct {
 	*content
 	query graph.WalkQuery
-	// toEvents and toOthers apply by what an edge ends at.
+	// toEvents is for the edges that end at an event, and toOthers for all the rest.
 	toEvents, toOthers crossings
 	seen               map[int32]bool
 }
@@ -49,11 +50,9 @@ func (c *content) Walk(ctx context.Context, query graph.WalkQuery) (graph.Walk, 
 	if query.Direction == graph.Matches {
 		return c.matches(query)
 	}
-	w := walker{content: c, query: query, toEvents: crossingsTo("event:any", query), toOthers: crossingsTo("command:any", query), seen: map[int32]bool{}}
 	frontier, goals := c.positionsOf(query.From), c.positionsOf(query.Until)
-	for _, node := range frontier {
-		w.seen[node] = true
-	}
+	w := walker{content: c, query: query, seen: sets.Of(frontier)}
+	w.toEvents, w.toOthers = crossingsTo("event:any", query), crossingsTo("command:any", query)
 
 	var walk graph.Walk
 	var levels [][]arrival
@@ -75,7 +74,7 @@ func (c *content) Walk(ctx context.Context, query graph.WalkQuery) (graph.Walk, 
 		for _, reached := range level {
 			frontier = append(frontier, reached.node)
 		}
-		if slices.ContainsFunc(goals, func(goal int32) bool { _, hit := slices.BinarySearch(frontier, goal); return hit }) {
+		if slices.ContainsFunc(goals, func(goal int32) bool { return sets.Has(frontier, goal) }) {
 			break
 		}
 	}
@@ -87,6 +86,7 @@ func (c *content) Walk(ctx context.Context, query graph.WalkQuery) (graph.Walk, 
 // first way to a node is the one through the least reference.
 func (w *walker) expand(frontier []int32) []arrival {
 	var level, fresh []arrival
+	byRelation := func(a, b arrival) int { return cmp.Compare(w.edges[a.edge].Rank, w.edges[b.edge].Rank) }
 	for _, via := range frontier {
 		fresh = fresh[:0]
 		for _, edge := range w.outgoing.of(via) {
@@ -99,7 +99,7 @@ func (w *walker) expand(frontier []int32) []arrival {
 				fresh = append(fresh, arrival{w.edges[edge].From, via, edge})
 			}
 		}
-		slices.SortFunc(fresh, func(a, b arrival) int { return cmp.Compare(w.edges[a.edge].Rank, w.edges[b.edge].Rank) })
+		slices.SortFunc(fresh, byRelation)
 		for _, reached := range fresh {
 			if !w.seen[reached.node] {
 				w.seen[reached.node] = true
@@ -147,8 +147,8 @@ func (w *walker) stepsOf(levels [][]arrival, count int) []graph.Step {
 		measured := len(steps) < w.query.Measured
 		for _, reached := range level {
 			step, edge := w.nodes[reached.node].Step(), w.edges[reached.edge]
-			step.Depth, step.Via, step.Relation, step.Evidence = i+1, w.nodes[reached.via].Ref, edge.Relation(), edge.Evidence
-			step.Queued = edge.Queued
+			step.Depth, step.Via = i+1, w.nodes[reached.via].Ref
+			step.Relation, step.Evidence, step.Queued = edge.Relation(), edge.Evidence, edge.Queued
 			if measured {
 				step.Traffic = w.trafficOf(reached)
 			}

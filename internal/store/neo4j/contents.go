@@ -21,11 +21,8 @@ func (s *Store) Inputs(ctx context.Context) ([]resolve.Input, error) {
 		return nil, err
 	}
 	inputs, err := shape.Each(row[0], func(value any) (input resolve.Input, err error) {
-		if err := shape.Decode(shape.List(value)[0], &input.Source); err != nil {
-			return input, err
-		}
 		input.Findings, err = shape.DecodeEach[graph.Finding](shape.List(value)[1])
-		return input, err
+		return input, cmp.Or(shape.Decode(shape.List(value)[0], &input.Source), err)
 	})
 	slices.SortFunc(inputs, func(a, b resolve.Input) int { return cmp.Compare(a.Source.Name, b.Source.Name) })
 	return inputs, err
@@ -33,7 +30,8 @@ func (s *Store) Inputs(ctx context.Context) ([]resolve.Input, error) {
 
 // EachNode visits the nodes by reference.
 func (s *Store) EachNode(ctx context.Context, visit func(*resolve.Node) error) error {
-	return scan(ctx, s, "export_nodes", shape.DecodeNode, func(a, b *resolve.Node) int { return cmp.Compare(a.Ref, b.Ref) }, visit)
+	byRef := func(a, b *resolve.Node) int { return cmp.Compare(a.Ref, b.Ref) }
+	return scan(ctx, s, "export_nodes", shape.DecodeNode, byRef, visit)
 }
 
 // EachEdge visits the edges by key.
@@ -53,13 +51,15 @@ func (s *Store) EachRecord(ctx context.Context, visit func(*resolve.Record) erro
 }
 
 // scan pages through a statement that returns its last key and a list.
-func scan[T any](ctx context.Context, s *Store, name string, convert func(any) (T, error), order func(a, b T) int, visit func(T) error) error {
+func scan[T any](
+	ctx context.Context, s *Store, name string, decode shape.Decoder[T], order func(a, b T) int, visit func(T) error,
+) error {
 	for after := ""; ; {
 		row, err := s.Read(ctx, name, cypher.Parameters{"after": after, "limit": exportPage})
 		if err != nil || row[0] == nil {
 			return err
 		}
-		items, err := shape.Each(row[1], convert)
+		items, err := shape.Each(row[1], decode)
 		if err != nil {
 			return err
 		}

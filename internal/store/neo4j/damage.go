@@ -9,7 +9,7 @@ import (
 	"github.com/catalog-context-graph/ccg/internal/words"
 )
 
-// errNoLedger is temporary, as a reader can also meet half of the first commit.
+// errNoLedger is temporary, as a reader also gets it if it sees half of the first commit.
 var errNoLedger = fmt.Errorf("%w: the Neo4j database holds ccg's claims but not their ledger; %w",
 	graph.ErrTemporary, shape.ErrDamaged)
 

@@ -3,7 +3,6 @@ package neo4j
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -12,6 +11,7 @@ import (
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/internal/history"
 	"github.com/catalog-context-graph/ccg/internal/resolve"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 	"github.com/catalog-context-graph/ccg/internal/store/neo4j/shape"
 	"github.com/catalog-context-graph/ccg/internal/terms"
 )
@@ -36,14 +36,15 @@ func (s *Store) Entities(ctx context.Context, refs []graph.Ref) (map[graph.Ref]g
 
 // Find implements graph.Reader.
 func (s *Store) Find(ctx context.Context, query graph.FindQuery) (graph.Rows[graph.Entity], error) {
+	lucene, err := shape.FindQuery(query)
+	if err != nil {
+		return graph.Rows[graph.Entity]{}, err
+	}
+	given := cypher.Parameters{"lucene": lucene, "offset": query.Offset, "limit": query.Limit}
 	if slices.Contains(terms.OfDefinitions(), query.Attribute) {
-		given := cypher.Parameters{"lucene": shape.DefinitionQuery(query), "offset": query.Offset, "limit": query.Limit}
 		return readRows(ctx, s, "find_definitions", given, decodeWithSource)
 	}
-	if !slices.Contains(terms.Indexed(), query.Attribute) {
-		return graph.Rows[graph.Entity]{}, fmt.Errorf("unknown attribute %q", query.Attribute)
-	}
-	return readRows(ctx, s, "find", cypher.Parameters{"lucene": shape.FindQuery(query), "offset": query.Offset, "limit": query.Limit}, shape.DecodeEntity)
+	return readRows(ctx, s, "find", given, shape.DecodeEntity)
 }
 
 func decodeWithSource(value any) (graph.Entity, error) {
@@ -73,15 +74,11 @@ func (s *Store) Edges(ctx context.Context, query graph.EdgeQuery) (graph.Rows[gr
 	if query.Incoming {
 		name = "edges_in"
 	}
-	var types []string
-	for _, relation := range graph.Relations() {
-		if len(query.Relations) == 0 || slices.Contains(query.Relations, relation) {
-			types = append(types, relation.EdgeType())
-		}
-	}
+	isWanted := func(r graph.Relation) bool { return len(query.Relations) == 0 || slices.Contains(query.Relations, r) }
+	types := sets.Map(sets.Filter(graph.Relations(), isWanted), graph.Relation.EdgeType)
 	given := cypher.Parameters{
 		"refs": shape.Distinct(query.Refs), "types": types, "many": len(types) >= manyTypes,
-		"environments": shape.EnvironmentsParameter(query.Environments), "brief": query.Brief, "measured": query.Measured,
+		"environments": shape.ListOrNil(query.Environments), "brief": query.Brief, "measured": query.Measured,
 		"offset": query.Offset, "limit": query.Limit,
 	}
 	if query.Brief {
@@ -108,7 +105,8 @@ func decodeBriefEdge(value any) (graph.Edge, error) {
 		Relation: link.Relation, Evidence: link.Evidence, Queued: link.Queued,
 	}
 	if counts := shape.List(fields[3]); counts != nil {
-		edge.Traffic, edge.Environments = *cmp.Or(shape.DecodeTraffic(counts[0]), &graph.Traffic{}), shape.Texts[string](counts[1])
+		edge.Traffic = *cmp.Or(shape.DecodeTraffic(counts[0]), &graph.Traffic{})
+		edge.Environments = shape.Texts[string](counts[1])
 	}
 	return edge, err
 }
@@ -145,58 +143,43 @@ func pairs(page, total any) graph.Rows[graph.Pair] {
 }
 
 // Findings implements graph.Reader.
-func (s *Store) Findings(ctx context.Context, limit int) (graph.Rows[graph.Finding], error) {
-	faults, err := s.faults(ctx, limit)
+func (s *Store) Findings(ctx context.Context, limit int) (none graph.Rows[graph.Finding], err error) {
+	row, err := s.Read(ctx, "faults", cypher.Parameters{"limit": limit})
 	if err != nil {
-		return graph.Rows[graph.Finding]{}, err
+		return none, err
+	}
+	var queries []string
+	bySource, readErr := rowsOf(row, shape.DecodeEach[graph.Finding])
+	conflicts, conflictErr := rowsOf(row[2:], shape.DecodeNode)
+	unmatched, nameErr := rowsOf(row[4:], func(value any) (unmatched resolve.Unmatched, err error) {
+		if err = shape.Decode(value, &unmatched.Name); err == nil {
+			queries = append(queries, shape.ClaimsUsing(unmatched.Name.NameID)...)
+		}
+		return unmatched, err
+	})
+	dangling, danglingErr := rowsOf(row[6:], decodeDangling)
+	if err := cmp.Or(readErr, conflictErr, danglingErr, nameErr); err != nil {
+		return none, err
+	}
+	faults := resolve.Faults{Conflicts: conflicts, Unmatched: unmatched, Dangling: dangling}
+	faults.Read = graph.Rows[graph.Finding]{Rows: slices.Concat(bySource.Rows...), Total: bySource.Total}
+	if len(queries) > 0 {
+		if row, err = s.Read(ctx, "claims_using", cypher.Parameters{"lucene": queries, "limit": 1}); err != nil {
+			return none, err
+		}
+		users, err := shape.DecodeEach[*resolve.Record](row[0])
+		if err != nil {
+			return none, err
+		}
+		faults.FindUsers(users)
 	}
 	return faults.Findings(limit), nil
 }
 
-func (s *Store) faults(ctx context.Context, limit int) (*resolve.Faults, error) {
-	row, err := s.Read(ctx, "faults", cypher.Parameters{"limit": limit})
-	if err != nil {
-		return nil, err
-	}
-	var faults resolve.Faults
-	bySource, err := shape.Each(row[0], shape.DecodeEach[graph.Finding])
-	if err != nil {
-		return nil, err
-	}
-	faults.Read = graph.Rows[graph.Finding]{Rows: slices.Concat(bySource...), Total: shape.Number(row[1])}
-	if faults.Conflicts, err = rowsOf(row[2:], shape.DecodeNode); err != nil {
-		return nil, err
-	}
-	if faults.Dangling, err = rowsOf(row[6:], decodeDangling); err != nil {
-		return nil, err
-	}
-	var queries []string
-	faults.Unmatched, err = rowsOf(row[4:], func(value any) (unmatched resolve.Unmatched, err error) {
-		if err = shape.Decode(value, &unmatched.Name); err == nil {
-			queries = append(queries, shape.AnyOf("names", []string{shape.NameKey(unmatched.Name.NameID)})...)
-		}
-		return unmatched, err
-	})
-	if err != nil || len(queries) == 0 {
-		return &faults, err
-	}
-	if row, err = s.Read(ctx, "claims_using", cypher.Parameters{"lucene": queries, "limit": 1}); err != nil {
-		return nil, err
-	}
-	users, err := shape.DecodeEach[*resolve.Record](row[0])
-	faults.FindUsers(users)
-	return &faults, err
-}
-
-func decodeDangling(value any) (resolve.Dangling, error) {
-	node, err := shape.DecodeNode(value)
-	if err != nil {
-		return resolve.Dangling{}, err
-	}
-	dangling := resolve.Dangling{Node: node}
-	edges, err := shape.Each(shape.List(value)[3], shape.DecodeEdge)
-	if len(edges) > 0 {
-		dangling.Edge = edges[0]
+func decodeDangling(value any) (dangling resolve.Dangling, err error) {
+	dangling.Node, err = shape.DecodeNode(value)
+	if edges := shape.List(shape.List(value)[3]); err == nil && len(edges) > 0 {
+		dangling.Edge, err = shape.DecodeEdge(edges[0])
 	}
 	return dangling, err
 }
@@ -211,16 +194,18 @@ func (s *Store) History(ctx context.Context, since time.Time) ([]graph.Update, e
 	return history.Join(parts), err
 }
 
-func readRows[T any](ctx context.Context, s *Store, name string, given cypher.Parameters, convert func(any) (T, error)) (graph.Rows[T], error) {
+func readRows[T any](
+	ctx context.Context, s *Store, name string, given cypher.Parameters, decode shape.Decoder[T],
+) (graph.Rows[T], error) {
 	row, err := s.Read(ctx, name, given)
 	if err != nil {
 		return graph.Rows[T]{}, err
 	}
-	return rowsOf(row, convert)
+	return rowsOf(row, decode)
 }
 
 // rowsOf reads a page and its total from the first two columns.
-func rowsOf[T any](columns []any, convert func(any) (T, error)) (graph.Rows[T], error) {
-	rows, err := shape.Each(columns[0], convert)
+func rowsOf[T any](columns []any, decode shape.Decoder[T]) (graph.Rows[T], error) {
+	rows, err := shape.Each(columns[0], decode)
 	return graph.Rows[T]{Rows: rows, Total: shape.Number(columns[1])}, err
 }

@@ -37,7 +37,7 @@ type Store struct {
 type decoded struct {
 	graph.Status
 	ledger shape.Ledger
-	// sources and commits are by their stored text, since a push changes few of them.
+	// sources and commits cache the decoded values by their stored text, since a push changes few of them.
 	sources map[string]graph.Source
 	commits map[string]graph.Commit
 }
@@ -61,36 +61,33 @@ func (s *Store) Close() error {
 	return s.db.Close()
 }
 
-// Read runs a statement, and again if a pooled connection turns out to be dead
-// or the cluster is changing.
-func (s *Store) Read(ctx context.Context, name string, given cypher.Parameters) (row []any, err error) {
-	err = retry.Do(ctx, readPatience, func() error {
-		row, err = s.db.Read(ctx, cypher.Named(name), given)
-		return err
-	})
-	return row, err
+// Read runs a statement, and again if a pooled connection turns out to be dead or the cluster is changing.
+func (s *Store) Read(ctx context.Context, name string, given cypher.Parameters) ([]any, error) {
+	return retry.Do(ctx, readPatience, func() ([]any, error) { return s.db.Read(ctx, cypher.Named(name), given) })
 }
 
 // Status implements graph.Reader.
-func (s *Store) Status(ctx context.Context) (status graph.Status, err error) {
+func (s *Store) Status(ctx context.Context) (graph.Status, error) {
 	ctx, cancel := context.WithTimeout(ctx, s.statusTimeout)
 	defer cancel()
 	resets := s.db.BookmarkResets()
-	// No stamp guards this read, so it can meet half a commit and must try again.
-	err = retry.Do(ctx, readPatience, func() error {
-		if status, err = s.readStatus(ctx); err != nil || status.Damage == "" {
-			return err
+	// No stamp guards this read, so it can see half a commit and must try again.
+	status, err := retry.Do(ctx, readPatience, func() (graph.Status, error) {
+		first, err := s.readStatus(ctx)
+		if err != nil || first.Damage == "" {
+			return first, err
 		}
 		// The counts may be those of a commit that began after the stamp was read.
-		first := status
-		if status, err = s.readStatus(ctx); status.Stamp != first.Stamp && status.Damage != first.Damage {
-			status.Damage = ""
+		second, err := s.readStatus(ctx)
+		if second.Stamp != first.Stamp && second.Damage != first.Damage {
+			second.Damage = ""
 		}
-		return err
+		return second, err
 	})
-	// A call that overlaps a reset may have read from a member that lags, and must start again.
-	if status.Stamp ^= resets; resets != 0 {
-		status.Commits = slices.Clone(status.Commits)
+	// A call that overlaps a reset of the bookmarks may have read from a member
+	// that lags. So each reset changes the stamps, which makes the call start again.
+	if resets != 0 {
+		status.Stamp, status.Commits = status.Stamp^resets, slices.Clone(status.Commits)
 		for i := range status.Commits {
 			status.Commits[i].From ^= resets
 			status.Commits[i].To ^= resets
@@ -103,7 +100,7 @@ func (s *Store) readStatus(ctx context.Context) (graph.Status, error) {
 	status := *cmp.Or(s.known.Load(), &decoded{})
 	given := cypher.Parameters{"known": status.Stamp, "renewals": status.Renewals}
 	row, err := s.db.ReadQuick(ctx, cypher.Named("status"), given)
-	// A source's data may be missed just while it is renewed, which no stamp would tell.
+	// A source's data can be null just while source_renew writes it, which changes no stamp.
 	if err == nil && row[5] != nil && slices.Contains(shape.List(shape.List(row[5])[1]), nil) {
 		row, err = s.db.Read(ctx, cypher.Named("status"), given)
 	}
@@ -147,7 +144,8 @@ func (last *decoded) next(contents []any) (status decoded, err error) {
 		Store: "neo4j", Revision: status.ledger.Digest.String(), Counts: status.ledger.Counts,
 		HistoryFrom: status.ledger.HistoryFrom, CallHistoryFrom: status.ledger.CallHistoryFrom,
 	}
-	if status.Commits, status.commits, err = decodeNew(shape.List(contents[2]), last.commits, shape.DecodeCommit); err != nil {
+	status.Commits, status.commits, err = decodeNew(shape.List(contents[2]), last.commits, shape.DecodeCommit)
+	if err != nil {
 		return status, err
 	}
 	// A source has no data while a commit creates or deletes it. That commit
@@ -159,7 +157,7 @@ func (last *decoded) next(contents []any) (status decoded, err error) {
 }
 
 // decodeNew decodes the texts that are not known, and also returns all of them by their text.
-func decodeNew[T any](texts []any, known map[string]T, decode func(any) (T, error)) ([]T, map[string]T, error) {
+func decodeNew[T any](texts []any, known map[string]T, decode shape.Decoder[T]) ([]T, map[string]T, error) {
 	byText := make(map[string]T, len(texts))
 	items, err := shape.Each(texts, func(text any) (item T, err error) {
 		item, isKnown := known[shape.Text(text)]

@@ -7,6 +7,7 @@ import (
 
 	"github.com/catalog-context-graph/ccg/cypher"
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 	"github.com/catalog-context-graph/ccg/internal/store/neo4j/shape"
 )
 
@@ -18,16 +19,17 @@ func (s *Store) Walk(ctx context.Context, query graph.WalkQuery) (graph.Walk, er
 	}
 	forwards, backwards := shape.Crossings(query)
 	row, err := s.Read(ctx, "walk_"+string(query.Direction), cypher.Parameters{
-		"refs": shape.Distinct(query.From), "until": shape.Distinct(query.Until), "depth": query.Depth, "budget": query.Budget,
-		"forwards": forwards, "backwards": backwards, "skipSoft": query.SkipSoft, "skipEvents": query.SkipEvents, "measured": query.Measured,
-		"softForAll":   shape.Distinct(query.SoftForAll),
-		"environments": shape.EnvironmentsParameter(query.Environments),
+		"refs": shape.Distinct(query.From), "until": shape.Distinct(query.Until),
+		"depth": query.Depth, "budget": query.Budget, "measured": query.Measured,
+		"forwards": forwards, "backwards": backwards, "environments": shape.ListOrNil(query.Environments),
+		"skipSoft": query.SkipSoft, "skipEvents": query.SkipEvents, "softForAll": shape.Distinct(query.SoftForAll),
 	})
 	if err != nil {
 		return graph.Walk{}, err
 	}
-	starts, levels, cut, further := shape.List(row[0]), shape.List(row[1]), row[2] == true, row[3] == true
-	walk := graph.Walk{OverBudget: cut || further && len(levels) < query.Depth, OverDepth: further && len(levels) == query.Depth}
+	levels, cut, further := shape.List(row[1]), row[2] == true, row[3] == true
+	atDepth := len(levels) == query.Depth
+	walk := graph.Walk{OverBudget: cut || further && !atDepth, OverDepth: further && atDepth}
 
 	total := 0
 	for _, columns := range levels {
@@ -35,16 +37,15 @@ func (s *Store) Walk(ctx context.Context, query graph.WalkQuery) (graph.Walk, er
 	}
 	walk.Steps = slices.Grow(walk.Steps, total)
 	var before level
-	for _, start := range starts {
-		before = append(before, reached{id: shape.Number(shape.List(start)[0]), step: shape.Text(shape.List(start)[1])})
+	for start := range shape.Rows(row[0]) {
+		before = append(before, reached{id: shape.Number(start[0]), step: shape.Text(start[1])})
 	}
 	positions := before.order()
 	for i, columns := range levels {
 		var current level
 		current, positions = levelOf(shape.List(columns), positions)
 		for _, entity := range current {
-			var step graph.Step
-			shape.DecodeStep(entity.step, &step)
+			step := shape.DecodeStep(entity.step)
 			link, err := shape.DecodeCode(entity.way % shape.EdgeCodes)
 			if err != nil {
 				return graph.Walk{}, err
@@ -87,24 +88,43 @@ func (l level) order() map[int]int {
 
 // levelOf reads [ids, steps, ends, ways, counts], given the positions on the level before.
 func levelOf(columns []any, before map[int]int) (level, map[int]int) {
-	ids, steps, ends, ways := shape.List(columns[0]), shape.List(columns[1]), shape.List(columns[2]), shape.List(columns[3])
+	ids, steps, ways := shape.List(columns[0]), shape.List(columns[1]), shape.List(columns[3])
 	current := make(level, len(ids))
 	for i, id := range ids {
 		current[i] = reached{id: shape.Number(id), step: shape.Text(steps[i])}
 	}
 	positions := current.order()
-	for i, end := range ends {
+	for i, end := range shape.List(columns[2]) {
 		entity := &current[positions[shape.Number(end)]]
 		way := before[shape.Number(ways[i])/shape.EdgeCodes]*shape.EdgeCodes + shape.Number(ways[i])%shape.EdgeCodes
 		if entity.way == 0 || way < entity.way {
 			entity.way = way
 		}
 	}
-	for _, counted := range shape.List(columns[4]) {
-		call := shape.List(counted)
-		if entity := &current[positions[shape.Number(call[0])]]; entity.way/shape.EdgeCodes == before[shape.Number(call[1])/shape.EdgeCodes] {
+	for call := range shape.Rows(columns[4]) {
+		entity := &current[positions[shape.Number(call[0])]]
+		if entity.way/shape.EdgeCodes == before[shape.Number(call[1])/shape.EdgeCodes] {
 			entity.traffic = shape.DecodeTraffic(call[2])
 		}
 	}
 	return current, positions
+}
+
+// matches answers a walk in the direction graph.Matches.
+func (s *Store) matches(ctx context.Context, query graph.WalkQuery) (walk graph.Walk, err error) {
+	lucene, err := shape.WhereQuery(query.Where)
+	if err != nil {
+		return walk, err
+	}
+	row, err := s.Read(ctx, "matches", cypher.Parameters{"lucene": lucene, "limit": query.Budget + 1})
+	if err != nil {
+		return walk, err
+	}
+	packed := shape.Texts[string](row[0])
+	slices.Sort(packed)
+	walk.OverBudget = len(packed) > query.Budget
+	for _, text := range sets.First(packed, query.Budget) {
+		walk.Steps = append(walk.Steps, shape.DecodeStep(text))
+	}
+	return walk, nil
 }

@@ -18,8 +18,9 @@ func (s *Store) Warm(ctx context.Context) error {
 	var failures []error
 	note := func(_ any, err error) { failures = append(failures, err) }
 	note(s.Entities(ctx, nobody))
-	for _, direction := range []graph.Direction{graph.Dependents, graph.Dependencies, graph.Parts} {
-		note(s.Walk(ctx, graph.WalkQuery{From: nobody, Direction: direction, Evidence: graph.AnyEvidence, Depth: 1, Budget: 1}))
+	walk := graph.WalkQuery{From: nobody, Evidence: graph.AnyEvidence, Depth: 1, Budget: 1}
+	for _, walk.Direction = range []graph.Direction{graph.Dependents, graph.Dependencies, graph.Parts} {
+		note(s.Walk(ctx, walk))
 	}
 	note(s.Find(ctx, graph.FindQuery{Attribute: "name", Page: page}))
 	note(s.Search(ctx, graph.SearchQuery{Terms: []string{"warm"}, Kind: ":", Limit: 1}))

@@ -1,13 +1,14 @@
 package shape
 
 import (
-	"reflect"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/internal/resolve"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
 // mostListed bounds the entities that a commit lists, as every reader fetches the latest commits.
@@ -16,8 +17,8 @@ const mostListed = 250
 // walkFilters are the properties by which a walk may pass over an entity without visiting it.
 var walkFilters = []string{"ccgSoft", "ccgSoftForAll", "ccgChannel", "ccgConsumer", "ccgReadsFrom", "ccgAsyncAPI"}
 
-// CommitOf lists the nodes that writing a delta touches. A reader can miss any edge of a node that gains or
-// loses one, and any property of a node that is being changed, so it does not matter which.
+// CommitOf lists the nodes that writing a delta touches. It does not say which edge or property changes: during
+// the commit, a reader can miss any edge of a node that gains or loses one, and any property of a node that changes.
 func CommitOf(delta *resolve.Delta) graph.Commit {
 	if len(delta.Nodes) > mostListed {
 		return graph.Commit{}
@@ -26,18 +27,19 @@ func CommitOf(delta *resolve.Delta) graph.Commit {
 	created := map[graph.Ref]bool{}
 	for _, diff := range delta.Nodes {
 		ref := diff.Either().Ref
-		if created[ref] = diff.Before == nil; diff.Before == nil || diff.After == nil {
+		created[ref] = diff.Before == nil
+		if diff.Before == nil || diff.After == nil {
 			commit.Linked = append(commit.Linked, ref)
 			continue
 		}
-		before, after := NodeProperties(diff.Before), NodeProperties(diff.After)
-		differs := func(name string) bool { return !reflect.DeepEqual(before[name], after[name]) }
+		changed := slices.Collect(maps.Keys(ChangedProperties(diff)))
+		differs := func(name string) bool { return slices.Contains(changed, name) }
 		if differs("ccgStep") {
 			commit.Linked = append(commit.Linked, ref)
 		} else {
 			commit.Edited = append(commit.Edited, ref)
 		}
-		// Its callers' notes on drift follow whether it is callable, and what it provides.
+		// The drift notes of its callers depend on whether it is callable, and on what it provides.
 		commit.Spreads = commit.Spreads || differs("ccgCallable") || slices.ContainsFunc(walkFilters, differs)
 	}
 	for _, diff := range delta.Edges {
@@ -45,8 +47,8 @@ func CommitOf(delta *resolve.Delta) graph.Commit {
 		commit.Linked = append(commit.Linked, edge.From, edge.To)
 		commit.Spreads = commit.Spreads || edge.Relation == graph.ProvidesAPI && !created[edge.From]
 	}
-	slices.Sort(commit.Linked)
-	if commit.Linked = slices.Compact(commit.Linked); len(commit.Linked)+len(commit.Edited) > mostListed {
+	commit.Linked = sets.Sorted(commit.Linked)
+	if len(commit.Linked)+len(commit.Edited) > mostListed {
 		return graph.Commit{}
 	}
 	return commit

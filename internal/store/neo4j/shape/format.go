@@ -15,7 +15,8 @@ import (
 const Version = 2
 
 // ErrEmpty means that nothing was ever pushed to the database.
-var ErrEmpty = errors.New("the Neo4j database is empty: it holds no ccg graph; load one with ccg neo4j-push, or check NEO4J_DATABASE")
+var ErrEmpty = errors.New("the Neo4j database is empty: it holds no ccg graph; " +
+	"load one with ccg neo4j-push, or check NEO4J_DATABASE")
 
 // ErrLoading means that a bulk load runs or has died. It is an ErrEmpty, as nothing that it wrote counts yet.
 var ErrLoading error = loadingError{}
@@ -37,12 +38,12 @@ var ErrOldFormat = errors.New("run ccg neo4j-push --uri URI --migrate, or any pu
 // RepairAdvice says how to mend damage.
 const RepairAdvice = "run ccg neo4j-push --uri URI --repair"
 
-// ErrDamaged means that something stored is missing or unreadable. It can also be half of a commit.
+// ErrDamaged means that something stored is missing or unreadable, or that a reader saw half of a commit.
 var ErrDamaged = errors.New("if this lasts, " + RepairAdvice)
 
-// IsRepairable reports whether a repair can get past an error of reading the status.
-func IsRepairable(err error) bool {
-	return errors.Is(err, ErrDamaged) || errors.Is(err, ErrOldFormat)
+// damagedf returns an ErrDamaged. It counts as temporary, since a push may just be deleting what was read.
+func damagedf(format string, values ...any) error {
+	return fmt.Errorf("%w: %w; %w", graph.ErrTemporary, fmt.Errorf(format, values...), ErrDamaged)
 }
 
 // Ledger is the stored summary of the whole graph.
@@ -50,7 +51,7 @@ type Ledger struct {
 	Digest      resolve.Digest `json:"digest"`
 	Counts      graph.Counts   `json:"counts"`
 	HistoryFrom time.Time      `json:"history_from"`
-	// Recounts is what fresh counts of calls have done to Digest. Without it, Digest tells whether anything else changed.
+	// Recounts is the part of Digest that comes from new counts of known calls. Digest^Recounts ignores those.
 	Recounts resolve.Digest `json:"recounts,omitempty"`
 	// LogPosition is the weight of all updates ever logged.
 	LogPosition int `json:"log_position"`
@@ -85,19 +86,21 @@ func (l *Ledger) Count(delta *resolve.Delta) {
 
 // CheckFormat returns an error unless the ledger's format and migrating properties show the current format.
 func CheckFormat(stored, migrating any) error {
+	const holds = "the Neo4j database holds format version %v"
 	switch {
 	case stored == nil:
 		return ErrEmpty
 	case Number(stored) > Version:
-		return fmt.Errorf("the Neo4j database holds format version %d, and this ccg knows only up to %d: upgrade ccg", stored, Version)
+		return fmt.Errorf(holds+", and this ccg knows only up to %d: upgrade ccg", stored, Version)
 	case Number(stored) < 1:
-		return fmt.Errorf("the Neo4j database holds format version %v, which no ccg writes", stored)
+		return fmt.Errorf(holds+", which no ccg writes", stored)
 	case Number(stored) < Version:
-		return fmt.Errorf("the Neo4j database holds format version %d, which must be migrated to %d: %w", stored, Version, ErrOldFormat)
+		return fmt.Errorf(holds+", which must be migrated to %d: %w", stored, Version, ErrOldFormat)
 	case migrating == Loading:
 		return ErrLoading
 	case migrating == true:
-		return fmt.Errorf("the Neo4j database is being migrated to format version %d; if that has stopped, %w", Version, ErrOldFormat)
+		return fmt.Errorf("the Neo4j database is being migrated to format version %d; if that has stopped, %w",
+			Version, ErrOldFormat)
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package shape
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/internal/resolve"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 	"github.com/catalog-context-graph/ccg/internal/terms"
 )
 
@@ -25,78 +27,87 @@ func key(attribute, value string) string {
 	return hex.EncodeToString(sum[:8])
 }
 
-// KeysOfHandle returns the keys to look a handle up by. Every node with the handle has one of them.
-func KeysOfHandle(handle string) []string {
-	if service, found := strings.CutPrefix(handle, resolve.PagerDutyHandle); found {
-		return []string{key("pagerduty", service)}
+// keysOfHandles returns the keys to look handles up by. Every node with one of the handles has one of the keys.
+func keysOfHandles(handles []string) (keys []string) {
+	for _, handle := range handles {
+		switch service, isPager := strings.CutPrefix(handle, resolve.PagerDutyHandle); {
+		case isPager:
+			keys = append(keys, key("pagerduty", service))
+		case strings.HasPrefix(handle, resolve.KeyedHandle):
+			keys = append(keys, key("handle", handle))
+		default:
+			keys = append(keys, key("name", handle), key("alias", handle))
+		}
 	}
-	if strings.HasPrefix(handle, resolve.KeyedHandle) {
-		return []string{key("handle", handle)}
+	return keys
+}
+
+func keyOfName(id resolve.NameID) string {
+	return key("use", id.Key())
+}
+
+func appendKeys(keys []string, attribute string, values []string) []string {
+	for _, value := range values {
+		keys = append(keys, key(attribute, value))
 	}
-	return []string{key("name", handle), key("alias", handle)}
+	return keys
 }
 
 func keysOf(entity *graph.Entity, keyedHandles []string) string {
-	var keys []string
-	for _, handle := range keyedHandles {
-		keys = append(keys, KeysOfHandle(handle)...)
-	}
+	keys := keysOfHandles(keyedHandles)
 	for _, attribute := range terms.Indexed() {
-		for _, value := range terms.Values(entity, attribute) {
-			keys = append(keys, key(attribute, value))
-		}
+		keys = appendKeys(keys, attribute, terms.Values(entity, attribute))
 	}
 	return strings.Join(keys, " ")
-}
-
-// NameKey returns the full-text key that finds the claims which use a name.
-func NameKey(id resolve.NameID) string {
-	return key("use", id.Key())
 }
 
 // NameKeysOf returns the keys of all names that a record uses, and of an API's definition, separated by spaces.
 func NameKeysOf(record *resolve.Record) string {
 	var keys []string
 	for id := range record.Names() {
-		keys = append(keys, NameKey(id))
+		keys = append(keys, keyOfName(id))
 	}
 	for _, attribute := range terms.OfDefinitions() {
-		for _, value := range terms.DefinitionValues(record.Definition, attribute) {
-			keys = append(keys, key(attribute, value))
-		}
+		keys = appendKeys(keys, attribute, terms.DefinitionValues(attribute, record.Definition))
 	}
-	slices.Sort(keys)
-	return strings.Join(slices.Compact(keys), " ")
+	return strings.Join(sets.Sorted(keys), " ")
 }
 
-// FindQuery returns the Lucene query for an exact look-up.
-func FindQuery(query graph.FindQuery) string {
-	return oneOf(query.Attribute, terms.Sought(query)) + kindClause(query.Kind)
+// ClaimsUsing returns the Lucene queries that together find the claims which use any of the names.
+func ClaimsUsing(names ...resolve.NameID) []string {
+	return anyOf("names", sets.Map(names, keyOfName))
+}
+
+// NodesCalled returns the Lucene queries that together find the nodes with any of the handles.
+func NodesCalled(handles []string) []string {
+	return anyOf("ccgKeys", keysOfHandles(handles))
+}
+
+// FindQuery returns the Lucene query for an exact look-up. For the attributes of definitions, it finds claims.
+func FindQuery(query graph.FindQuery) (string, error) {
+	if slices.Contains(terms.OfDefinitions(), query.Attribute) {
+		return "names:" + key(query.Attribute, terms.Fold(query.Attribute, query.Value)), nil
+	}
+	clause, err := oneOf(query.Attribute, terms.Sought(query))
+	return clause + kindClause(query.Kind), err
 }
 
 // WhereQuery returns the Lucene query for the entities that meet every condition.
-func WhereQuery(where []graph.Condition) string {
-	if len(where) == 0 {
-		return "*:*"
+func WhereQuery(where []graph.Condition) (lucene string, err error) {
+	clauses := make([]string, len(where))
+	for i, condition := range where {
+		if clauses[i], err = oneOf(condition.Attribute, terms.FoldAll(condition)); err != nil {
+			return "", err
+		}
 	}
-	var clauses []string
-	for _, condition := range where {
-		clauses = append(clauses, oneOf(condition.Attribute, terms.FoldAll(condition)))
-	}
-	return strings.Join(clauses, " ")
+	return cmp.Or(strings.Join(clauses, " "), "*:*"), nil
 }
 
-func oneOf(attribute string, values []string) string {
-	var keys []string
-	for _, value := range values {
-		keys = append(keys, key(attribute, value))
+func oneOf(attribute string, values []string) (string, error) {
+	if !slices.Contains(terms.Indexed(), attribute) {
+		return "", fmt.Errorf("unknown attribute %q", attribute)
 	}
-	return "+ccgKeys:(" + strings.Join(keys, " ") + ")"
-}
-
-// DefinitionQuery is FindQuery for the attributes that claims have.
-func DefinitionQuery(query graph.FindQuery) string {
-	return "names:" + key(query.Attribute, terms.Fold(query.Attribute, query.Value))
+	return "+ccgKeys:(" + strings.Join(appendKeys(nil, attribute, values), " ") + ")", nil
 }
 
 // SearchQuery returns the Lucene query for a search, or an error if a term could be read as syntax.
@@ -122,8 +133,7 @@ func kindClause(kind string) string {
 	return " +ccgKeys:" + key("kind", strings.ToLower(kind))
 }
 
-// AnyOf returns queries that together match any of the keys in a field.
-func AnyOf(field string, keys []string) (queries []string) {
+func anyOf(field string, keys []string) (queries []string) {
 	for chunk := range slices.Chunk(keys, maxClauses) {
 		queries = append(queries, field+":("+strings.Join(chunk, " ")+")")
 	}

@@ -2,10 +2,11 @@ package shape
 
 import (
 	"encoding/json"
-	"fmt"
+	"iter"
 	"slices"
+	"time"
 
-	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
 // Text returns a string from Neo4j, or "" for any other value.
@@ -32,11 +33,29 @@ func Map(value any) map[string]any {
 	return entries
 }
 
-// Decode reads one of ccg's JSON properties. A reader meets a missing one when
-// a push deletes the node under it, so the failure counts as temporary.
+// Time returns a time from Neo4j's milliseconds.
+func Time(value any) time.Time {
+	return time.UnixMilli(int64(Number(value))).UTC()
+}
+
+// Rows yields the lists in a list from Neo4j.
+func Rows(values any) iter.Seq[[]any] {
+	return func(yield func([]any) bool) {
+		for _, value := range List(values) {
+			if !yield(List(value)) {
+				return
+			}
+		}
+	}
+}
+
+// Decoder converts a value from Neo4j.
+type Decoder[T any] func(value any) (T, error)
+
+// Decode reads one of ccg's JSON properties.
 func Decode(value, into any) error {
 	if err := json.Unmarshal([]byte(Text(value)), into); err != nil {
-		return fmt.Errorf("%w: a property that ccg stored in Neo4j is unreadable: %w; %w", graph.ErrTemporary, err, ErrDamaged)
+		return damagedf("a property that ccg stored in Neo4j is unreadable: %w", err)
 	}
 	return nil
 }
@@ -54,10 +73,10 @@ func DecodeEach[T any](values any) ([]T, error) {
 }
 
 // Each converts the items of a list from Neo4j, and stops at the first error.
-func Each[T any](values any, convert func(any) (T, error)) (items []T, err error) {
+func Each[T any](values any, decode Decoder[T]) (items []T, err error) {
 	items = slices.Grow(items, len(List(values)))
 	for _, value := range List(values) {
-		item, err := convert(value)
+		item, err := decode(value)
 		if err != nil {
 			return nil, err
 		}
@@ -67,7 +86,7 @@ func Each[T any](values any, convert func(any) (T, error)) (items []T, err error
 }
 
 // Encode returns the JSON of one of ccg's own types. Those cannot fail to encode.
-func Encode(value any) string {
+func Encode[T any](value T) string {
 	data, err := json.Marshal(value)
 	if err != nil {
 		panic(err)
@@ -83,12 +102,10 @@ func Texts[T ~string](values any) (all []T) {
 	return all
 }
 
-// Distinct returns a sorted list parameter. Sorted keys read an index in order.
+// Distinct is sets.Sorted for a parameter, which the driver encodes fastest as plain
+// strings. Sorted keys also make Neo4j read an index in order.
 func Distinct[T ~string](values []T) []string {
-	sorted := make([]string, len(values))
-	for i, value := range values {
-		sorted[i] = string(value)
-	}
+	sorted := sets.Map(values, func(value T) string { return string(value) })
 	slices.Sort(sorted)
 	return slices.Compact(sorted)
 }
@@ -100,4 +117,19 @@ func OrNil[T comparable](value T) any {
 		return nil
 	}
 	return value
+}
+
+// ListOrNil returns nil for a nil list, which the driver would send as an empty one.
+func ListOrNil(values []string) any {
+	if values == nil {
+		return nil
+	}
+	return values
+}
+
+func valueOrNil[T any](pointer *T) any {
+	if pointer == nil {
+		return nil
+	}
+	return *pointer
 }

@@ -3,19 +3,21 @@ package push
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/catalog-context-graph/ccg/cypher"
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 	"github.com/catalog-context-graph/ccg/internal/store/neo4j/shape"
 )
 
-// renew does a push that changes nothing, without a turn and without changing the readers' stamp.
-// It returns nil for any other push and on any doubt, which leaves the push to its turn.
-func (p *push) renew(ctx context.Context) *Result {
+// pushUnchanged is the fast path for a push that changes no claim. It only updates the source's time and commit,
+// without the lease and without changing the readers' stamp. It returns nil if the push must take the usual path.
+func (p *push) pushUnchanged(ctx context.Context) *Result {
 	if len(p.inputs) != 1 || p.Remove {
 		return nil
 	}
-	// Planning changes the input.
+	// Planning changes the input, so it gets a copy.
 	input := p.inputs[0]
 	input.Findings = slices.Clone(input.Findings)
 	trial := p.store.newPush(p.Options, p.stored, input)
@@ -44,24 +46,20 @@ func (s *Database) renewSource(ctx context.Context, held *sourceState, input has
 	if withoutProvenance(next) != withoutProvenance(held.Source) {
 		return false
 	}
-	// A stalled push of this source may hold its lock.
-	briefly, cancel := context.WithTimeout(ctx, leaseLockTimeout)
-	defer cancel()
-	row, err := s.write(briefly, "source_renew", cypher.Parameters{
-		"name": next.Name, "was": held.data, "digest": int64(held.digest), "findings": encodedFindings(input),
-		"data": shape.Encode(next),
+	row, err := s.writeBriefly(ctx, "source_renew", cypher.Parameters{
+		"name": next.Name, "was": held.data, "data": shape.Encode(next),
+		"digest": int64(held.digest), "findings": sets.Map(input.Findings, shape.Encode),
 	})
 	if err != nil || row == nil {
 		return false
 	}
-	// Within one transaction, a reader could see the new count with the old source, and keep that.
+	// This is a second transaction, or a reader could see the new count of renewals with the old source, and cache it.
 	_, err = s.write(ctx, "source_renewed", nil)
 	return err == nil
 }
 
-// withoutProvenance encodes all of a source that bears on an answer's rows or completeness.
+// withoutProvenance encodes the fields of a source that affect an answer's rows or completeness.
 func withoutProvenance(source graph.Source) string {
-	var none graph.Source
-	source.Time, source.Commit, source.Dirty, source.Checkout = none.Time, "", false, nil
+	source.Time, source.Commit, source.Dirty, source.Checkout = time.Time{}, "", false, nil
 	return shape.Encode(source)
 }
