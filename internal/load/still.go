@@ -34,9 +34,9 @@ func (f Files) ReadFirst(ctx context.Context) (*Reading, error) {
 	return f.readStill(ctx, "", lastChange, func(string) bool { return false })
 }
 
-// readStill reads until the files have stayed as they were read, counting from lastChange.
-// The operation is git's as reading begins. Once patience runs out it asks keepWaiting,
-// with the reason; a reading that it then gives up on has that reason as its unsettled.
+// readStill reads again and again, until the files have not changed for a while after lastChange. The operation is
+// what git was doing when reading began, if anything. Once patience runs out, it asks keepWaiting whether to go on.
+// If not, it returns the reading as unsettled.
 func (f Files) readStill(
 	ctx context.Context, operation string, lastChange func(*Reading) time.Time, keepWaiting func(why string) bool,
 ) (*Reading, error) {
@@ -44,10 +44,10 @@ func (f Files) readStill(
 	reading, err := f.Read(ctx)
 	since := lastChange(reading)
 	for pause := stillFor - time.Since(since); retry.Sleep(ctx, pause) == nil; {
-		// Git comes first: if it is done, and the files are then as they were read, they are what it left.
+		// Git is checked before the files: if it has finished and they are unchanged, the reading is its result.
 		looked, before := time.Now(), operation
 		operation = reading.ingested.GitOperation()
-		// The commit of a reading is out of date once the operation around it ends.
+		// A reading that was made during a git operation has an outdated commit once that ends.
 		changed := reading.Changed() || before != "" && operation == ""
 		if !changed && time.Since(since) >= stillnessDuring(operation) {
 			return reading, err

@@ -10,19 +10,20 @@ import (
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/internal/retry"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 	"github.com/catalog-context-graph/ccg/internal/store/memory"
 )
 
 // pollEvery is the shortest pause between two looks at the files.
 const pollEvery = 200 * time.Millisecond
 
-// Watcher holds the latest good graph of some files, from a state in which they held still.
+// Watcher holds the latest good graph of some files, read while they were not changing.
 type Watcher struct {
 	files Files
 	store atomic.Pointer[memory.Store]
 	// served is the reading behind the store.
 	served atomic.Pointer[Reading]
-	// latest is the last reading, good or not, and lost the faults of the last good one.
+	// latest is the last reading, good or not. lost counts, by file, the lost documents of the last good one.
 	latest *Reading
 	lost   map[string]int
 }
@@ -30,12 +31,8 @@ type Watcher struct {
 // NewWatcher starts from a successful reading of the files.
 func NewWatcher(files Files, first *Reading) *Watcher {
 	files.Memo = first.files.Memo
-	w := &Watcher{files: files, latest: first, lost: map[string]int{}}
-	for _, finding := range first.Findings() {
-		if finding.Effect == graph.Lost {
-			w.lost[finding.File]++
-		}
-	}
+	w := &Watcher{files: files, latest: first}
+	w.lost, _ = first.lostSince(nil)
 	store := memory.New(first.Inputs...)
 	if first.unsettled != "" {
 		store = store.Outdated(first.unsettled)
@@ -80,19 +77,13 @@ func (w *Watcher) reload(ctx context.Context) error {
 		return true
 	})
 	w.latest = reading
-	lost := map[string]int{}
-	var fault error
+	// The served graph stays if the new one would lose more, unless it was itself read from changing files.
+	lost, newLoss := reading.lostSince(w.lost)
 	isWhole := w.served.Load().unsettled == ""
-	for _, finding := range reading.Findings() {
-		if finding.Effect != graph.Lost {
-			continue
-		}
-		// A fault that the graph already has is no reason to keep it.
-		if lost[finding.File]++; lost[finding.File] > w.lost[finding.File] && fault == nil && isWhole {
-			fault = errors.New(finding.String())
-		}
+	if isWhole {
+		err = cmp.Or(err, newLoss)
 	}
-	if err = cmp.Or(err, fault); err != nil {
+	if err != nil {
 		w.store.Store(w.Store().Outdated(fmt.Sprintf("%.300s", err)))
 		reading.Inputs = nil
 		return err
@@ -101,10 +92,22 @@ func (w *Watcher) reload(ctx context.Context) error {
 	if isWhole {
 		w.store.Store(w.Store().Reloaded(reading.Inputs...))
 	} else {
-		// The difference from half a state is no history.
+		// The history starts anew, as a difference from a mix of two states would mislead.
 		w.store.Store(memory.New(reading.Inputs...))
 	}
 	reading.Inputs = nil // The store may hold equal records in their place.
 	w.served.Store(reading)
 	return nil
+}
+
+// lostSince counts the lost documents by file, and returns the first that exceeds the earlier counts as an error.
+func (r *Reading) lostSince(earlier map[string]int) (lost map[string]int, first error) {
+	lost = map[string]int{}
+	for _, finding := range sets.Filter(r.Findings(), func(f graph.Finding) bool { return f.Effect == graph.Lost }) {
+		lost[finding.File]++
+		if first == nil && lost[finding.File] > earlier[finding.File] {
+			first = errors.New(finding.String())
+		}
+	}
+	return lost, first
 }
