@@ -13,18 +13,21 @@ var (
 	// workloadLabels name a service or a part of one.
 	workloadLabels = strings.Fields(`entity service service_name app app_kubernetes_io_name application
 		destination_canonical_service destination_workload destination_service_name
-		deployment statefulset daemonset rollout cronjob workload horizontalpodautoscaler pod job_name container component`)
+		deployment statefulset daemonset rollout cronjob workload horizontalpodautoscaler
+		pod job_name container component`)
 	// addressLabels hold a host, perhaps with a port or in a URL.
 	addressLabels = strings.Fields("server target instance host hostname")
 	storeLabels   = strings.Fields("database dbinstance_identifier queue topic")
-	// wideLabels are on every alert of their place, so they count only if the alert's name has the word, as in ZoneDown.
+	// wideLabels are on every alert of their place.
+	// They count only if the alert's name has the word, as in ZoneDown.
 	wideLabels = strings.Fields("zone cluster")
 )
 
 // LabelsWith returns the labels that name what an alert is about, the most telling first:
 // a company's own, then the usual ones. An own label with a leading minus drops that one.
 func LabelsWith(own []string) (labels []string) {
-	usual := slices.Concat(workloadLabels, storeLabels, []string{"job"}, addressLabels, []string{"datname", "node"}, wideLabels)
+	usual := slices.Concat(workloadLabels, storeLabels, []string{"job"},
+		addressLabels, []string{"datname", "node"}, wideLabels)
 	for _, label := range slices.Concat(own, usual) {
 		if label != "" && label[0] != '-' && !slices.Contains(own, "-"+label) && !slices.Contains(labels, label) {
 			labels = append(labels, label)
@@ -35,9 +38,9 @@ func LabelsWith(own []string) (labels []string) {
 
 var (
 	// exporter matches the names, and the pods' names, of well-known programs that report on others.
-	exporter = regexp.MustCompile(`(?i)(^|[-_])(node|windows|process|postgres(ql)?|pgbouncer|mysqld?|mongodb|redis|memcached|` +
-		`kafka|rabbitmq|elasticsearch|nginx|haproxy|jmx|snmp|statsd|cloudwatch|stackdriver|prometheus)[-_]exporter|` +
-		`^exporter$|kube-state-metrics|kubelet$|cadvisor|blackbox|pushgateway|` +
+	exporter = regexp.MustCompile(`(?i)(^|[-_])(node|windows|process|postgres(ql)?|pgbouncer|mysqld?|mongodb|` +
+		`redis|memcached|kafka|rabbitmq|elasticsearch|nginx|haproxy|jmx|snmp|statsd|cloudwatch|stackdriver|` +
+		`prometheus)[-_]exporter|^exporter$|kube-state-metrics|kubelet$|cadvisor|blackbox|pushgateway|` +
 		`^kubernetes-(pods|nodes|service)|^(node|nodes|federate)$|^integrations/`)
 	// namedForTarget matches what is an exporter, as orders-db-exporter, or a service, as invoice-exporter.
 	namedForTarget = regexp.MustCompile(`(?i)^(.+?)([-_]metrics)?[-_]exporter($|-)`)
@@ -68,7 +71,8 @@ func (a Alert) Subjects(labels []string) []Subject {
 		if value == "" || slices.Contains(wideLabels, label) && !strings.Contains(strings.ToLower(a.Name), label) {
 			continue
 		}
-		own := Subject{Label: label, Spellings: a.spellings(label, value), MayBePlace: !namesWorkload || !saysWhere(label)}
+		own := Subject{Label: label, Spellings: a.spellings(label, value)}
+		own.MayBePlace = !namesWorkload || !saysWhere(label)
 		parts := namedForTarget.FindStringSubmatch(own.Spellings[len(own.Spellings)-1])
 		if parts != nil && !aboutExporter.MatchString(a.Name) {
 			last = append(last, Subject{Label: label, Spellings: []string{parts[1]}, MustBeResource: true})

@@ -113,8 +113,9 @@ func (b *Batch) readAlert(o object) error {
 		idle = Silenced
 	}
 	b.add(Alert{
-		Name: labels["alertname"], Labels: labels, Severity: cmp.Or(labels["severity"], labels["priority"]), Start: start,
-		Size: sizeOf(o, labels["alertname"]), Runbook: cmp.Or(notes.text("runbook_url"), notes.text("runbook")),
+		Name: labels["alertname"], Labels: labels, Severity: cmp.Or(labels["severity"], labels["priority"]),
+		Start: start, Size: sizeOf(o, labels["alertname"]),
+		Runbook: cmp.Or(notes.text("runbook_url"), notes.text("runbook")),
 	}, idle)
 	return err
 }

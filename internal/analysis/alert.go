@@ -76,10 +76,16 @@ func onePerEntity(alerts []Alert) (merged []Alert) {
 		if known.Size == 0 || alert.Measure == known.Measure && math.Abs(alert.Size) > math.Abs(known.Size) {
 			known.Size, known.Measure = alert.Size, alert.Measure
 		}
-		if known.Since.IsZero() || !alert.Since.IsZero() && alert.Since.Before(known.Since) {
-			known.Since = alert.Since
-		}
+		known.Since = Earlier(known.Since, alert.Since)
 	}
 	slices.SortFunc(merged, func(a, b Alert) int { return cmp.Compare(a.Ref, b.Ref) })
 	return merged
+}
+
+// CompareSeverities puts the more severe first, and takes an unknown one for a warning.
+func CompareSeverities(a, b string) int {
+	size := func(severity string) float64 {
+		return cmp.Or(Alert{Severity: severity}.severitySize(), severitySizes["warning"])
+	}
+	return cmp.Compare(size(b), size(a))
 }

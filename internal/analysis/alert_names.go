@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -15,65 +16,82 @@ import (
 const mostReadings = 3
 
 // AlertingScopes looks up a list of names, and says why it left any out.
-func (q *Query) AlertingScopes(names []string) (scopes []Scope, faults []string, err error) {
-	if err := q.readAlertingAhead(names); err != nil {
-		return nil, nil, err
-	}
+func (q *Query) AlertingScopes(names []string) (scopes []Scope, faults []string) {
+	q.prefetchNames(names)
 	var unexplained, readings []string
 	for _, name := range sets.NonZero(names) {
 		// Near matches cost several searches each, and room in the answer.
 		q.withoutNearMatches = len(faults) == words.InSentence
-		read, err := q.alertingEntity(name)
-		entity := read.entity
-		fault, unmatched := errors.AsType[nameError](err)
-		switch {
-		case unmatched && q.withoutNearMatches:
+		switch read, err := q.alertingEntity(name); {
+		case err != nil && q.withoutNearMatches:
 			unexplained = append(unexplained, name)
-		case unmatched:
-			faults = append(faults, fault.Error())
 		case err != nil:
-			return nil, nil, err
-		case !slices.ContainsFunc(scopes, func(known Scope) bool { return known.Ref == entity.Ref }):
-			scopes = append(scopes, Scope{Entity: entity})
+			faults = append(faults, err.Error())
+		case !slices.ContainsFunc(scopes, func(known Scope) bool { return known.Ref == read.entity.Ref }):
+			scopes = append(scopes, Scope{Entity: read.entity})
 			if read.as != "" {
 				readings = append(readings, read.sentence(name))
 			}
 		}
 	}
-	if shown := min(len(readings), mostReadings); shown < len(readings) {
-		q.Gapf("%s; and %d more likewise.", strings.Join(readings[:shown], "; "), len(readings)-shown)
-	} else if shown > 0 {
-		q.Gapf("%s.", strings.Join(readings, "; "))
+	if shown := strings.Join(sets.First(readings, mostReadings), "; "); len(readings) > mostReadings {
+		q.Gapf("%s; and %d more likewise.", shown, len(readings)-mostReadings)
+	} else {
+		q.GapIfAny("%s.", shown)
 	}
 	if len(unexplained) > 0 {
-		faults = append(faults, "no single entity matches "+words.Listed(unexplained, 2*words.InSentence,
-			len(unexplained))+" either")
+		faults = append(faults, "no single entity matches "+words.UpTo(2*words.InSentence, unexplained)+" either")
 	}
-	slices.SortFunc(scopes, func(a, b Scope) int { return strings.Compare(string(a.Ref), string(b.Ref)) })
-	for i := range scopes {
-		if IsContainer(scopes[i].Ref) && err == nil {
-			scopes[i].Parts, err = q.PartsOf(scopes[i].Ref)
+	slices.SortFunc(scopes, func(a, b Scope) int { return cmp.Compare(a.Ref, b.Ref) })
+	return sets.Map(scopes, func(scope Scope) Scope { return q.ScopeOf(scope.Entity) }), faults
+}
+
+// prefetchNames reads the entities that the names most likely mean.
+func (q *Query) prefetchNames(names []string) {
+	var refs []graph.Ref
+	var lookUps []func(*Query)
+	for _, text := range names {
+		if kind, namespace, name, err := graph.SplitRef(text); err == nil {
+			refs = append(refs, withNamesakes(graph.NewRef(cmp.Or(kind, graph.KindComponent), namespace, name))...)
+			if kind == "" {
+				lookUps = append(lookUps, func(q *Query) { q.named(name, "") })
+			}
 		}
 	}
-	return scopes, faults, err
+	q.Prefetch(append(lookUps, func(q *Query) { q.Entities(refs...) })...)
+}
+
+// EntityInAlert returns the entity that a name in an alert means, or the zero one. As most of an alert's names
+// mean nothing, it looks for no near matches and leaves no note of a miss. It says if several entities have the name.
+func (q *Query) EntityInAlert(name string) (entity graph.Entity, isAmbiguous bool) {
+	defer func(was bool) { q.withoutNearMatches = was }(q.withoutNearMatches)
+	q.withoutNearMatches = true
+	gaps := len(q.Gaps)
+	read, err := q.alertingEntity(name)
+	if err == nil {
+		return read.entity, false
+	}
+	q.Gaps = q.Gaps[:gaps]
+	return entity, !errors.Is(err, ErrNoEntity) && !errors.Is(err, errDoesNotRun) && CheckName(name) == nil
+}
+
+// EntitiesPagedBy returns what can fail and has a PagerDuty service.
+func (q *Query) EntitiesPagedBy(service string) []graph.Entity {
+	return sets.Filter(q.FindFirst("pagerduty", service, mostNamesakes).Rows, canFail)
 }
 
 // alertingEntity is EntityCalled for what can fail, and also takes names in telemetry.
 func (q *Query) alertingEntity(name string) (reading, error) {
 	entity, err := q.alertingEntityNamed(name)
-	isUnnamed := errors.Is(err, ErrNoEntity)
-	if !isUnnamed && !errors.Is(err, errDoesNotRun) {
+	doesNotRun := errors.Is(err, errDoesNotRun)
+	if !doesNotRun && !errors.Is(err, ErrNoEntity) {
 		return reading{entity: entity}, err
 	}
 	read, outsideErr := q.entityKnownAs(name)
-	switch {
-	case !errors.Is(outsideErr, ErrNoEntity):
-		return read, cannotFail(read.entity.Ref, outsideErr)
-	case isUnnamed:
-		return read, q.noEntity(name)
-	default:
+	if doesNotRun && errors.Is(outsideErr, ErrNoEntity) {
 		return read, err
 	}
+	return read, cmp.Or(outsideErr, checkCanFail(read.entity))
 }
 
 // alertingEntityNamed matches as an incident's names are matched: a reference or a component's
@@ -81,41 +99,29 @@ func (q *Query) alertingEntity(name string) (reading, error) {
 func (q *Query) alertingEntityNamed(name string) (graph.Entity, error) {
 	gapsBefore := len(q.Gaps)
 	entity, err := q.runningEntityCalled(name)
-	_, unmatched := errors.AsType[nameError](err)
-	if err != nil && !unmatched || err == nil &&
-		(strings.Contains(name, ":") || entity.Ref.Kind() == graph.KindComponent && entity.Defined) {
-		return entity, cannotFail(entity.Ref, err)
+	if err == nil && (strings.Contains(name, ":") || entity.Ref.Is(graph.KindComponent) && entity.Defined) {
+		return entity, checkCanFail(entity)
 	}
-	aliased, findErr := q.Reader.Find(q.Ctx, graph.FindQuery{
-		Attribute: "alias", Value: name, Page: graph.Page{Limit: 2 * words.InSentence},
-	})
-	switch {
-	case findErr != nil:
-		return entity, findErr
-	case aliased.Total == 1:
+	switch aliased := q.FindFirst("alias", name, 2*words.InSentence); len(aliased.Rows) {
+	case 0:
+		return entity, cmp.Or(err, checkCanFail(entity))
+	case 1:
 		if err == nil && entity.Ref != aliased.Rows[0].Ref {
 			q.Gaps = q.Gaps[:gapsBefore]
-			q.notePassedOver(aliased.Rows[0].Ref, graph.Rows[graph.Entity]{Rows: []graph.Entity{entity}, Total: 1})
+			q.notePassedOver(aliased.Rows[0].Ref, asRows(entity))
 		}
 		return aliased.Rows[0], nil
-	case aliased.Total > 1:
-		return entity, ambiguous(name, aliased)
 	default:
-		return entity, cannotFail(entity.Ref, err)
+		return entity, ambiguous(name, aliased)
 	}
 }
 
 // runningEntityCalled keeps a team from taking the name of a service that no catalog defines.
 func (q *Query) runningEntityCalled(name string) (graph.Entity, error) {
 	if !strings.ContainsAny(name, ":/") && CheckRef(name) == nil {
-		named, err := q.named("", name, "")
-		if err != nil {
-			return graph.Entity{}, err
-		}
-		running := entitiesWhere(named.Rows, func(entity graph.Entity) bool { return cannotFail(entity.Ref, nil) == nil })
-		if len(running) > 0 && len(running) < len(named.Rows) {
-			rest := graph.Rows[graph.Entity]{Rows: running, Total: named.Total - len(named.Rows) + len(running)}
-			return q.chooseAmong(name, rest, graph.NewRef(graph.KindComponent, "", running[0].Ref.Name()))
+		named := q.named(name, "")
+		if running := narrowed(named, canFail); len(running.Rows) > 0 && len(running.Rows) < len(named.Rows) {
+			return q.chooseAmong(name, running, graph.NewRef(graph.KindComponent, "", running.Rows[0].Ref.Name()))
 		}
 	}
 	return q.entityNamed(name)
@@ -123,10 +129,14 @@ func (q *Query) runningEntityCalled(name string) (graph.Entity, error) {
 
 var errDoesNotRun = errors.New("does not run")
 
-// cannotFail refuses, unless there is an error already, what no failure travels from.
-func cannotFail(ref graph.Ref, err error) error {
-	if err == nil && (IsPeople(ref) || ref.Is(graph.KindIncident)) {
-		return nameError{fmt.Errorf("%s %w; name what it owns or affects, which entity lists", ref, errDoesNotRun)}
+// canFail is false for people and incidents, from which no failure travels.
+func canFail(entity graph.Entity) bool {
+	return !IsPeople(entity.Ref) && !entity.Ref.Is(graph.KindIncident)
+}
+
+func checkCanFail(entity graph.Entity) error {
+	if canFail(entity) {
+		return nil
 	}
-	return err
+	return fmt.Errorf("%s %w; name what it owns or affects, which entity lists", entity.Ref, errDoesNotRun)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/internal/contract"
 	"github.com/catalog-context-graph/ccg/internal/contract/definition"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 	"github.com/catalog-context-graph/ccg/internal/words"
 )
 
@@ -29,10 +30,7 @@ func HasOperations(entity graph.Entity) bool {
 
 // ContractNamed returns a message or an API. A bare name means a message first.
 func (q *Query) ContractNamed(text string) (graph.Entity, error) {
-	asAPI := text
-	if ref, isPath := graph.RefFromPath(text); isPath {
-		asAPI = ref
-	}
+	asAPI, _ := graph.RefFromPath(text)
 	kind, _, _, _ := graph.SplitRef(asAPI) // The argument was checked.
 	isAPI := strings.EqualFold(kind, graph.KindAPI)
 	message, err := q.MessageNamed(text)
@@ -53,17 +51,13 @@ func (q *Query) ContractNamed(text string) (graph.Entity, error) {
 }
 
 // SourceOf returns the text of an API's definition, or nil if the graph has none.
-func (q *Query) SourceOf(entity graph.Entity) (*graph.APISource, error) {
-	if entity.Specification == nil || entity.Specification.Bytes == 0 {
-		return nil, nil
+func (q *Query) SourceOf(entity graph.Entity) *graph.APISource {
+	if entity.Specification != nil && entity.Specification.Bytes > 0 {
+		if found := q.FindFirst(graph.DefinitionAttribute, string(entity.Ref), 1); len(found.Rows) > 0 {
+			return sourceIn(found.Rows[0])
+		}
 	}
-	found, err := q.Reader.Find(q.Ctx, graph.FindQuery{
-		Attribute: graph.DefinitionAttribute, Value: string(entity.Ref), Page: graph.Page{Limit: 1},
-	})
-	if err != nil || len(found.Rows) == 0 {
-		return nil, err
-	}
-	return sourceIn(found.Rows[0]), nil
+	return nil
 }
 
 func sourceIn(entity graph.Entity) *graph.APISource {
@@ -74,10 +68,10 @@ func sourceIn(entity graph.Entity) *graph.APISource {
 }
 
 // WithDefinition returns an API with its Source alone, and notes what the graph lacks of that.
-func (q *Query) WithDefinition(entity graph.Entity) (API, error) {
-	source, err := q.SourceOf(entity)
+func (q *Query) WithDefinition(entity graph.Entity) API {
+	source := q.SourceOf(entity)
 	switch s := cmp.Or(entity.Specification, &graph.Specification{}); {
-	case err != nil || !entity.Defined:
+	case !entity.Defined:
 	case !HasOperations(entity):
 		q.Gapf("The definition of %s is not read, as its type is not openapi, grpc or graphql.", entity.Ref)
 	case source != nil && len(s.Gaps) > 0:
@@ -94,35 +88,36 @@ func (q *Query) WithDefinition(entity graph.Entity) (API, error) {
 	default:
 		q.Gapf("The catalog has no definition for %s.", entity.Ref)
 	}
-	return API{Entity: entity, Source: source}, err
+	return API{Entity: entity, Source: source}
 }
 
 // ReadAPI is WithDefinition with the operations.
-func (q *Query) ReadAPI(entity graph.Entity) (API, error) {
-	api, err := q.WithDefinition(entity)
-	if err != nil || api.Source == nil {
-		return api, err
+func (q *Query) ReadAPI(entity graph.Entity) API {
+	api := q.WithDefinition(entity)
+	if api.Source == nil {
+		return api
 	}
 	operations, gaps, err := contract.Operations(q.Ctx, api.Source)
 	if err != nil {
-		q.Gapf("The definition of %s cannot be read, so its operations are unknown.%s", api.Ref, q.causes([]string{err.Error()}))
+		q.Gapf("The definition of %s cannot be read, so its operations are unknown.%s",
+			api.Ref, q.causes([]string{err.Error()}))
 	} else if len(gaps) > 0 {
-		q.Gapf("The definition of %s was not read in full, so operations or fields may be missing.%s", api.Ref, q.causes(gaps))
+		q.Gapf("The definition of %s was not read in full, so operations or fields may be missing.%s",
+			api.Ref, q.causes(gaps))
 	}
 	api.Operations, api.Readable = operations, err == nil
-	return api, q.Ctx.Err()
+	q.fail(q.Ctx.Err())
+	return api
 }
 
 // NoteNotCompared gives the reasons of a comparison, which may quote a file.
 func (q *Query) NoteNotCompared(reasons []string) {
-	if len(reasons) > 0 {
-		q.Gapf("Not all of the change could be compared.%s", q.causes(reasons))
-	}
+	q.GapIfAny("Not all of the change could be compared.%s", q.causes(reasons))
 }
 
 // IDsOf returns an operation's other names, without the routes that hold a part of a server's address.
 func IDsOf(operation definition.Operation) []string {
-	return slices.DeleteFunc(slices.Clone(operation.Aliases), func(alias string) bool { return strings.Contains(alias, "/") })
+	return sets.Filter(operation.Aliases, func(alias string) bool { return !strings.Contains(alias, "/") })
 }
 
 var pathParameter = regexp.MustCompile(`\{[^}]*\}|/:\w+`)
@@ -130,7 +125,9 @@ var pathParameter = regexp.MustCompile(`\{[^}]*\}|/:\w+`)
 // OperationsNamed returns those that have a name or, failing that, whose name ends in it.
 func (a API) OperationsNamed(name string) []definition.Operation {
 	loosely := func(text string) string {
-		text = pathParameter.ReplaceAllStringFunc(text, func(match string) string { return match[:strings.Index(match, "/:")+1] + "{}" })
+		text = pathParameter.ReplaceAllStringFunc(text, func(match string) string {
+			return match[:strings.Index(match, "/:")+1] + "{}"
+		})
 		return strings.ToLower(strings.Join(strings.Fields(text), " "))
 	}
 	sought := loosely(name)
@@ -145,8 +142,8 @@ func (a API) OperationsNamed(name string) []definition.Operation {
 			return found && strings.TrimRight(start, "./") != start || "/"+loosely(own) == sought
 		},
 	} {
-		found := slices.DeleteFunc(slices.Clone(a.Operations), func(operation definition.Operation) bool {
-			return !matches(operation.Name) && !slices.ContainsFunc(operation.Aliases, matches)
+		found := sets.Filter(a.Operations, func(operation definition.Operation) bool {
+			return matches(operation.Name) || slices.ContainsFunc(operation.Aliases, matches)
 		})
 		if len(found) > 0 {
 			return found
@@ -156,14 +153,14 @@ func (a API) OperationsNamed(name string) []definition.Operation {
 }
 
 // OperationNamed returns the one operation that a name means.
-func (a API) OperationNamed(name string) (definition.Operation, error) {
+func (a API) OperationNamed(name string) (none definition.Operation, err error) {
 	switch found := a.OperationsNamed(name); len(found) {
 	case 1:
 		return found[0], nil
 	case 0:
-		return definition.Operation{}, fmt.Errorf("%s has no operation %.200q; %s", a.Ref, name, a.hintFor(name))
+		return none, fmt.Errorf("%s has no operation %.200q; %s", a.Ref, name, a.hintFor(name))
 	default:
-		return definition.Operation{}, fmt.Errorf("%.200q is ambiguous; give one of %s", name, words.Some(NamesOf(found)))
+		return none, fmt.Errorf("%.200q is ambiguous; give one of %s", name, words.Some(NamesOf(found)))
 	}
 }
 
@@ -180,9 +177,5 @@ func (a API) hintFor(name string) string {
 
 // NamesOf returns the operations' names, in order.
 func NamesOf(operations []definition.Operation) []string {
-	names := make([]string, len(operations))
-	for i, operation := range operations {
-		names[i] = operation.Name
-	}
-	return names
+	return sets.Map(operations, func(operation definition.Operation) string { return operation.Name })
 }

@@ -41,11 +41,10 @@ type OperationUse struct {
 
 // APITraffic reads the calls of an API and its providers. Operations holds all of the API's, each
 // with its other names, since a route belongs to the one that fits it best.
-func (q *Query) APITraffic(providers, consumers []graph.Ref, operations map[string][]string) (APITraffic, error) {
-	edges, err := q.EveryEdge(graph.EdgeQuery{Refs: providers, Incoming: true, Relations: []graph.Relation{graph.Calls}})
+func (q *Query) APITraffic(providers, consumers []graph.Ref, operations map[string][]string) APITraffic {
 	t := APITraffic{consumers, map[graph.Ref]map[string]float64{}, map[graph.Ref]bool{}, map[graph.Ref]int64{}}
 	routes := newRouter(operations)
-	for _, edge := range edges {
+	for _, edge := range q.EveryEdge(inFull(Into(providers, graph.Calls))) {
 		if edge.Queued || edge.Requests != nil && *edge.Requests == 0 {
 			continue
 		}
@@ -64,14 +63,14 @@ func (q *Query) APITraffic(providers, consumers []graph.Ref, operations map[stri
 			}
 		}
 	}
-	return t, err
+	return t
 }
 
 // Of says who uses any of the operations or, without one, any of the API's.
 func (t APITraffic) Of(operations ...string) (use OperationUse) {
 	wanted := sets.NonZero(operations)
 	for _, ref := range sets.NonZero(slices.AppendSeq(slices.Clone(t.consumers), maps.Keys(t.requests))) {
-		caller := OperationCaller{Ref: ref, WindowSeconds: t.windows[ref], Undeclared: !slices.Contains(t.consumers, ref)}
+		caller := OperationCaller{Ref: ref, WindowSeconds: t.windows[ref], Undeclared: !t.IsDeclared(ref)}
 		for _, name := range slices.Sorted(maps.Keys(t.requests[ref])) {
 			if sets.Has(wanted, name) || len(wanted) == 0 {
 				caller.Requests += t.requests[ref][name]

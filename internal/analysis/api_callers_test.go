@@ -31,8 +31,8 @@ func trafficOf(t *testing.T, seen map[string]string, consumers ...graph.Ref) ana
 		claims.Definitions = append(claims.Definitions, &graph.Definition{Entity: graph.Entity{Ref: graph.Ref("component:" + client)}})
 	}
 	q := analysis.New(t.Context(), memory.New(resolve.NewInput(graph.Source{Name: "default"}, claims)), graph.Status{})
-	traffic, err := q.APITraffic([]graph.Ref{"component:orders"}, consumers, orderOperations)
-	if err != nil {
+	traffic := q.APITraffic([]graph.Ref{"component:orders"}, consumers, orderOperations)
+	if err := q.Err(); err != nil {
 		t.Fatal(err)
 	}
 	return traffic

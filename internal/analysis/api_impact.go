@@ -17,11 +17,10 @@ import (
 // This file works out whom a change to an API, an operation or a field reaches.
 
 // partiesOfAPIs returns who needs each API, and who provides it.
-func (q *Query) partiesOfAPIs(refs []graph.Ref) (consumers, providers map[graph.Ref][]graph.Ref, err error) {
-	edges, err := q.EveryEdge(graph.EdgeQuery{Refs: refs, Incoming: true, Relations: graph.NeedRelations()})
+func (q *Query) partiesOfAPIs(refs ...graph.Ref) (consumers, providers map[graph.Ref][]graph.Ref) {
 	consumers, providers = map[graph.Ref][]graph.Ref{}, map[graph.Ref][]graph.Ref{}
-	for _, edge := range edges {
-		if dependency, _ := graph.DependencyOf(edge.From, edge.Relation, edge.To, false); dependency.Needed == edge.To {
+	for _, edge := range q.EveryEdge(Into(refs, graph.NeedRelations()...)) {
+		if need, _ := graph.DependencyOf(edge.From, edge.Relation, edge.To, false); need.Needed == edge.To {
 			consumers[edge.To] = append(consumers[edge.To], edge.From)
 		} else {
 			providers[edge.To] = append(providers[edge.To], edge.From)
@@ -30,15 +29,12 @@ func (q *Query) partiesOfAPIs(refs []graph.Ref) (consumers, providers map[graph.
 	for ref := range consumers {
 		consumers[ref] = sets.NonZero(consumers[ref])
 	}
-	return consumers, providers, err
+	return consumers, providers
 }
 
 // TrafficOf returns an API's consumers, with what they and others were seen to call.
-func (q *Query) TrafficOf(api API) (APITraffic, error) {
-	consumers, providers, err := q.partiesOfAPIs([]graph.Ref{api.Ref})
-	if err != nil {
-		return APITraffic{}, err
-	}
+func (q *Query) TrafficOf(api API) APITraffic {
+	consumers, providers := q.partiesOfAPIs(api.Ref)
 	names := map[string][]string{}
 	for _, operation := range api.Operations {
 		names[operation.Name] = operation.Aliases
@@ -60,15 +56,13 @@ func (t APITraffic) ReachedBy(found definition.Finding) OperationUse {
 }
 
 // Reached returns everyone, those that were seen first.
-func (u OperationUse) Reached() (refs []graph.Ref) {
-	for _, caller := range u.Seen {
-		refs = append(refs, caller.Ref)
-	}
-	return slices.Concat(refs, u.Unsure, u.OnlyDeclared)
+func (u OperationUse) Reached() []graph.Ref {
+	seen := sets.Map(u.Seen, func(caller OperationCaller) graph.Ref { return caller.Ref })
+	return slices.Concat(seen, u.Unsure, u.OnlyDeclared)
 }
 
 // NoteUse says what the telemetry leaves open of an API's consumers.
-func (q *Query) NoteUse(api API, traffic APITraffic) error {
+func (q *Query) NoteUse(api API, traffic APITraffic) {
 	switch use := traffic.Of(); {
 	case len(use.Reached()) == 0:
 		q.Gapf("No input says that a service consumes %s. That is no proof that none does.", api.Ref)
@@ -78,27 +72,21 @@ func (q *Query) NoteUse(api API, traffic APITraffic) error {
 		q.Gapf("Not being seen using an operation is no proof, so every consumer is counted.")
 	}
 	// A caller of a provider that matches no entity may be a consumer.
-	_, providers, err := q.partiesOfAPIs([]graph.Ref{api.Ref})
-	if err != nil {
-		return err
+	_, providers := q.partiesOfAPIs(api.Ref)
+	for _, entity := range append(q.EntitiesInOrder(providers[api.Ref]), api.Entity) {
+		q.NoteLooseEndsAt(Scope{Entity: entity}, graph.Dependents)
 	}
-	entities, err := q.EntitiesInOrder(providers[api.Ref])
-	for _, entity := range append(entities, api.Entity) {
-		if err == nil {
-			err = q.NoteLooseEndsAt(Scope{Entity: entity}, graph.Dependents)
-		}
-	}
-	return err
 }
 
 // OperationsMeant returns the operations that have a name and a field, of which either may be empty,
-// and the paths that the field means. A slip gives every operation, so that it clears no caller.
+// and the paths that the field means. A misspelling gives every operation, so that it hides no caller.
 func (q *Query) OperationsMeant(api API, name, field string) (operations []definition.Operation, paths []string) {
 	operations = api.Operations
 	if named := api.OperationsNamed(name); name != "" && len(named) > 0 {
 		operations = named
 	} else if name != "" && api.Readable {
-		q.Gapf("%s has no operation %.200q, so all are counted; %s.", api.Ref, name, strings.TrimSuffix(api.hintFor(name), "?"))
+		q.Gapf("%s has no operation %.200q, so all are counted; %s.",
+			api.Ref, name, strings.TrimSuffix(api.hintFor(name), "?"))
 	}
 	if field == "" || !api.Readable {
 		return operations, nil
@@ -116,7 +104,8 @@ func (q *Query) OperationsMeant(api API, name, field string) (operations []defin
 		}
 	}
 	if len(having) == 0 {
-		q.Gapf("No field of these operations ends in %s, so all are counted; get_schema lists an operation's fields.", field)
+		q.Gapf("No field of these operations ends in %s, so all are counted; "+
+			"get_schema lists an operation's fields.", field)
 		return operations, nil
 	}
 	return having, sets.NonZero(paths)
@@ -129,7 +118,7 @@ const (
 )
 
 // APICarriersOf is CarriersOf for APIs. It has a row for each path, side and type.
-func (q *Query) APICarriersOf(name string) (carriers []Carrier, total int, err error) {
+func (q *Query) APICarriersOf(name string) (carriers []Carrier, total int) {
 	key := contract.Key(name)
 	query := graph.FindQuery{
 		Attribute: graph.DefinitionWordAttribute, Value: terms.DefinitionWord(key[strings.LastIndex(key, ".")+1:]),
@@ -137,10 +126,7 @@ func (q *Query) APICarriersOf(name string) (carriers []Carrier, total int, err e
 	}
 	var refs, unread []graph.Ref
 	for parsed, more := 0, q.Status.Counts.APIDefinitions > 0; more; {
-		found, err := q.Reader.Find(q.Ctx, query)
-		if err != nil {
-			return nil, 0, err
-		}
+		found := q.Find(query)
 		rows, whole := make([][]Carrier, len(found.Rows)), make([]bool, len(found.Rows))
 		var parsing sync.WaitGroup
 		for i, entity := range found.Rows {
@@ -174,17 +160,14 @@ func (q *Query) APICarriersOf(name string) (carriers []Carrier, total int, err e
 			more = false
 		}
 	}
-	if len(unread) > 0 {
-		q.Incompletef("The field may be in a part that cannot be read of %s; the tool entity says why.", words.Some(unread))
-	}
-	if len(refs) == 0 {
-		return nil, 0, q.Ctx.Err()
-	}
-	consumers, _, err := q.partiesOfAPIs(refs)
+	q.fail(q.Ctx.Err())
+	q.IncompleteIfAny("The field may be in a part that cannot be read of %s; the tool entity says why.",
+		words.Some(unread))
+	consumers, _ := q.partiesOfAPIs(refs...)
 	for i := range carriers {
 		carriers[i].Consumers = consumers[carriers[i].Ref]
 	}
-	return carriers, len(refs), err
+	return carriers, len(refs)
 }
 
 func carriersIn(ref graph.Ref, operations []definition.Operation, name string) (carriers []Carrier) {
@@ -199,10 +182,12 @@ func carriersIn(ref graph.Ref, operations []definition.Operation, name string) (
 				if !contract.EndsIn(field.Path, name) {
 					continue
 				}
-				id := identity{[]string{"request", "response"}[i], field.Path, strings.Join(field.Types, " "), field.Required}
+				side := []string{"request", "response"}[i]
+				id := identity{side, field.Path, strings.Join(field.Types, " "), field.Required}
 				if _, known := rows[id]; !known {
 					rows[id] = len(carriers)
-					carriers = append(carriers, Carrier{Ref: ref, FieldRow: FieldRow{Field: graph.Field(field)}, In: id.side})
+					row := FieldRow{Field: graph.Field(field)}
+					carriers = append(carriers, Carrier{Ref: ref, FieldRow: row, In: side})
 				}
 				carriers[rows[id]].Operations = append(carriers[rows[id]].Operations, operation.Name)
 			}

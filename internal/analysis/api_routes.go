@@ -17,7 +17,8 @@ type route struct {
 	isRPC bool
 }
 
-// parameter matches {id}, {id:int}, {id:[0-9]{3}}, (?P<id>\d+), <int:id>, [id] and, at the start of a segment, :id(\d+)? and *.
+// parameter matches {id}, {id:int}, {id:[0-9]{3}}, (?P<id>\d+), <int:id>, [id] and,
+// at the start of a segment, :id(\d+)? and *.
 var parameter = regexp.MustCompile(`\{(?:[^{}]|\{[^{}]*\})*\}|\(\?P?<(?:[^()]|\([^()]*\))*\)|<[^>]*>|\[+[^\]]*\]+|` +
 	`([/.-]):\w+(?:\([^)]*\))?[?*+]?|\B\*+\w*`)
 
@@ -82,8 +83,9 @@ func (seen route) fit(spellings []route) (fit int) {
 			return 2 * (len(seen.path) + 1)
 		case own.isRPC:
 			// Some tracers leave out the package, or the whole service.
-			if short := seen.path[min(1, len(seen.path)):]; seen.isRPC &&
-				(strings.HasSuffix(own.path, "."+short) || !strings.Contains(short, "/") && strings.HasSuffix(own.path, seen.path)) {
+			short := seen.path[min(1, len(seen.path)):]
+			isMethodAlone := !strings.Contains(short, "/") && strings.HasSuffix(own.path, seen.path)
+			if seen.isRPC && (strings.HasSuffix(own.path, "."+short) || isMethodAlone) {
 				fit = max(fit, 1)
 			}
 		case isBelowBase(own.path, seen.path):

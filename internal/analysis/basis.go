@@ -8,9 +8,6 @@ import (
 
 // BasisOf names the kinds of input that a graph rests on.
 func BasisOf(status graph.Status) []string {
-	has := func(count func(graph.Source) int) bool {
-		return slices.ContainsFunc(status.Sources, func(source graph.Source) bool { return count(source) > 0 })
-	}
 	basis := []string{}
 	add := func(name string, present bool) {
 		if present {
@@ -18,12 +15,20 @@ func BasisOf(status graph.Status) []string {
 		}
 	}
 	add("catalog", hasCatalog(status))
-	add("kubernetes", has(func(source graph.Source) int { return source.Workloads }))
-	add("terraform", has(func(source graph.Source) int { return source.Provisioned }))
-	add("telemetry", has(func(source graph.Source) int { return source.Calls }))
+	add("kubernetes", hasWorkloads(status))
+	add("terraform", slices.ContainsFunc(status.Sources, func(s graph.Source) bool { return s.Provisioned > 0 }))
+	add("telemetry", hasTelemetry(status))
 	add("incidents", status.Counts.Entities[graph.KindIncident] > 0)
 	add("deploys", HasDeploys(status))
 	return basis
+}
+
+func hasTelemetry(status graph.Status) bool {
+	return slices.ContainsFunc(status.Sources, func(source graph.Source) bool { return source.Calls > 0 })
+}
+
+func hasWorkloads(status graph.Status) bool {
+	return slices.ContainsFunc(status.Sources, func(source graph.Source) bool { return source.Workloads > 0 })
 }
 
 // hasCatalog reports whether anything is defined but incidents, places and Terraform's resources.
@@ -33,7 +38,8 @@ func hasCatalog(status graph.Status) bool {
 		resources -= source.Provisioned
 	}
 	for kind, count := range status.Counts.Entities {
-		if count > 0 && kind != graph.KindIncident && kind != graph.KindResource && !graph.NewRef(kind, "", "").IsPlace() {
+		ref := graph.NewRef(kind, "", "")
+		if count > 0 && !ref.Is(graph.KindIncident, graph.KindResource) && !ref.IsPlace() {
 			return true
 		}
 	}

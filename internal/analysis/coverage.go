@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 	"github.com/catalog-context-graph/ccg/internal/words"
 )
 
@@ -35,7 +36,7 @@ type Fix struct {
 }
 
 // Coverage takes its figures from the store's counts, so its cost does not grow with the fleet.
-func (q *Query) Coverage() (Coverage, error) {
+func (q *Query) Coverage() Coverage {
 	counts := q.Status.Counts
 	own := counts.Fleet
 	c := Coverage{
@@ -44,32 +45,28 @@ func (q *Query) Coverage() (Coverage, error) {
 	}
 	for _, figure := range []struct {
 		fact graph.Fact
-		// lenders counts what could give the fact to a service that lacks it.
-		count, lenders int
+		// fallbacks counts what could give the fact to a service that lacks it.
+		count, fallbacks int
 	}{
 		{graph.OwnerFact, own.Owner, counts.Relations[graph.PartOf]},
 		{graph.PagerFact, own.Pager, own.SharedPagers},
 		{graph.RunbookFact, own.Runbook, counts.Entities[graph.KindRunbook]},
 	} {
-		if figure.count < own.Services && figure.lenders > 0 {
+		if figure.count < own.Services && figure.fallbacks > 0 {
 			c.AtLeast = append(c.AtLeast, string(figure.fact))
 		}
 	}
-	if len(c.AtLeast) > 0 {
-		q.Gapf("The coverage of %s counts what services have themselves. More may have it through a team, "+
-			"a system or a document: find_by with missing lists exactly those without.", words.Some(c.AtLeast))
-	}
+	q.GapIfAny("The coverage of %s counts what services have themselves. More may have it through a team, "+
+		"a system or a document: find_by with missing lists exactly those without.", words.Some(c.AtLeast))
 	if c.Services > 0 {
 		q.NoteIfNoTiers()
 	}
-	err := q.countLooseEnds(&c)
-	return c, err
+	q.countLooseEnds(&c)
+	return c
 }
 
-func (q *Query) countLooseEnds(c *Coverage) error {
-	holders, err := q.Reader.Find(q.Ctx, graph.FindQuery{
-		Attribute: graph.LooseAttribute, Value: "true", Page: graph.Page{Limit: MostInspected},
-	})
+func (q *Query) countLooseEnds(c *Coverage) {
+	holders := q.FindFirst(graph.LooseAttribute, "true", MostInspected)
 	if holders.Total > len(holders.Rows) {
 		c.AtLeast = append(c.AtLeast, "loose_ends", "fixes")
 		q.Gapf("Loose ends and their fixes were counted on only %d of the %d entities that have some.",
@@ -90,6 +87,5 @@ func (q *Query) countLooseEnds(c *Coverage) error {
 	slices.SortFunc(c.Fixes, func(a, b Fix) int {
 		return cmp.Or(b.Settles-a.Settles, cmp.Compare(a.Name, b.Name), cmp.Compare(a.Fix, b.Fix))
 	})
-	c.LooseEnds, c.Fixes = len(counted), c.Fixes[:min(len(c.Fixes), mostFixes)]
-	return err
+	c.LooseEnds, c.Fixes = len(counted), sets.First(c.Fixes, mostFixes)
 }

@@ -2,10 +2,10 @@ package analysis
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
 // KnowledgeOf returns what is particular to a term, a decision or the like, and the zero value for others.
@@ -13,19 +13,12 @@ func KnowledgeOf(entity graph.Entity) graph.Knowledge {
 	return *cmp.Or(entity.Knowledge, &graph.Knowledge{})
 }
 
-// EdgesOfDocuments returns the edges to refs from the entities of some kinds, by where they start.
-func (q *Query) EdgesOfDocuments(refs []graph.Ref, kinds ...string) (map[graph.Ref][]graph.Edge, error) {
-	byDocument := map[graph.Ref][]graph.Edge{}
+// EdgesOfDocuments returns the edges to refs from the entities of some kinds.
+func (q *Query) EdgesOfDocuments(refs []graph.Ref, kinds ...string) []graph.Edge {
 	if !slices.ContainsFunc(kinds, func(kind string) bool { return q.Status.Counts.Entities[kind] > 0 }) {
-		return byDocument, nil
+		return nil
 	}
-	edges, err := q.AllEdges(graph.EdgeQuery{Refs: refs, Incoming: true, Relations: []graph.Relation{graph.About}})
-	for _, edge := range edges {
-		if slices.Contains(kinds, edge.From.Kind()) {
-			byDocument[edge.From] = append(byDocument[edge.From], edge)
-		}
-	}
-	return byDocument, err
+	return sets.Filter(q.AllEdges(Into(refs, graph.About)), func(e graph.Edge) bool { return e.From.Is(kinds...) })
 }
 
 // Runbooks is what says how to run one entity.
@@ -53,18 +46,14 @@ func (r Runbooks) Exist() bool {
 }
 
 // RunbooksOf returns the runbooks of each entity.
-func (q *Query) RunbooksOf(entities ...graph.Entity) (map[graph.Ref]Runbooks, error) {
-	byDocument, err := q.EdgesOfDocuments(RefsOf(entities), graph.KindRunbook)
-	edges := slices.Concat(slices.Collect(maps.Values(byDocument))...)
+func (q *Query) RunbooksOf(entities ...graph.Entity) map[graph.Ref]Runbooks {
+	edges := q.EdgesOfDocuments(RefsOf(entities), graph.KindRunbook)
 	slices.SortFunc(edges, func(a, b graph.Edge) int {
 		return cmp.Or(cmp.Compare(a.Evidence, b.Evidence), cmp.Compare(a.From, b.From))
 	})
-	all := make(map[graph.Ref]Runbooks, len(entities))
+	all, documents := make(map[graph.Ref]Runbooks, len(entities)), ByEnd(edges)
 	for _, entity := range entities {
-		all[entity.Ref] = Runbooks{Annotation: entity.Runbook}
+		all[entity.Ref] = Runbooks{entity.Runbook, documents[entity.Ref]}
 	}
-	for _, edge := range edges {
-		all[edge.To] = Runbooks{all[edge.To].Annotation, append(all[edge.To].Documents, edge)}
-	}
-	return all, err
+	return all
 }

@@ -1,47 +1,27 @@
 package analysis
 
 import (
-	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
-// InDomain returns the domain that a value names, and a page of its wanted parts.
-func (q *Query) InDomain(
-	value string, page graph.Page, wanted func(graph.Ref) bool,
-) (domain graph.Ref, found graph.Rows[graph.Entity], err error) {
-	_, _, name, err := graph.SplitRef(value)
-	if err != nil {
+// InDomain returns the domain that a value names, and its wanted parts in order.
+func (q *Query) InDomain(value string, wanted func(graph.Ref) bool) (domain graph.Ref, parts []graph.Ref, err error) {
+	_, _, name, notRef := graph.SplitRef(value)
+	if notRef != nil {
 		name = value
 	}
-	members, err := q.MessagesScopedBy(name)
-	if err != nil {
-		return "", found, err
-	}
-	defined, err := q.named("", name, graph.KindDomain)
-	if err != nil {
-		return "", found, err
-	}
+	messages := q.MessagesScopedBy(name)
 	// A namespace of messages is a domain, whether or not an entity stands for it.
-	if domain = graph.NewRef(graph.KindDomain, "", name); defined.Total > 0 || len(members) == 0 {
+	domain = graph.NewRef(graph.KindDomain, "", name)
+	if q.named(name, graph.KindDomain).Total > 0 || len(messages) == 0 {
 		if domain, err = q.RefAmong([]string{graph.KindDomain}, value); err != nil {
-			return "", found, err
+			return "", nil, err
 		}
 	}
-	parts, err := q.PartsOf(domain)
-	if err != nil {
-		return "", found, err
-	}
-	for _, part := range parts {
-		members = append(members, part.Ref)
-	}
-	members = slices.DeleteFunc(sets.NonZero(members), func(ref graph.Ref) bool { return !wanted(ref) })
-	found.Total = len(members)
-	found.Rows, err = q.EntitiesInOrder(PageOf(members, page).Rows)
-	return domain, found, err
+	return domain, sets.Filter(sets.NonZero(append(messages, RefsOfSteps(q.PartsOf(domain))...)), wanted), nil
 }
 
 // NamespaceAsDomain returns the domain that a text such as domain/payments names, which only the
@@ -49,43 +29,37 @@ func (q *Query) InDomain(
 func (q *Query) NamespaceAsDomain(text string, otherwise error) (graph.Entity, error) {
 	text, _ = graph.RefFromPath(text)
 	kind, _, name, err := graph.SplitRef(text)
-	if err != nil || !strings.EqualFold(kind, graph.KindDomain) {
+	if err != nil || !strings.EqualFold(kind, graph.KindDomain) || len(q.MessagesScopedBy(name)) == 0 {
 		return graph.Entity{}, otherwise
-	}
-	messages, err := q.MessagesScopedBy(name)
-	if err != nil || len(messages) == 0 {
-		return graph.Entity{}, cmp.Or(err, otherwise)
 	}
 	return graph.Entity{Ref: graph.NewRef(graph.KindDomain, "", name), Name: name}, nil
 }
 
 // MessagesScopedBy returns the messages whose namespace is a domain's name.
-func (q *Query) MessagesScopedBy(domain string) (refs []graph.Ref, err error) {
+func (q *Query) MessagesScopedBy(domain string) (refs []graph.Ref) {
 	if !HasMessages(q.Status.Counts) || strings.EqualFold(domain, "default") {
-		return nil, nil
+		return nil
 	}
+	page := graph.Page{Limit: q.Budget}
 	for _, kind := range graph.MessageKinds() {
-		found, err := q.Reader.Find(q.Ctx, graph.FindQuery{
-			Attribute: "namespace", Value: domain, Kind: kind, Page: graph.Page{Limit: q.Budget},
-		})
-		if err != nil {
-			return nil, err
-		}
+		found := q.Find(graph.FindQuery{Attribute: "namespace", Value: domain, Kind: kind, Page: page})
 		if found.Total > q.Budget {
 			q.Incompletef("The domain has more messages than the budget of %d.", q.Budget)
 		}
 		refs = append(refs, RefsOf(found.Rows)...)
 	}
-	return refs, nil
+	return refs
 }
 
-// DomainOf returns a message's namespace, else the name of the nearest domain among its containers.
-func DomainOf(ref graph.Ref, containers []graph.Ref) string {
-	if namespace := ref.Namespace(); namespace != "default" {
-		return namespace
+// DomainsOf returns, for each message that has one, its namespace or else the name of the nearest domain above it.
+func (q *Query) DomainsOf(messages ...graph.Ref) map[graph.Ref]string {
+	h, names := q.Climb(messages, graph.PartOf), map[graph.Ref]string{}
+	for _, ref := range messages {
+		if ref.Namespace() != "default" {
+			names[ref] = ref.Namespace()
+		} else if domains := ofKinds(h.Above(ref), graph.KindDomain); len(domains) > 0 {
+			names[ref] = domains[0].Name()
+		}
 	}
-	if at := slices.IndexFunc(containers, func(whole graph.Ref) bool { return whole.Kind() == graph.KindDomain }); at >= 0 {
-		return containers[at].Name()
-	}
-	return ""
+	return names
 }

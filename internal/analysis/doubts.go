@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 	"github.com/catalog-context-graph/ccg/internal/words"
 )
 
@@ -12,74 +13,48 @@ import (
 
 // NoteIfUntraced says when the telemetry has nothing on an entity that it could have.
 func (q *Query) NoteIfUntraced(entity graph.Entity) {
-	if q.HasTelemetry() && q.Evidence&graph.Observed != 0 && entity.Telemetry == nil && len(entity.Unattached()) == 0 &&
-		entity.Ref.Is(graph.KindComponent) && !entity.IsLibrary() {
+	isUntraced := entity.Telemetry == nil && len(entity.Unattached()) == 0
+	isService := entity.Ref.Is(graph.KindComponent) && !entity.IsLibrary()
+	if isService && isUntraced && q.HasTelemetry() && q.Evidence&graph.Observed != 0 {
 		q.Gapf("%s does not appear in the telemetry, so its calls are unknown.", entity.Ref)
 	}
 }
 
 // noteContainerDependencies names dependencies on a system or a domain. They do not say
 // which part is needed, so no walk crosses them.
-func (q *Query) noteContainerDependencies(start Scope, walk graph.Walk, direction graph.Direction) error {
-	if !slices.ContainsFunc(q.Status.Sources, func(source graph.Source) bool { return source.ContainerDependencies > 0 }) {
-		return nil
+func (q *Query) noteContainerDependencies(start Scope, walk graph.Walk, direction graph.Direction) {
+	if !slices.ContainsFunc(q.Status.Sources, func(s graph.Source) bool { return s.ContainerDependencies > 0 }) {
+		return
 	}
-	counted := map[graph.Ref]bool{}
-	for _, ref := range start.Refs() {
-		counted[ref] = true
-	}
-	var containers []graph.Ref
-	for _, step := range walk.Steps {
-		counted[step.Ref] = true
-		if direction == graph.Dependents && step.System != "" {
-			containers = append(containers, step.System)
-		} else if direction == graph.Dependencies && IsContainer(step.Ref) {
-			containers = append(containers, step.Ref)
-		}
-	}
+	reached := RefsOfSteps(walk.Steps)
 	if direction == graph.Dependencies {
-		if len(containers) > 0 {
-			q.Gapf("Needed as a whole, so its parts and their needs were not followed: %s.", words.Some(containers))
-		}
-		return nil
+		q.GapIfAny("Needed as a whole, so its parts and their needs were not followed: %s.",
+			words.Some(sets.Filter(reached, IsContainer)))
+		return
 	}
-	for _, part := range start.Parts {
-		if start.Ref.Is(graph.KindGroup) && part.System != "" {
-			containers = append(containers, part.System)
-		}
+	failed := walk.Steps
+	if start.Ref.Is(graph.KindGroup) {
+		failed = slices.Concat(failed, start.Parts)
 	}
-	above, err := q.Climb([]graph.Ref{start.Ref}, graph.PartOf)
-	if err != nil {
-		return err
-	}
-	containers = append(containers, slices.DeleteFunc(above.Above(start.Ref), func(ref graph.Ref) bool {
-		return !IsContainer(ref)
-	})...)
-	edges, err := q.Reader.Edges(q.Ctx, graph.EdgeQuery{
-		Refs: containers, Incoming: true, Relations: []graph.Relation{graph.DependsOn}, Page: graph.Page{Limit: MostInspected},
-	})
+	systems := sets.Map(failed, func(step graph.Step) graph.Ref { return step.System })
+	above := sets.Filter(q.Climb([]graph.Ref{start.Ref}, graph.PartOf).Above(start.Ref), IsContainer)
+	edges := q.Edges(Into(sets.NonZero(append(systems, above...)), graph.DependsOn), graph.Page{Limit: MostInspected})
+	counted := sets.Of(append(reached, start.Refs()...))
 	var needs []string
 	for _, edge := range edges.Rows {
 		if !counted[edge.From] {
 			needs = append(needs, Arrow(graph.Pair{From: edge.From, To: edge.To}))
 		}
 	}
-	if unread := edges.Total - len(edges.Rows); len(needs)+unread > 0 {
-		q.Gapf("Not counted, but may break too, as it depends on a whole system or domain with a failed part: %s.",
-			words.SomeOf(needs, len(needs)+unread))
-	}
-	return err
+	q.GapIfAny("Not counted, but may break too, as it depends on a whole system or domain with a failed part: %s.",
+		words.SomeOf(needs, len(needs)+edges.Total-len(edges.Rows)))
 }
 
 // NoteShadowed names the sources whose definitions of an entity lost.
 func (q *Query) NoteShadowed(entity graph.Entity) {
-	var rivals []string
-	for _, origin := range entity.Shadowed() {
-		rivals = append(rivals, origin.Source)
-	}
-	if len(rivals) > 0 {
-		q.Gapf("%s is defined by more than one source, in conflict: the definition of source %s counts, and not that of %s.",
-			entity.Ref, entity.Origin.Source, words.Some(rivals))
+	if rivals := sets.Map(entity.Shadowed(), func(o graph.Origin) string { return o.Source }); len(rivals) > 0 {
+		q.Gapf("%s is defined by more than one source, in conflict: the definition of source %s counts, "+
+			"and not that of %s.", entity.Ref, entity.Origin.Source, words.Some(rivals))
 	}
 }
 
@@ -95,23 +70,19 @@ func (q *Query) NoteIfUndefined(entity graph.Entity) {
 }
 
 // NoteUnknowns names what a walk met that has no owner or no definition.
-func (q *Query) NoteUnknowns(sums Summary, teams []*team, details map[graph.Ref]graph.Entity) {
+func (q *Query) NoteUnknowns(sums Summary, teams []TeamRow, details map[graph.Ref]graph.Entity) {
 	if len(sums.unowned) > 0 {
 		q.Gapf("No owner is declared for %s: %s. The owners tool falls back through system and domain.",
 			words.Entities(len(sums.unowned)), words.Some(sums.unowned))
 	}
-	if len(sums.Undefined) > 0 {
-		q.Gapf("Not defined in any catalog, so with no declared owner or needs: %s.", words.Some(sums.Undefined))
-	}
-	var undefinedTeams []graph.Ref
+	q.GapIfAny("Not defined in any catalog, so with no declared owner or needs: %s.", words.Some(sums.undefined))
+	var undefined []graph.Ref
 	for _, team := range teams {
 		if !details[team.Ref].Defined {
-			undefinedTeams = append(undefinedTeams, team.Ref)
+			undefined = append(undefined, team.Ref)
 		}
 	}
-	if len(undefinedTeams) > 0 {
-		q.Gapf("Named as an owner but not defined, so with no known members or escalation: %s.", words.Some(undefinedTeams))
-	}
+	q.GapIfAny("Named as an owner but not defined, so with no known members or escalation: %s.", words.Some(undefined))
 }
 
 // UnknownServices returns the unmatched names that a walk would reach next.
@@ -132,7 +103,8 @@ func (q *Query) NoteBounds(walk graph.Walk) {
 		q.Incompletef("The walk stopped after %s, and more entities lie beyond.", words.Counted(q.Depth, "hop", "hops"))
 	}
 	if walk.OverBudget {
-		q.Incompletef("The walk stopped at its budget of %s, so every count is a lower bound.", words.Entities(q.Budget))
+		q.Incompletef("The walk stopped at its budget of %s, so every count is a lower bound.",
+			words.Entities(q.Budget))
 	}
 }
 
@@ -144,10 +116,9 @@ func (q *Query) NoteUnseenEdges() {
 	}
 	if conflicts := q.Status.Counts.Conflicts; conflicts > 0 {
 		q.Gapf("%s defined by more than one source, and what only a losing definition declares makes no edge; "+
-			"catalog_status names them.",
-			words.Counted(conflicts, "entity is", "entities are"))
+			"catalog_status names them.", words.Counted(conflicts, "entity is", "entities are"))
 	}
-	if known := environmentsOf(q.Status); q.environments == nil && len(known) > 0 {
-		q.Gapf("No environment looks like production, so all were used: %s.", words.Some(known))
+	if q.environments == nil {
+		q.GapIfAny("No environment looks like production, so all were used: %s.", words.Some(environmentsOf(q.Status)))
 	}
 }

@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"context"
 	"maps"
 	"slices"
 	"strings"
@@ -59,7 +58,7 @@ func (q *Query) UseEnvironment(asked string) error {
 		return words.Usagef("there is no environment %.60q: the graph has %s", asked, words.Some(known))
 	}
 	if len(q.otherEnvironments()) > 0 {
-		q.Reader = environmentReader{q.Reader, q.environments}
+		q.filter = q.environments
 	}
 	return nil
 }
@@ -69,31 +68,10 @@ func (q *Query) otherEnvironments() []string {
 	return slices.DeleteFunc(environmentsOf(q.Status), q.environments.Has)
 }
 
-// environmentReader selects environments in the queries for dependencies that select none.
-type environmentReader struct {
-	graph.Reader
-	selected graph.Environments
-}
-
-func (r environmentReader) Walk(ctx context.Context, query graph.WalkQuery) (graph.Walk, error) {
-	if query.Environments == nil && query.Direction != graph.Parts {
-		query.Environments = r.selected
-	}
-	return r.Reader.Walk(ctx, query)
-}
-
-func (r environmentReader) Edges(ctx context.Context, query graph.EdgeQuery) (graph.Rows[graph.Edge], error) {
-	isNeed := func(relation graph.Relation) bool { return slices.Contains(graph.NeedRelations(), relation) }
-	if query.Environments == nil && (len(query.Relations) == 0 || slices.ContainsFunc(query.Relations, isNeed)) {
-		query.Environments = r.selected
-	}
-	return r.Reader.Edges(ctx, query)
-}
-
 // noteOtherEnvironments names what a walk would have reached next in the environments that it left out.
-func (q *Query) noteOtherEnvironments(query graph.WalkQuery, seen visited) error {
+func (q *Query) noteOtherEnvironments(query graph.WalkQuery, seen visited) {
 	if query.Environments = q.otherEnvironments(); len(query.Environments) == 0 {
-		return nil
+		return
 	}
 	query.From = nil
 	for _, step := range seen.steps {
@@ -102,45 +80,29 @@ func (q *Query) noteOtherEnvironments(query graph.WalkQuery, seen visited) error
 		}
 	}
 	query.Depth, query.Budget = 1, q.Budget
-	beyond, err := q.Reader.Walk(q.Ctx, query)
-	var left []graph.Ref
-	for _, step := range beyond.Steps {
-		if !seen.has(step.Ref) {
-			left = append(left, step.Ref)
-		}
-	}
-	if len(left) > 0 {
+	if left := slices.DeleteFunc(RefsOfSteps(q.Walk(query).Steps), seen.has); len(left) > 0 {
 		q.noteLeftOut(words.Some(left))
 	}
-	return err
 }
 
 // NoteEdgesElsewhere counts the edges of some entities that only other environments have.
-func (q *Query) NoteEdgesElsewhere(refs []graph.Ref) error {
+func (q *Query) NoteEdgesElsewhere(refs []graph.Ref) {
 	if len(q.otherEnvironments()) == 0 {
-		return nil
+		return
 	}
 	left := 0
-	for _, incoming := range []bool{false, true} {
-		query := graph.EdgeQuery{Refs: refs, Incoming: incoming, Page: graph.Page{Limit: 1}}
-		used, err := q.Reader.Edges(q.Ctx, query)
-		if err != nil {
-			return err
-		}
+	for _, query := range []graph.EdgeQuery{OutOf(refs), Into(refs)} {
+		used := q.Edges(query, graph.Page{Limit: 1}).Total
 		query.Environments = environmentsOf(q.Status)
-		all, err := q.Reader.Edges(q.Ctx, query)
-		if err != nil {
-			return err
-		}
-		left += all.Total - used.Total
+		left += q.Edges(query, graph.Page{Limit: 1}).Total - used
 	}
 	if left > 0 {
 		q.noteLeftOut(words.Counted(left, "edge", "edges"))
 	}
-	return nil
 }
 
 func (q *Query) noteLeftOut(what string) {
 	q.Gapf("This is about %s. Left out, as seen only in another environment (%s): %s. "+
-		"The argument environment asks about one.", strings.Join(q.environments, ", "), words.Some(q.otherEnvironments()), what)
+		"The argument environment asks about one.",
+		strings.Join(q.environments, ", "), words.Some(q.otherEnvironments()), what)
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
 // escalationStep is a team that was tried, as the owner or the parent of another entity.
@@ -36,45 +37,46 @@ type teamTree struct {
 
 // RoutesFor finds someone to reach for each entity. It reads for all of them at
 // once, and looks above only those whose owner cannot be reached.
-func (q *Query) RoutesFor(entities []graph.Step) (map[graph.Ref]Route, error) {
-	h := teamTree{map[graph.Ref]graph.Entity{}, &Hierarchy{}}
-	var owners, stuck []graph.Ref
+func (q *Query) RoutesFor(entities ...graph.Step) map[graph.Ref]Route {
+	tree := teamTree{map[graph.Ref]graph.Entity{}, &Hierarchy{}}
+	var owners, unreachable []graph.Ref
 	for _, entity := range entities {
-		if entity.Owner != "" {
-			owners = append(owners, entity.Owner)
-		}
+		owners = append(owners, entity.Owner)
 		// The climb does not read where it starts, and one start may be above another.
 		if IsContainer(entity.Ref) || IsPeople(entity.Ref) {
 			owners = append(owners, entity.Ref)
 		}
 	}
-	if err := q.readNew(h, owners); err != nil {
-		return nil, err
-	}
+	q.addToTree(tree, owners)
 	for _, entity := range entities {
 		if entity.Owner == "" {
-			stuck = append(stuck, entity.Ref)
-		} else if !h.step(entity.Owner, "", "", entity).Reachable {
-			stuck = append(stuck, entity.Ref, entity.Owner)
+			unreachable = append(unreachable, entity.Ref)
+		} else if !tree.step(entity.Owner, "", "", entity).Reachable {
+			unreachable = append(unreachable, entity.Ref, entity.Owner)
 		}
 	}
+	// Follow parents, containers and the containers' owners, level by level, until every route is final.
+	upwards := []graph.Relation{graph.ChildOf, graph.MemberOf, graph.PartOf}
+	q.climb(tree.Hierarchy, unreachable, upwards, func(level []graph.Ref) (owners []graph.Ref, done bool) {
+		q.addToTree(tree, level)
+		for _, ref := range level {
+			if entity := tree.entities[ref]; IsContainer(ref) && hasOwner(entity) {
+				owners = append(owners, entity.Owner)
+			}
+		}
+		q.addToTree(tree, owners)
+		return owners, sets.All(entities, tree.isFinal)
+	})
 	routes := map[graph.Ref]Route{}
-	settled := func() bool {
-		all := true
-		for _, entity := range entities {
-			routes[entity.Ref] = h.routeFor(entity)
-			all = all && h.settles(routes[entity.Ref], entity)
-		}
-		return all
+	for _, entity := range entities {
+		routes[entity.Ref] = tree.routeFor(entity)
 	}
-	err := q.readAbove(h, stuck, settled)
-	settled()
-	return routes, err
+	return routes
 }
 
-// settles reports whether reading further up could find no one who comes before the route's end.
-func (h teamTree) settles(tried Route, entity graph.Step) bool {
-	usual := "parent"
+// isFinal reports whether reading further up could find no one who comes before the end of the entity's route.
+func (h teamTree) isFinal(entity graph.Step) bool {
+	tried, usual := h.routeFor(entity), "parent"
 	if entity.Owner == "" {
 		usual = "owner"
 	}
@@ -83,32 +85,10 @@ func (h teamTree) settles(tried Route, entity graph.Step) bool {
 	})
 }
 
-// readNew reads the entities that are new to the hierarchy.
-func (q *Query) readNew(h teamTree, refs []graph.Ref) error {
-	refs = slices.DeleteFunc(slices.Clone(refs), func(ref graph.Ref) bool { return h.entities[ref].Ref != "" })
-	if len(refs) == 0 {
-		return nil
-	}
-	found, err := q.Reader.Entities(q.Ctx, refs)
-	maps.Copy(h.entities, found)
-	return err
-}
-
-// readAbove follows parents, containers and the containers' owners, level by level, until that is enough.
-func (q *Query) readAbove(h teamTree, from []graph.Ref, enough func() bool) error {
-	upwards := []graph.Relation{graph.ChildOf, graph.MemberOf, graph.PartOf}
-	return q.climb(h.Hierarchy, from, upwards, func(level []graph.Ref) (owners []graph.Ref, done bool, err error) {
-		if err := q.readNew(h, level); err != nil {
-			return nil, false, err
-		}
-		for _, ref := range level {
-			if entity := h.entities[ref]; IsContainer(ref) && hasOwner(entity) {
-				owners = append(owners, entity.Owner)
-			}
-		}
-		err = q.readNew(h, owners)
-		return owners, enough(), err
-	})
+// addToTree reads the entities that the tree lacks.
+func (q *Query) addToTree(tree teamTree, refs []graph.Ref) {
+	unread := sets.Filter(refs, func(ref graph.Ref) bool { return ref != "" && tree.entities[ref].Ref == "" })
+	maps.Copy(tree.entities, q.Entities(unread...))
 }
 
 // routeFor tries the owner and its parents, then the owners of the system and the

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
 // Severity says how badly a failure hits what it reaches. Less is worse.
@@ -36,47 +37,44 @@ type Grades []Grade
 
 // GradesOf grades the steps of WalkFrom. The walk's own chains settle most; a
 // narrower walk follows only where one may hold a soft or an asynchronous link.
-func (q *Query) GradesOf(start Scope, direction graph.Direction, walk graph.Walk) (Grades, error) {
+func (q *Query) GradesOf(start Scope, direction graph.Direction, walk graph.Walk) Grades {
 	starts := start.steps()
-	async := carriersAmong(starts, walk.Steps)
-	lenient := q.lenientAmong(starts, walk.Steps)
-	all := gradeChains(starts, walk.Steps, direction, nil, func(step graph.Step, marks bool) bool {
-		return marks || async.leadTo(step) || lenient[step.Ref] || lenient[step.Via]
-	})
-	marked := slices.ContainsFunc(walk.Steps, marksSoft) || slices.ContainsFunc(starts, marksSoft) ||
-		len(lenient) > 0 || walk.OverDepth
-	err := q.noteUnknownSoft()
-	// A longer chain can be harder than the shortest, so the depth asked for does not apply.
-	narrower := graph.WalkQuery{
-		From: start.Refs(), Direction: direction, Evidence: q.Evidence, SkipEvents: true, Depth: graph.MaxDepth,
-		Budget: max(q.Budget-len(start.Parts), 0),
+	async, softEnds := asyncEndsAmong(starts, walk.Steps), q.softEndsAmong(starts, walk.Steps)
+	mayBeSoft := slices.ContainsFunc(walk.Steps, marksSoft) || slices.ContainsFunc(starts, marksSoft) ||
+		len(softEnds) > 0 || walk.OverDepth
+	if !mayBeSoft && !walk.OverBudget && q.noneConsumes(async.channelUsers(walk, direction), len(walk.Steps)) {
+		clear(async.channels)
 	}
-	regrade := func(found func([]graph.Step) Grades) {
-		if err != nil || !slices.ContainsFunc(all, func(g Grade) bool { return g.Impact == ungraded }) {
+	all := gradeChains(starts, walk.Steps, direction, nil, func(step graph.Step, marks bool) bool {
+		return marks || async.leadTo(step) || softEnds[step.Ref] || softEnds[step.Via]
+	})
+	q.noteUnknownSoft()
+
+	// A longer chain can be harder than the shortest, so the depth asked for does not apply.
+	narrower := q.WalkQuery(start, direction)
+	narrower.SkipEvents, narrower.Depth = true, graph.MaxDepth
+	regrade := func(skipSoft bool, grade func([]graph.Step) Grades) {
+		if !slices.ContainsFunc(all, func(g Grade) bool { return g.Impact == ungraded }) {
 			return
 		}
-		var narrow graph.Walk
-		narrow, err = q.Reader.Walk(q.Ctx, narrower)
-		if left := all.adopt(walk.Steps, narrow.Steps, found(narrow.Steps)); left > 0 && (narrow.OverBudget || narrow.OverDepth) {
+		narrower.SkipSoft = skipSoft
+		narrow := q.Walk(narrower)
+		if left := all.adopt(walk.Steps, narrow.Steps, grade(narrow.Steps)); left > 0 && isCut(narrow) {
 			q.Incompletef("The search for harder chains stopped at its limit, so what is graded degraded or delayed " +
 				"may be worse off.")
 		}
 	}
-	narrower.SkipSoft = true
-	regrade(func(steps []graph.Step) Grades {
-		var stray UnmatchedMarks
-		if err == nil {
-			stray, err = q.unmatchedMarksAmong(dependentsOf(starts, steps, direction))
-		}
-		q.NoteUnmatchedMarks(stray)
-		return gradeChains(starts, steps, direction, stray, func(graph.Step, bool) bool { return false })
+	regrade(true, func(steps []graph.Step) Grades {
+		marking := RefsOfSteps(sets.Filter(dependentsOf(starts, steps, direction), marksSoft))
+		unmatched := q.NoteUnmatchedMarks(q.EntitiesInOrder(marking)...)
+		return gradeChains(starts, steps, direction, unmatched, func(graph.Step, bool) bool { return false })
 	})
-	if narrower.SkipSoft = false; !slices.ContainsFunc(walk.Steps, async.leadTo) {
+	if !slices.ContainsFunc(walk.Steps, async.leadTo) {
 		all.fill(walk.Steps, degraded)
-	} else if marked {
-		regrade(func(steps []graph.Step) Grades { return make(Grades, len(steps)).fill(steps, degraded) })
+	} else if mayBeSoft {
+		regrade(false, func(steps []graph.Step) Grades { return make(Grades, len(steps)).fill(steps, degraded) })
 	}
-	return all.fill(walk.Steps, delayed), err
+	return all.fill(walk.Steps, delayed)
 }
 
 // dependentsOf returns the steps and starts at the needing end of a link of the walk.
@@ -91,12 +89,12 @@ func dependentsOf(starts, steps []graph.Step, direction graph.Direction) []graph
 	return slices.DeleteFunc(slices.Concat(starts, steps), func(step graph.Step) bool { return !leadsOn[step.Ref] })
 }
 
-// lenientAmong returns the entities at which a link may be soft without a mark.
-func (q *Query) lenientAmong(lists ...[]graph.Step) map[graph.Ref]bool {
+// softEndsAmong returns the entities at which a link may be soft without a mark.
+func (q *Query) softEndsAmong(lists ...[]graph.Step) map[graph.Ref]bool {
 	found := map[graph.Ref]bool{}
 	for _, steps := range lists {
 		for i := range steps {
-			if steps[i].SoftForAll || steps[i].Exports || slices.Contains(q.soft, steps[i].Ref) {
+			if steps[i].SoftForAll || steps[i].Exports || slices.Contains(q.Soft, steps[i].Ref) {
 				found[steps[i].Ref] = true
 			}
 		}
@@ -104,13 +102,13 @@ func (q *Query) lenientAmong(lists ...[]graph.Step) map[graph.Ref]bool {
 	return found
 }
 
-// carriers holds the APIs and the queues whose consumers wait for no answer.
-type carriers struct {
+// asyncEnds holds the APIs, and the queues and topics, whose consumers wait for no answer.
+type asyncEnds struct {
 	apis, channels map[graph.Ref]bool
 }
 
-func carriersAmong(lists ...[]graph.Step) carriers {
-	found := carriers{map[graph.Ref]bool{}, map[graph.Ref]bool{}}
+func asyncEndsAmong(lists ...[]graph.Step) asyncEnds {
+	found := asyncEnds{map[graph.Ref]bool{}, map[graph.Ref]bool{}}
 	for _, steps := range lists {
 		for i := range steps {
 			if step := &steps[i]; step.IsAsyncAPI {
@@ -124,9 +122,48 @@ func carriersAmong(lists ...[]graph.Step) carriers {
 }
 
 // leadTo reports whether the link by which a walk reached the step may be asynchronous.
-func (c carriers) leadTo(step graph.Step) bool {
-	return step.Queued || step.Relation == graph.DependsOn && (c.channels[step.Ref] || c.channels[step.Via]) ||
-		step.Relation.Asynchronous(step.Ref, c.apis[step.Ref]) || step.Relation.Asynchronous(step.Via, c.apis[step.Via])
+func (e asyncEnds) leadTo(step graph.Step) bool {
+	return step.Queued || step.Relation == graph.DependsOn && (e.channels[step.Ref] || e.channels[step.Via]) ||
+		step.Relation.Asynchronous(step.Ref, e.apis[step.Ref]) ||
+		step.Relation.Asynchronous(step.Via, e.apis[step.Via])
+}
+
+// channelUsers returns the entities that depend on a queue or a topic by a link of the walk.
+func (e asyncEnds) channelUsers(walk graph.Walk, direction graph.Direction) (users []graph.Ref) {
+	for i := range walk.Steps {
+		user, used := walk.Steps[i].Ref, walk.Steps[i].Via
+		if direction == graph.Dependencies {
+			user, used = used, user
+		}
+		if walk.Steps[i].Relation == graph.DependsOn && e.channels[used] {
+			users = append(users, user)
+		}
+	}
+	return users
+}
+
+// noneConsumes reports whether the users of channels surely fail with them, as producers do.
+// Reading them saves a second walk.
+func (q *Query) noneConsumes(users []graph.Ref, steps int) bool {
+	return mayBeAllProducers(users, steps) && sets.All(q.EntitiesInOrder(users), func(user graph.Entity) bool {
+		return !user.IsConsumer() && (user.Others == nil || len(user.ReadsFrom) == 0)
+	})
+}
+
+// mayBeAllProducers reports whether the users are worth reading: none is named as a
+// consumer, and reading them whole costs less than a walk of so many steps.
+func mayBeAllProducers(users []graph.Ref, steps int) bool {
+	isConsumer := func(ref graph.Ref) bool { return (&graph.Entity{Ref: ref}).IsConsumer() }
+	return len(users) <= max(10, steps/4) && !slices.ContainsFunc(users, isConsumer)
+}
+
+// usersToPrefetch returns the entities that GradesOf is likely to read.
+func usersToPrefetch(start Scope, walk graph.Walk, direction graph.Direction) []graph.Ref {
+	users := asyncEndsAmong(start.steps(), walk.Steps).channelUsers(walk, direction)
+	if mayBeAllProducers(users, len(walk.Steps)) {
+		return users
+	}
+	return nil
 }
 
 func marksSoft(step graph.Step) bool {
@@ -136,7 +173,8 @@ func marksSoft(step graph.Step) bool {
 // gradeChains grades as down the steps whose own chains are surely hard. inDoubt
 // judges the link to a step, given whether its dependent has soft marks.
 func gradeChains(
-	starts, steps []graph.Step, direction graph.Direction, stray UnmatchedMarks, inDoubt func(step graph.Step, marks bool) bool,
+	starts, steps []graph.Step, direction graph.Direction, unmatched unmatchedMarks,
+	inDoubt func(step graph.Step, marks bool) bool,
 ) Grades {
 	all := make(Grades, len(steps))
 	type link struct{ isDown, assumed, marks bool }
@@ -156,7 +194,7 @@ func gradeChains(
 		if !via.isDown || inDoubt(step, marks) {
 			continue
 		}
-		all[i] = Grade{Impact: down, Assumed: via.assumed || !isReviewed(dependent, marks, stray), Via: step.Via}
+		all[i] = Grade{Impact: down, Assumed: via.assumed || !isReviewed(dependent, marks, unmatched), Via: step.Via}
 		level[step.Ref] = link{true, all[i].Assumed, step.MarksSoft}
 	}
 	return all
@@ -164,8 +202,8 @@ func gradeChains(
 
 // isReviewed reports whether an entity has said which of its needs are hard. An API or
 // a message cannot do without those who serve it, so it has nothing to declare.
-func isReviewed(dependent graph.Ref, marks bool, stray UnmatchedMarks) bool {
-	return dependent.IsInterface() || marks && stray[dependent] == nil
+func isReviewed(dependent graph.Ref, marks bool, unmatched unmatchedMarks) bool {
+	return dependent.IsInterface() || marks && unmatched[dependent] == nil
 }
 
 // adopt gives the ungraded steps their grades in another walk, and counts those that have none there.

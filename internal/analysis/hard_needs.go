@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/catalog-context-graph/ccg/graph"
@@ -22,16 +21,9 @@ type hardNeeds struct {
 }
 
 // hardNeedsOf numbers the starts first, in their order.
-func (q *Query) hardNeedsOf(starts []graph.Ref) (needs hardNeeds, err error) {
-	budget := min(q.Budget, mostNeeds)
-	query := graph.WalkQuery{
-		From: starts, Direction: graph.Dependencies, Evidence: graph.AnyEvidence, SkipSoft: true, SkipEvents: true,
-		Depth: graph.MaxDepth, Budget: budget,
-	}
-	walk, err := q.Reader.Walk(q.Ctx, query)
-	if err != nil {
-		return needs, err
-	}
+func (q *Query) hardNeedsOf(starts []graph.Ref) hardNeeds {
+	query := hardWalk(starts, min(q.Budget, mostNeeds))
+	walk := q.Walk(query)
 	refs, positions := slices.Clone(starts), map[graph.Ref]int{}
 	for _, step := range walk.Steps {
 		// Which entities a cut level holds is up to the store.
@@ -42,38 +34,36 @@ func (q *Query) hardNeedsOf(starts []graph.Ref) (needs hardNeeds, err error) {
 	for position, ref := range refs {
 		positions[ref] = position
 	}
-	among := graph.EdgeQuery{Refs: refs, Relations: graph.NeedRelations(), Brief: true, Page: graph.Page{Limit: mostNeedEdges}}
-	withOwners := slices.Clone(refs)
-	for _, step := range walk.Steps {
-		withOwners = append(withOwners, step.Owner)
-	}
-	q.Rehearse(
-		func(q *Query) { _, _ = q.Reader.Edges(q.Ctx, among) },
-		func(q *Query) { _ = q.ReadAhead(sets.NonZero(withOwners)) },
+	among, page := OutOf(refs, graph.NeedRelations()...), graph.Page{Limit: mostNeedEdges}
+	owners := sets.Map(walk.Steps, func(step graph.Step) graph.Ref { return step.Owner })
+	q.Prefetch(
+		func(q *Query) { q.Edges(among, page) },
+		func(q *Query) { q.Entities(sets.NonZero(append(owners, refs...))...) },
 	)
-	edges, errEdges := q.Reader.Edges(q.Ctx, among)
-	needs.Entities, err = q.EntitiesInOrder(refs)
-	if walk.OverDepth || walk.OverBudget || edges.Total > len(edges.Rows) {
+	edges, needs := q.Edges(among, page), hardNeeds{q.EntitiesInOrder(refs), make([][]int, len(refs))}
+	if isCut(walk) || edges.Total > len(edges.Rows) {
 		q.Incompletef("There are more needs than are read (%d hops, %d entities, %d edges), "+
-			"so only the nearest %d were weighed.", graph.MaxDepth, budget, mostNeedEdges, len(refs)-len(starts))
+			"so only the nearest %d were weighed.", graph.MaxDepth, query.Budget, mostNeedEdges, len(refs)-len(starts))
 	}
-	needs.next = make([][]int, len(refs))
 	for _, edge := range edges.Rows {
-		if end, isNeeded := positions[edge.To]; isNeeded && edge.From != edge.To && err == nil {
+		start := positions[edge.From]
+		end, isNeeded := positions[edge.To]
+		if isNeeded && start != end && edge.IsHard(&needs.Entities[start], &needs.Entities[end]) {
 			need, _ := graph.DependencyOf(edge.From, edge.Relation, edge.To, false)
-			if from := positions[need.Dependent]; edge.IsHard(&needs.Entities[positions[edge.From]], &needs.Entities[end]) {
-				needs.next[from] = append(needs.next[from], positions[need.Needed])
-			}
+			from := positions[need.Dependent]
+			needs.next[from] = append(needs.next[from], positions[need.Needed])
 		}
 	}
-	if err := cmp.Or(err, errEdges); err != nil {
-		return needs, err
+	q.noteBeyond(query, sets.Map(needs.Entities[:len(starts)], StepOf), walk)
+	return needs
+}
+
+// hardWalk asks for all that the starts cannot do without.
+func hardWalk(starts []graph.Ref, budget int) graph.WalkQuery {
+	return graph.WalkQuery{
+		From: starts, Direction: graph.Dependencies, Evidence: graph.AnyEvidence, SkipSoft: true, SkipEvents: true,
+		Depth: graph.MaxDepth, Budget: budget,
 	}
-	startSteps := make([]graph.Step, len(starts))
-	for i := range starts {
-		startSteps[i] = StepOf(needs.Entities[i])
-	}
-	return needs, q.noteBeyond(query, startSteps, walk)
 }
 
 // eachNeedOf visits all that a start needs, with the entity that needs it directly and the hops to it.

@@ -39,15 +39,16 @@ func (h *Hierarchy) Above(ref graph.Ref) []graph.Ref {
 }
 
 // Climb follows the relations from the entities to the top, with one read for each level.
-func (q *Query) Climb(from []graph.Ref, relations ...graph.Relation) (*Hierarchy, error) {
+func (q *Query) Climb(from []graph.Ref, relations ...graph.Relation) *Hierarchy {
 	h := &Hierarchy{}
-	return h, q.climb(h, from, relations, nil)
+	q.climb(h, from, relations, nil)
+	return h
 }
 
 // visitLevel sees a level of ancestors. It can add entities to the next, or end the climb.
-type visitLevel func(level []graph.Ref) (also []graph.Ref, done bool, err error)
+type visitLevel func(level []graph.Ref) (also []graph.Ref, done bool)
 
-func (q *Query) climb(h *Hierarchy, level []graph.Ref, relations []graph.Relation, visit visitLevel) (err error) {
+func (q *Query) climb(h *Hierarchy, level []graph.Ref, relations []graph.Relation, visit visitLevel) {
 	h.parents = map[graph.Ref][]graph.Ref{}
 	seen := make(map[graph.Ref]bool, len(level))
 	maxLevels := graph.MaxDepth
@@ -63,20 +64,16 @@ func (q *Query) climb(h *Hierarchy, level []graph.Ref, relations []graph.Relatio
 		var next []graph.Ref
 		done := len(level) == 0
 		if !done && depth > 0 && visit != nil {
-			next, done, err = visit(level)
+			next, done = visit(level)
 		}
-		if done || err != nil {
-			return err
+		if done {
+			return
 		}
-		query := graph.EdgeQuery{Refs: level, Relations: relations, Brief: true, Page: graph.Page{Limit: maxLevelEdges}}
-		edges, err := q.Reader.Edges(q.Ctx, query)
-		if err != nil {
-			return err
-		}
+		edges := q.Edges(OutOf(level, relations...), graph.Page{Limit: maxLevelEdges})
 		if depth == maxLevels && edges.Total+len(next) > 0 || edges.Total > len(edges.Rows) {
-			q.Incompletef("The hierarchy is deeper than %d levels or wider than %d edges, and was not followed to its end.",
-				maxLevels, maxLevelEdges)
-			return nil
+			q.Incompletef("The hierarchy is deeper than %d levels or wider than %d edges, "+
+				"and was not followed to its end.", maxLevels, maxLevelEdges)
+			return
 		}
 		for _, edge := range edges.Rows {
 			h.parents[edge.From], next = append(h.parents[edge.From], edge.To), append(next, edge.To)

@@ -28,31 +28,23 @@ func (q *Query) NoteStateOfInputs() {
 		}
 		ignored += max(source.Ignored-source.Doubted, 0)
 	}
-	if len(unfinished) > 0 {
-		q.Incompletef("The push of source %s is unfinished: it is still running, or it died and must be run again.",
-			words.Some(unfinished))
-	}
+	q.IncompleteIfAny("The push of source %s is unfinished: it is still running, or it died and must be run again.",
+		words.Some(unfinished))
 	if lost > 0 {
-		q.Incompletef("%s of source %s could not be read, so entities and edges may be missing; catalog_status says which.",
+		q.Incompletef("%s of source %s could not be read, so entities and edges may be missing; "+
+			"catalog_status says which.",
 			words.Counted(lost, "file or document", "files or documents"), words.Some(damaged))
 	}
-	if q.Status.Damage != "" {
-		q.Incompletef("%s", q.Status.Damage)
-	}
-	if q.Status.Outdated != "" {
-		q.Incompletef("The inputs could not be read again, so this is the last good graph: %s", q.Status.Outdated)
-	}
+	q.IncompleteIfAny("%s", q.Status.Damage)
+	q.IncompleteIfAny("The inputs could not be read again, so this is the last good graph: %s", q.Status.Outdated)
 	if ignored > 0 {
 		q.Gapf("%s in the inputs could not be followed, so edges or entities may be missing; catalog_status says why.",
 			words.Counted(ignored, "relation, Location or page", "relations, Locations or pages"))
 	}
-	if len(withheld) > 0 {
-		q.Gapf("Source %s comes from a site that shares only metadata, so its text was withheld there: "+
-			"descriptions, documents, examples, contact details, and schemas' descriptions and defaults.", words.Some(withheld))
-	}
-	if len(stale) > 0 {
-		q.Gapf("Stale, as it has not been pushed lately: source %s.", words.Some(stale))
-	}
+	q.GapIfAny("Source %s comes from a site that shares only metadata, so its text was withheld there: "+
+		"descriptions, documents, examples, contact details, and schemas' descriptions and defaults.",
+		words.Some(withheld))
+	q.GapIfAny("Stale, as it has not been pushed lately: source %s.", words.Some(stale))
 }
 
 // WithStateOfInputs keeps "no such entity" from passing for certain when an input is missing.
@@ -68,7 +60,8 @@ func (q *Query) WithStateOfInputs(unknown error) error {
 // IsStale is false for files, which are read again whenever they change, and for
 // writers' sources, which no one is expected to refresh.
 func (q *Query) IsStale(source graph.Source) bool {
-	return !q.ReadsFiles() && !graph.IsWritersSource(source.Name) && !source.Time.IsZero() && source.Time.Before(q.StaleBefore)
+	return !q.ReadsFiles() && !graph.IsWritersSource(source.Name) &&
+		!source.Time.IsZero() && source.Time.Before(q.StaleBefore)
 }
 
 // ReadsFiles reports whether the graph comes from files, and not from pushes.
@@ -82,7 +75,7 @@ func isInMemory(status graph.Status) bool {
 
 // HasTelemetry reports whether any source has observed calls.
 func (q *Query) HasTelemetry() bool {
-	return slices.ContainsFunc(q.Status.Sources, func(source graph.Source) bool { return source.Calls > 0 })
+	return hasTelemetry(q.Status)
 }
 
 // Caveats returns what every answer says of the inputs behind a graph.

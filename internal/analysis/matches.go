@@ -29,52 +29,46 @@ type Selection struct {
 	Missing []graph.Fact
 }
 
-func is(attribute string, values ...string) graph.Condition {
+func condition(attribute string, values ...string) graph.Condition {
 	return graph.Condition{Attribute: attribute, Values: values}
 }
 
 // Select returns all the matches, by reference.
-func (q *Query) Select(s Selection) (matches []graph.Step, err error) {
+func (q *Query) Select(s Selection) (matches []graph.Step) {
 	where := slices.Clone(s.Where)
 	for _, fact := range s.Missing {
-		where = append(where, is(graph.LacksAttribute, string(fact)))
+		where = append(where, condition(graph.LacksAttribute, string(fact)))
 	}
 	if len(s.Among) == 0 {
-		matches, err = q.matching(where...)
+		matches = q.matching(where...)
 	} else {
-		matches, err = q.matchingAmong(where, s.Among)
+		matches = q.matchingAmong(where, s.Among...)
 	}
 	for _, fact := range s.Missing {
-		if err == nil {
-			matches, err = q.StillMissing(matches, fact)
-		}
+		matches = q.StillMissing(matches, fact)
 	}
-	return matches, err
+	return matches
 }
 
-func (q *Query) matching(where ...graph.Condition) ([]graph.Step, error) {
-	walk, err := q.Reader.Walk(q.Ctx, graph.WalkQuery{Direction: graph.Matches, Where: where, Budget: mostMatches})
+func (q *Query) matching(where ...graph.Condition) []graph.Step {
+	walk := q.Walk(graph.WalkQuery{Direction: graph.Matches, Where: where, Budget: mostMatches})
 	if walk.OverBudget {
-		return nil, words.Usagef("more than %s match: narrow the question", words.Entities(mostMatches))
+		q.fail(words.Usagef("more than %s match: narrow the question", words.Entities(mostMatches)))
+		return nil
 	}
-	return walk.Steps, err
+	return walk.Steps
 }
 
 // matchingAnyOf adds a condition with any number of values, of which no entity has two.
-func (q *Query) matchingAnyOf(where []graph.Condition, attribute string, values []string) ([]graph.Step, error) {
-	var all []graph.Step
+func (q *Query) matchingAnyOf(where []graph.Condition, attribute string, values []string) (all []graph.Step) {
 	for some := range slices.Chunk(sets.NonZero(values), terms.MostSought) {
-		matches, err := q.matching(append(slices.Clip(where), is(attribute, some...))...)
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, matches...)
+		all = append(all, q.matching(append(slices.Clip(where), condition(attribute, some...))...)...)
 	}
 	slices.SortFunc(all, compareRefs)
-	return all, nil
+	return all
 }
 
-func (q *Query) matchingAmong(where []graph.Condition, lists [][]graph.Ref) ([]graph.Step, error) {
+func (q *Query) matchingAmong(where []graph.Condition, lists ...[]graph.Ref) []graph.Step {
 	times := map[graph.Ref]int{}
 	var names []string
 	for _, list := range lists {
@@ -84,72 +78,40 @@ func (q *Query) matchingAmong(where []graph.Condition, lists [][]graph.Ref) ([]g
 			}
 		}
 	}
-	matches, err := q.matchingAnyOf(where, "name", names)
-	return slices.DeleteFunc(matches, func(step graph.Step) bool { return times[step.Ref] < len(lists) }), err
+	matches := q.matchingAnyOf(where, "name", names)
+	return slices.DeleteFunc(matches, func(step graph.Step) bool { return times[step.Ref] < len(lists) })
 }
 
 func compareRefs(a, b graph.Step) int {
 	return cmp.Compare(a.Ref, b.Ref)
 }
 
-// RefsOfSteps returns the steps' references, in order.
-func RefsOfSteps(steps []graph.Step) []graph.Ref {
-	refs := make([]graph.Ref, len(steps))
-	for i := range steps {
-		refs[i] = steps[i].Ref
-	}
-	return refs
-}
-
 // StillMissing takes entities that lack a fact themselves, and deletes those for which the owners tool gives
 // it all the same: a stand-in's owner, the pager of that stand-in or of the owner, or a document as the runbook.
-func (q *Query) StillMissing(lacking []graph.Step, fact graph.Fact) (_ []graph.Step, err error) {
+func (q *Query) StillMissing(lacking []graph.Step, fact graph.Fact) []graph.Step {
 	has := func(graph.Step) bool { return false }
 	switch fact {
 	case graph.OwnerFact:
-		var owners Owners
-		owners, err = q.OwnersOf(lacking)
+		owners := q.OwnersOf(lacking)
 		has = func(step graph.Step) bool { return owners.Of(&step) != "" }
 	case graph.PagerFact:
-		has, err = q.pagedThroughOthers(lacking)
+		owners, distinct := q.OwnersOf(lacking), map[graph.Ref]bool{}
+		for i := range lacking {
+			distinct[owners.Of(&lacking[i])] = true
+		}
+		teams := q.Entities(sets.NonZero(slices.Collect(maps.Keys(distinct)))...)
+		has = func(step graph.Step) bool { return owners[step.Ref].HasPager() || teams[owners.Of(&step)].HasPager() }
 	case graph.RunbookFact:
-		has, err = q.withRunbookDocument(lacking)
+		documented := map[graph.Ref]bool{}
+		for refs := range slices.Chunk(RefsOfSteps(lacking), batchSize) {
+			maps.Copy(documented, sets.Of(Ends(q.EdgesOfDocuments(refs, graph.KindRunbook))))
+		}
+		has = func(step graph.Step) bool { return documented[step.Ref] }
 	case graph.TelemetryFact:
 		// A host is seen through the databases and topics on it.
 		has = func(step graph.Step) bool { return step.Traced }
 	}
-	return slices.DeleteFunc(lacking, has), err
-}
-
-func (q *Query) pagedThroughOthers(steps []graph.Step) (func(graph.Step) bool, error) {
-	owners, err := q.OwnersOf(steps)
-	var teams map[graph.Ref]graph.Entity
-	if err == nil {
-		distinct := map[graph.Ref]bool{}
-		for i := range steps {
-			distinct[owners.Of(&steps[i])] = true
-		}
-		teams, err = q.Reader.Entities(q.Ctx, sets.NonZero(slices.Collect(maps.Keys(distinct))))
-	}
-	return func(step graph.Step) bool {
-		return owners.standIns[step.Ref].HasPager() || teams[owners.Of(&step)].HasPager()
-	}, err
-}
-
-func (q *Query) withRunbookDocument(steps []graph.Step) (_ func(graph.Step) bool, err error) {
-	documented := map[graph.Ref]bool{}
-	for refs := range slices.Chunk(RefsOfSteps(steps), batchSize) {
-		var byDocument map[graph.Ref][]graph.Edge
-		if byDocument, err = q.EdgesOfDocuments(refs, graph.KindRunbook); err != nil {
-			break
-		}
-		for _, edges := range byDocument {
-			for _, edge := range edges {
-				documented[edge.To] = true
-			}
-		}
-	}
-	return func(step graph.Step) bool { return documented[step.Ref] }, err
+	return slices.DeleteFunc(lacking, has)
 }
 
 // Group is the entities with one value of an attribute, which is "" for none.
@@ -164,36 +126,31 @@ func GroupAttributes() []string {
 }
 
 // GroupBy puts each entity in one group. The largest comes first.
-func (q *Query) GroupBy(attribute string, steps []graph.Step) ([]Group, error) {
-	valueOf, err := q.valuesOf(attribute, steps)
-	if err != nil {
-		return nil, err
-	}
-	byValue := map[string][]graph.Ref{}
+func (q *Query) GroupBy(attribute string, steps []graph.Step) (groups []Group) {
+	valueOf, byValue := q.valuesOf(attribute, steps), map[string][]graph.Ref{}
 	for i := range steps {
 		value := terms.Fold(attribute, valueOf(&steps[i]))
 		byValue[value] = append(byValue[value], steps[i].Ref)
 	}
-	var groups []Group
 	for value, refs := range byValue {
 		groups = append(groups, Group{value, refs})
 	}
 	slices.SortFunc(groups, func(a, b Group) int {
 		return cmp.Or(len(b.Refs)-len(a.Refs), cmp.Compare(a.Value, b.Value))
 	})
-	return groups, nil
+	return groups
 }
 
-func (q *Query) valuesOf(attribute string, steps []graph.Step) (func(*graph.Step) string, error) {
+func (q *Query) valuesOf(attribute string, steps []graph.Step) func(*graph.Step) string {
 	switch attribute {
 	case "owner":
-		owners, err := q.OwnersOf(steps)
-		return func(step *graph.Step) string { return string(owners.Of(step)) }, err
+		owners := q.OwnersOf(steps)
+		return func(step *graph.Step) string { return string(owners.Of(step)) }
 	case "domain":
-		domains, err := q.domainsOf(RefsOfSteps(steps))
-		return func(step *graph.Step) string { return string(domains[step.Ref]) }, err
+		domains := q.nearestDomains(RefsOfSteps(steps))
+		return func(step *graph.Step) string { return string(domains[step.Ref]) }
 	}
-	return ownValueOf[attribute], nil
+	return ownValueOf[attribute]
 }
 
 // ownValueOf has the attributes that a step holds itself.
@@ -211,25 +168,20 @@ var ownValueOf = map[string]func(*graph.Step) string{
 	},
 }
 
-// domainsOf returns the nearest domain above each entity or, for a message without one, that of its namespace.
-func (q *Query) domainsOf(all []graph.Ref) (map[graph.Ref]graph.Ref, error) {
+// nearestDomains returns the nearest domain above each entity or, for a message without one, that of its namespace.
+func (q *Query) nearestDomains(all []graph.Ref) map[graph.Ref]graph.Ref {
 	domains := map[graph.Ref]graph.Ref{}
 	for refs := range slices.Chunk(all, batchSize) {
-		h, err := q.Climb(refs, graph.PartOf)
-		if err != nil {
-			return nil, err
-		}
+		h := q.Climb(refs, graph.PartOf)
 		for _, ref := range refs {
-			above := h.Above(ref)
-			at := slices.IndexFunc(above, func(whole graph.Ref) bool { return whole.Is(graph.KindDomain) })
-			if at >= 0 {
-				domains[ref] = above[at]
-			} else if name := DomainOf(ref, nil); name != "" && ref.IsMessage() {
-				domains[ref] = graph.NewRef(graph.KindDomain, "", name)
+			if above := ofKinds(h.Above(ref), graph.KindDomain); len(above) > 0 {
+				domains[ref] = above[0]
+			} else if ref.IsMessage() && ref.Namespace() != "default" {
+				domains[ref] = graph.NewRef(graph.KindDomain, "", ref.Namespace())
 			}
 		}
 	}
-	return domains, nil
+	return domains
 }
 
 // NoTiers is the gap of an answer about tiers in a graph without any.

@@ -2,12 +2,14 @@ package analysis
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/internal/contract"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 	"github.com/catalog-context-graph/ccg/internal/words"
 )
 
@@ -48,97 +50,78 @@ func supplying(ref graph.Ref) graph.Relation {
 	return graph.Receives
 }
 
+// isSupplying reports whether an edge leads to an API or a message from one who owns its contract.
+func isSupplying(edge graph.Edge) bool {
+	return edge.Relation == graph.ProvidesAPI || edge.Relation == supplying(edge.To)
+}
+
 // MessageNamed takes a path, such as event/id, unless that is a message's domain and id.
 func (q *Query) MessageNamed(text string) (graph.Entity, error) {
 	asRef, isPath := graph.RefFromPath(text)
-	if isPath {
-		if strings.Count(text, "/") == 1 {
-			if entity, found, err := q.onlyMessageNamed(text); found || err != nil {
-				return entity, err
-			}
+	if isPath && strings.Count(text, "/") == 1 {
+		if entity, err := q.onlyMessageNamed(text); !errors.Is(err, ErrNoEntity) {
+			return entity, err
 		}
-		text = asRef
 	}
-	kind, domain, id, err := graph.SplitRef(text)
+	kind, domain, id, err := graph.SplitRef(asRef)
 	if err != nil {
 		return graph.Entity{}, err
 	}
 	if ref := graph.NewRef(kind, domain, id); ref.IsMessage() {
-		found, err := q.Reader.Entities(q.Ctx, []graph.Ref{ref})
-		if err != nil {
-			return graph.Entity{}, err
-		}
 		// A path may leave the domain out, so a defined message elsewhere comes first.
+		found := q.Entities(ref)
 		if entity, exists := found[ref]; exists && (entity.Defined || !isPath || domain != "") {
-			return entity, q.noteNamesakes(entity, found)
+			q.noteNamesakes(entity, found)
+			return entity, nil
 		}
 	} else if kind != "" {
 		return graph.Entity{}, words.Usagef("%s is not an event, a command or a query; "+
-			"the tool entity lists what it sends and receives", text)
+			"the tool entity lists what it sends and receives", asRef)
 	}
-	if entity, found, err := q.onlyMessageNamed(text); found || err != nil {
+	if entity, err := q.onlyMessageNamed(asRef); !errors.Is(err, ErrNoEntity) {
 		return entity, err
 	}
-	suggestion, err := q.NearestAmong(id, graph.Ref.IsMessage)
-	if err != nil {
-		return graph.Entity{}, err
-	}
-	return graph.Entity{}, q.WithStateOfInputs(fmt.Errorf("no event, command or query is named %s; %s", text,
-		cmp.Or(suggestion, "try list_events or search")))
+	hint := cmp.Or(q.NearestAmong(id, graph.Ref.IsMessage), "try list_events or search")
+	return graph.Entity{}, q.WithStateOfInputs(fmt.Errorf("no event, command or query is named %s; %s", asRef, hint))
 }
 
-// onlyMessageNamed reads "[kind:][domain/]id". The domain is the message's namespace or, failing that, one that it is part of.
-func (q *Query) onlyMessageNamed(text string) (entity graph.Entity, found bool, err error) {
+// onlyMessageNamed reads "[kind:][domain/]id". The domain is the message's namespace or, failing that,
+// one that it is part of. Its error is ErrNoEntity if no message fits.
+func (q *Query) onlyMessageNamed(text string) (graph.Entity, error) {
 	kind, domain, id, _ := graph.SplitRef(text) // The argument was checked.
-	named, err := q.named("", id, strings.ToLower(kind))
-	if err == nil && named.Total > len(named.Rows) {
-		err = ambiguous(text, named)
+	named := q.named(id, strings.ToLower(kind))
+	if named.Total > len(named.Rows) {
+		return graph.Entity{}, ambiguous(text, named)
 	}
-	if err != nil {
-		return entity, false, err
-	}
-	candidates := slices.DeleteFunc(named.Rows, func(entity graph.Entity) bool { return !entity.Ref.IsMessage() })
-	elsewhere := func(entity graph.Entity) bool { return !strings.EqualFold(entity.Ref.Namespace(), domain) }
-	if scoped := slices.DeleteFunc(slices.Clone(candidates), elsewhere); len(scoped) > 0 {
+	candidates := sets.Filter(named.Rows, func(entity graph.Entity) bool { return entity.Ref.IsMessage() })
+	if scoped := sets.Filter(candidates, isIn(domain)); len(scoped) > 0 {
 		candidates = scoped
 	} else if domain != "" {
-		containers, err := q.Climb(RefsOf(candidates), graph.PartOf)
-		if err != nil {
-			return entity, false, err
-		}
-		candidates = slices.DeleteFunc(candidates, func(entity graph.Entity) bool {
-			return !slices.Contains(containers.Above(entity.Ref), graph.NewRef(graph.KindDomain, "", domain))
+		containers := q.Climb(RefsOf(candidates), graph.PartOf)
+		candidates = sets.Filter(candidates, func(entity graph.Entity) bool {
+			return slices.Contains(containers.Above(entity.Ref), graph.NewRef(graph.KindDomain, "", domain))
 		})
 	}
 	if len(candidates) == 0 {
-		return entity, false, nil
+		return graph.Entity{}, ErrNoEntity
 	}
-	entity, err = q.chooseAmong(text, graph.Rows[graph.Entity]{Rows: candidates, Total: len(candidates)}, "")
-	return entity, err == nil, err
+	return q.chooseAmong(text, asRows(candidates...), "")
 }
 
-// WithParties returns one message for each entity, even with an error.
-func (q *Query) WithParties(entities []graph.Entity) ([]Message, error) {
-	edges, err := q.AllEdges(graph.EdgeQuery{
-		Refs: RefsOf(entities), Incoming: true, Relations: []graph.Relation{graph.Sends, graph.Receives},
-	})
-	entering := map[graph.Ref][]graph.Edge{}
-	for _, edge := range edges {
-		entering[edge.To] = append(entering[edge.To], edge)
-	}
-	messages := make([]Message, len(entities))
-	for i, entity := range entities {
+// WithParties returns one message for each entity.
+func (q *Query) WithParties(entities ...graph.Entity) []Message {
+	entering := ByEnd(q.AllEdges(inFull(Into(RefsOf(entities), graph.Sends, graph.Receives))))
+	return sets.Map(entities, func(entity graph.Entity) Message {
 		entity.Message = cmp.Or(entity.Message, &graph.Message{})
-		messages[i] = Message{entity, entering[entity.Ref]}
-	}
-	return messages, err
+		return Message{entity, entering[entity.Ref]}
+	})
 }
 
 // NoteUnattachedParties names the senders and receivers that may be missing from a message.
 func (q *Query) NoteUnattachedParties(entity graph.Entity) {
 	if len(entity.Unattached()) > 0 {
-		q.Incompletef("Not counted, as a name in it matches no single entity, though it may be about %s: %s.", entity.Ref,
-			words.Some(entity.Unattached()))
+		q.Incompletef("Not counted, as a name in it matches no single entity, though it may be about %s: %s.",
+			entity.Ref, words.Some(entity.Unattached()))
 	}
 }
 
@@ -156,7 +139,7 @@ func (q *Query) NoteSchemaGaps(m Message) {
 	}
 }
 
-// causes may quote a file, and so are not metadata.
+// causes ends a gap with its causes. They may quote a file, and so are not metadata.
 func (q *Query) causes(sentences []string) string {
 	switch {
 	case len(sentences) == 0:
@@ -164,17 +147,13 @@ func (q *Query) causes(sentences []string) string {
 	case q.MetadataOnly:
 		return " The cause is withheld, as this server shares only metadata."
 	default:
-		return fmt.Sprintf(" Cause: %s.", words.Excerpt(words.Listed(sentences, 2, len(sentences)), 500))
+		return fmt.Sprintf(" Cause: %s.", words.Excerpt(words.UpTo(2, sentences), 500))
 	}
 }
 
 // RefsOfParties returns the parties' references, in order.
 func RefsOfParties(parties []contract.Party) []graph.Ref {
-	refs := make([]graph.Ref, len(parties))
-	for i, party := range parties {
-		refs[i] = party.Ref
-	}
-	return refs
+	return sets.Map(parties, func(party contract.Party) graph.Ref { return party.Ref })
 }
 
 // NoteExposed says whom a message's consumers are, where that may surprise.
@@ -186,13 +165,14 @@ func (q *Query) NoteExposed(m Message) {
 	case !m.Ref.IsEvent():
 		q.Gapf("The receiver of a %s owns its schema, so the consumers here are its senders.", m.Ref.Kind())
 	}
-	var strays []string
+	var unknown []string
 	for _, party := range exposed {
 		for _, name := range contract.Lacking(m.Message, party.Fields) {
-			strays = append(strays, name+" by "+string(party.Ref))
+			unknown = append(unknown, name+" by "+string(party.Ref))
 		}
 	}
-	if len(strays) > 0 {
-		q.Gapf("Declared as used, but no field of %s, so a slip may hide a consumer: %s.", m.Ref, words.Some(strays))
+	if len(unknown) > 0 {
+		q.Gapf("Declared as used, but no field of %s, so a slip may hide a consumer: %s.",
+			m.Ref, words.Some(unknown))
 	}
 }

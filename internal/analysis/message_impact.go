@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/internal/contract"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 	"github.com/catalog-context-graph/ccg/internal/words"
 )
 
@@ -30,43 +30,35 @@ type Carrier struct {
 }
 
 // CarriersOf returns the paths that end in a name, by message and path, and counts the messages.
-func (q *Query) CarriersOf(name string) (carriers []Carrier, total int, err error) {
-	found, err := q.Reader.Find(q.Ctx, graph.FindQuery{
-		Attribute: "field", Value: contract.Key(name), Page: graph.Page{Limit: MostCarriers},
-	})
-	if err != nil {
-		return nil, 0, err
-	}
+func (q *Query) CarriersOf(name string) (carriers []Carrier, total int) {
+	found := q.FindFirst("field", contract.Key(name), MostCarriers)
 	if found.Total > MostCarriers {
 		q.Incompletef("Only the first %d of the %d messages with this field were read; "+
 			"give a longer path, or list them all with find_by.", MostCarriers, found.Total)
 	}
-	carriers, err = q.CarriersAmong(found.Rows, func(path string) bool { return contract.EndsIn(path, name) })
-	return carriers, found.Total, err
+	return q.CarriersAmong(found.Rows, func(path string) bool { return contract.EndsIn(path, name) }), found.Total
 }
 
 // CarriersAmong returns the wanted paths of some messages.
-func (q *Query) CarriersAmong(entities []graph.Entity, wanted func(path string) bool) (carriers []Carrier, err error) {
-	messages, err := q.WithParties(entities)
-	for _, m := range messages {
+func (q *Query) CarriersAmong(entities []graph.Entity, wanted func(path string) bool) (carriers []Carrier) {
+	for _, m := range q.WithParties(entities...) {
 		exposed := m.exposed()
 		for _, field := range m.Fields() {
 			if wanted(field.Path) {
-				users := slices.DeleteFunc(slices.Clone(exposed), func(party contract.Party) bool {
-					return !party.Uses(field.Path)
-				})
+				users := sets.Filter(exposed, func(party contract.Party) bool { return party.Uses(field.Path) })
 				carriers = append(carriers, Carrier{Ref: m.Ref, FieldRow: field, Consumers: RefsOfParties(users)})
 			}
 		}
 	}
-	return carriers, err
+	return carriers
 }
 
 // mostSharedFields bounds the look-ups for the fields of one message.
 const mostSharedFields = 100
 
-// sharersOf returns the paths of a message as they are in all messages. Only whole paths count, as most messages have some id.
-func (q *Query) sharersOf(m Message) ([]Carrier, error) {
+// sharersOf returns the paths of a message as they are in all messages.
+// Only whole paths count, as most messages have some id.
+func (q *Query) sharersOf(m Message) []Carrier {
 	own, entities := map[string]bool{}, map[graph.Ref]graph.Entity{}
 	for _, field := range m.Fields() {
 		own[contract.Key(field.Path)] = true
@@ -80,12 +72,9 @@ func (q *Query) sharersOf(m Message) ([]Carrier, error) {
 			mostSharedFields, len(outermost))
 	}
 	cut := false
-	for _, path := range outermost[:min(len(outermost), mostSharedFields)] {
+	for _, path := range sets.First(outermost, mostSharedFields) {
 		room := MostCarriers - len(entities)
-		found, err := q.Reader.Find(q.Ctx, graph.FindQuery{Attribute: "field", Value: path, Page: graph.Page{Limit: room}})
-		if err != nil {
-			return nil, err
-		}
+		found := q.FindFirst("field", path, room)
 		for _, entity := range found.Rows {
 			entities[entity.Ref] = entity
 		}
@@ -94,7 +83,7 @@ func (q *Query) sharersOf(m Message) ([]Carrier, error) {
 	if cut {
 		q.Incompletef("At most %d of the messages that share its fields were read; give a field.", MostCarriers)
 	}
-	sorted := slices.SortedFunc(maps.Values(entities), func(a, b graph.Entity) int { return cmp.Compare(a.Ref, b.Ref) })
+	sorted := sets.Map(slices.Sorted(maps.Keys(entities)), func(ref graph.Ref) graph.Entity { return entities[ref] })
 	return q.CarriersAmong(sorted, func(path string) bool { return own[contract.Key(path)] })
 }
 
@@ -109,9 +98,8 @@ type Impact struct {
 }
 
 // ImpactOn weighs a change to the field of that name, or without one to the whole message.
-func (q *Query) ImpactOn(m Message, name string) (Impact, error) {
+func (q *Query) ImpactOn(m Message, name string) (found Impact) {
 	q.NoteExposed(m)
-	found := Impact{}
 	if name != "" {
 		found.Paths = q.pathsMeant(m, name)
 	}
@@ -130,11 +118,10 @@ func (q *Query) ImpactOn(m Message, name string) (Impact, error) {
 		found.Notices.Add(party.Ref, reason)
 	}
 	var carriers []Carrier
-	var err error
 	if name == "" {
-		carriers, err = q.sharersOf(m)
+		carriers = q.sharersOf(m)
 	} else {
-		carriers, _, err = q.CarriersOf(name)
+		carriers, _ = q.CarriersOf(name)
 	}
 	found.Related = slices.DeleteFunc(carriers, func(each Carrier) bool { return each.Ref == m.Ref })
 	for _, each := range found.Related {
@@ -147,12 +134,13 @@ func (q *Query) ImpactOn(m Message, name string) (Impact, error) {
 		}
 	}
 	if len(found.Related) > 0 {
-		q.Gapf("Other messages are related by the field's name alone; the graph does not know whether its value flows into them.")
+		q.Gapf("Other messages are related by the field's name alone; " +
+			"the graph does not know whether its value flows into them.")
 	}
-	return found, err
+	return found
 }
 
-// pathsMeant is empty for a field that the message is not known to have, so that a slip clears no consumer.
+// pathsMeant is empty for a field that the message is not known to have, so that a typo hides no consumer.
 func (q *Query) pathsMeant(m Message, name string) []string {
 	if paths := contract.Resolve(m.Message, name); len(paths) > 0 {
 		return paths

@@ -19,11 +19,10 @@ func (q *Query) EntityCalled(text string) (graph.Entity, error) {
 		return entity, err
 	}
 	read, err := q.entityKnownAs(text)
-	if errors.Is(err, ErrNoEntity) {
-		return graph.Entity{}, q.noEntity(text)
-	}
 	if err == nil {
 		q.Gapf("%s.", read.sentence(text))
+	} else if errors.Is(err, ErrNoEntity) {
+		err = q.WithStateOfInputs(err)
 	}
 	return read.entity, err
 }
@@ -31,7 +30,7 @@ func (q *Query) EntityCalled(text string) (graph.Entity, error) {
 // entityNamed takes a path, such as service/cart, unless that is an entity's namespace and name.
 func (q *Query) entityNamed(text string) (graph.Entity, error) {
 	if CheckRef(text) != nil {
-		return graph.Entity{}, errUnnamed
+		return graph.Entity{}, ErrNoEntity
 	}
 	ref, isPath := graph.RefFromPath(text)
 	if !isPath {
@@ -56,87 +55,73 @@ func (q *Query) entityMatching(text string, loosely bool) (graph.Entity, error) 
 		return graph.Entity{}, err
 	}
 	ref := graph.NewRef(cmp.Or(kind, graph.KindComponent), namespace, name)
-	found, err := q.Reader.Entities(q.Ctx, WithNamesakes(ref))
-	if err != nil {
-		return graph.Entity{}, err
-	}
+	found := q.Entities(withNamesakes(ref)...)
 	exact, exists := found[ref]
-	if exists && (!loosely || kind != "" && namespace != "") {
-		return exact, q.noteNamesakes(exact, found)
-	}
+	isExact := exists && (!loosely || kind != "" && namespace != "")
+	var named graph.Rows[graph.Entity]
 	// A term's namespace is its domain, which few would think to give.
-	if loosely || ref.IsKnowledge() {
-		named, err := q.named(namespace, name, strings.ToLower(kind))
-		if _, tooMany := errors.AsType[nameError](err); tooMany && exists {
-			return exact, q.noteNamesakes(exact, found)
-		}
-		if err != nil {
-			return graph.Entity{}, err
-		}
-		if exists && !slices.Contains(RefsOf(named.Rows), ref) {
-			named.Rows = append(named.Rows, exact)
-		}
-		if len(named.Rows) > 0 {
-			chosen, err := q.chooseAmong(text, named, ref)
-			if err == nil && kind != "" {
-				err = q.noteNamesakes(chosen, found)
-			}
-			return chosen, err
-		}
+	if !isExact && (loosely || ref.IsKnowledge()) {
+		named, err = q.namedIn(namespace, name, strings.ToLower(kind))
 	}
-	if (kind == "" || ref.IsMessage()) && HasMessages(q.Status.Counts) {
-		if entity, found, err := q.onlyMessageNamed(text); found || err != nil {
-			return entity, err
-		}
+	if isExact || exists && err != nil {
+		q.noteNamesakes(exact, found)
+		return exact, nil
 	}
-	return graph.Entity{}, errUnnamed
+	if exists && !slices.Contains(RefsOf(named.Rows), ref) {
+		named.Rows = append(named.Rows, exact)
+	}
+	switch {
+	case err != nil:
+		return graph.Entity{}, err
+	case len(named.Rows) > 0:
+		chosen, err := q.chooseAmong(text, named, ref)
+		if err == nil && kind != "" {
+			q.noteNamesakes(chosen, found)
+		}
+		return chosen, err
+	case (kind == "" || ref.IsMessage()) && HasMessages(q.Status.Counts):
+		return q.onlyMessageNamed(text)
+	default:
+		return graph.Entity{}, ErrNoEntity
+	}
 }
 
 // ErrNoEntity means that a name matches nothing.
 var ErrNoEntity = errors.New("no entity is named")
 
-// errUnnamed is ErrNoEntity before noEntity has worded it.
-var errUnnamed error = nameError{ErrNoEntity}
-
-// nameError means that the store answered, and that a name matches no single entity.
-type nameError struct {
-	error
-}
-
-func (e nameError) Unwrap() error {
-	return e.error
-}
-
 func ambiguous(text string, named graph.Rows[graph.Entity]) error {
-	return nameError{
-		fmt.Errorf("%s is ambiguous; give a full reference: %s", text,
-			words.Listed(RefsOf(named.Rows), 2*words.InSentence, named.Total)),
-	}
+	return fmt.Errorf("%s is ambiguous; give a full reference: %s", text,
+		words.Listed(RefsOf(named.Rows), 2*words.InSentence, named.Total))
 }
 
-// namesakes bounds the entities of one name that a look-up in a namespace reads.
-const namesakes = 1000
+// mostNamesakes bounds the entities of one name that a look-up reads.
+const mostNamesakes = 1000
 
-// named returns the entities of a name. An empty namespace or kind means any.
-func (q *Query) named(namespace, name, kind string) (graph.Rows[graph.Entity], error) {
-	found, err := q.Reader.Find(q.Ctx, graph.FindQuery{
-		Attribute: "name", Value: name, Kind: kind, Page: graph.Page{Limit: namesakes},
-	})
-	if err != nil || namespace == "" {
-		return withoutKnowledge(found), err
-	}
-	if found.Total > namesakes {
+// named returns the entities of a name. An empty kind means any.
+func (q *Query) named(name, kind string) graph.Rows[graph.Entity] {
+	found, _ := q.namedIn("", name, kind) // Only a namespace can make it fail.
+	return found
+}
+
+// namedIn is named within a namespace, unless that is empty. It fails if too many have the name to tell.
+func (q *Query) namedIn(namespace, name, kind string) (graph.Rows[graph.Entity], error) {
+	found := q.Find(graph.FindQuery{Attribute: "name", Value: name, Kind: kind, Page: graph.Page{Limit: mostNamesakes}})
+	if namespace != "" && found.Total > mostNamesakes {
 		return found, ambiguous(name, found)
+	} else if namespace != "" {
+		found = narrowed(found, isIn(namespace))
 	}
-	found.Rows = slices.DeleteFunc(found.Rows, func(entity graph.Entity) bool {
-		return !strings.EqualFold(entity.Ref.Namespace(), namespace)
-	})
-	found.Total = len(found.Rows)
-	return withoutKnowledge(found), nil
+	// A word's entry in a glossary, or a cluster, does not make the thing of that name ambiguous.
+	things := narrowed(found, func(entity graph.Entity) bool { return !entity.Ref.IsKnowledge() && !entity.IsPlace() })
+	if len(things.Rows) > 0 {
+		return things, nil
+	}
+	return found, nil
 }
 
-// smallGraph is the size up to which every name is compared with a misspelt one.
-const smallGraph = 2000
+func isIn(namespace string) func(graph.Entity) bool {
+	return func(entity graph.Entity) bool { return strings.EqualFold(entity.Ref.Namespace(), namespace) }
+}
 
 // RefAmong returns the entity that a value names, preferring the defined, then the first kind in
 // the default namespace. If there is none, it says so and returns the plain reading.
@@ -151,7 +136,7 @@ func (q *Query) RefAmong(kinds []string, value string) (graph.Ref, error) {
 	plain := graph.NewRef(kinds[0], namespace, name)
 	var candidates []graph.Entity
 	for _, kind := range kinds {
-		named, err := q.named(namespace, name, kind)
+		named, err := q.namedIn(namespace, name, kind)
 		if err != nil {
 			return "", err
 		}
@@ -161,12 +146,11 @@ func (q *Query) RefAmong(kinds []string, value string) (graph.Ref, error) {
 	case kind != "" && slices.Contains(RefsOf(candidates), plain):
 		return plain, nil
 	case kind == "" && len(candidates) > 0:
-		chosen, err := q.chooseAmong(value, graph.Rows[graph.Entity]{Rows: candidates, Total: len(candidates)}, plain)
+		chosen, err := q.chooseAmong(value, asRows(candidates...), plain)
 		return chosen.Ref, err
 	}
-	suggestion, err := q.DidYouMean(name)
-	q.Gapf("There is no %s; %s", plain, cmp.Or(suggestion, "try search."))
-	return plain, err
+	q.Gapf("There is no %s; %s", plain, cmp.Or(q.DidYouMean(name), "try search."))
+	return plain, nil
 }
 
 // RefsOfBoxes returns what each box names: the defined entity so spelt, else the one
@@ -178,28 +162,30 @@ func (q *Query) RefsOfBoxes(boxes []graph.Box) ([]graph.Ref, error) {
 			refs[i] = graph.NewRef(cmp.Or(kind, graph.KindComponent), namespace, name)
 		}
 	}
-	known, err := q.Reader.Entities(q.Ctx, refs)
+	known := q.Entities(refs...)
 	for i, box := range boxes {
-		if known[refs[i]].Defined || refs[i] == "" || err != nil {
+		if known[refs[i]].Defined || refs[i] == "" {
 			continue
 		}
 		kind, namespace, name, _ := graph.SplitRef(box.Names)
-		named, failure := q.named(namespace, name, kind)
+		named, err := q.namedIn(namespace, name, kind)
 		// A path names a message's domain, which not every format makes its namespace.
-		if named.Total == 0 && failure == nil && namespace != "" && refs[i].IsMessage() {
-			named, failure = q.named("default", name, kind)
+		if named.Total == 0 && namespace != "" && refs[i].IsMessage() {
+			named, err = q.namedIn("default", name, kind)
 		}
-		if err = failure; err != nil || named.Total == 0 {
+		if err != nil {
+			return nil, err
+		}
+		if len(named.Rows) == 0 {
 			continue
 		}
-		chosen, failure := q.chooseAmong(box.Names, named, refs[i])
-		if _, isAmbiguous := errors.AsType[nameError](failure); isAmbiguous {
-			q.Gapf("%v.", failure)
-		} else if err = failure; err == nil {
+		if chosen, err := q.chooseAmong(box.Names, named, refs[i]); err != nil {
+			q.Gapf("%v.", err)
+		} else {
 			refs[i] = chosen.Ref
 		}
 	}
-	return refs, err
+	return refs, nil
 }
 
 // CheckRef offers the encoded form of a reference that was typed as its name is written.

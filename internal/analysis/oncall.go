@@ -20,69 +20,52 @@ type teamImpact struct {
 	ImpactCounts
 	// failed is its first entity among the starts, or the first that pages. worst is its most
 	// critical one with the worst impact, among those that page if any does.
-	failed, worst *graph.Step
-	worstImpact   Severity
-	// paging counts its entities that are down and page.
-	paging int
-	// inSystems holds one of those for each system, as each is another way to escalate.
-	inSystems []graph.Step
+	failed, worst judged
+	// inSystems holds an entity that is down and pages for each system, as each is another way to escalate.
+	inSystems []*graph.Step
 }
 
 // Paging says what each team of a blast radius should do.
-type Paging struct {
-	impacts  map[graph.Ref]*teamImpact
-	verdicts map[graph.Ref]verdict
-}
+type Paging map[graph.Ref]*teamImpact
 
 // PagingOf applies the policy to a blast radius.
-func (q *Query) PagingOf(start Scope, walk graph.Walk, graded Grades) (Paging, error) {
-	verdicts, err := q.verdicts(start, walk, graded)
-	p := Paging{map[graph.Ref]*teamImpact{}, verdicts}
-	of := func(owner graph.Ref) *teamImpact {
-		if p.impacts[owner] == nil {
-			p.impacts[owner] = &teamImpact{}
+func (q *Query) PagingOf(start Scope, walk graph.Walk, graded Grades) Paging {
+	p := Paging{}
+	for _, each := range q.judge(start, walk, graded) {
+		if p[each.Owner] == nil {
+			p[each.Owner] = &teamImpact{}
 		}
-		return p.impacts[owner]
+		p[each.Owner].add(each)
 	}
-	for _, step := range start.steps() {
-		if d := of(step.Owner); d.failed == nil || p.pagesFor(&step) && !p.pagesFor(d.failed) {
-			d.failed = &step
-		}
-	}
-	for i := range walk.Steps {
-		step, hit := &walk.Steps[i], graded[i].Impact
-		d, pages := of(step.Owner), p.pagesFor(step)
-		d.Add(hit)
-		if d.worst == nil ||
-			cmp.Or(trueFirst(pages, d.paging > 0), cmp.Compare(hit, d.worstImpact), CompareTiers(step.Tier, d.worst.Tier)) < 0 {
-			d.worst, d.worstImpact = step, hit
-		}
-		if !pages {
-			continue
-		}
-		d.paging++
-		if step.System != "" && len(d.inSystems) < mostSystemsTried &&
-			!slices.ContainsFunc(d.inSystems, func(other graph.Step) bool { return other.System == step.System }) {
-			d.inSystems = append(d.inSystems, *step)
-		}
-	}
-	delete(p.impacts, "")
-	return p, err
+	delete(p, "")
+	return p
 }
 
-func (p Paging) pagesFor(step *graph.Step) bool {
-	return step != nil && p.verdicts[step.Ref].pages
+func (t *teamImpact) add(each judged) {
+	if each.impact == ungraded {
+		if t.failed.Step == nil || each.pages && !t.failed.pages {
+			t.failed = each
+		}
+		return
+	}
+	t.Add(each.impact)
+	if t.worst.Step == nil || cmp.Or(trueFirst(each.pages, t.worst.pages), cmp.Compare(each.impact, t.worst.impact),
+		CompareTiers(each.Tier, t.worst.Tier)) < 0 {
+		t.worst = each
+	}
+	if each.pages && each.System != "" && len(t.inSystems) < mostSystemsTried &&
+		!slices.ContainsFunc(t.inSystems, func(other *graph.Step) bool { return other.System == each.System }) {
+		t.inSystems = append(t.inSystems, each.Step)
+	}
 }
 
 // cause returns the entity for which a team is paged, or nil.
 func (p Paging) cause(team graph.Ref) *graph.Step {
-	switch d := p.impacts[team]; {
-	case d == nil:
-		return nil
-	case p.pagesFor(d.failed):
-		return d.failed
-	case d.paging > 0:
-		return d.worst
+	switch t := p[team]; {
+	case t != nil && t.failed.pages:
+		return t.failed.Step
+	case t != nil && t.worst.pages:
+		return t.worst.Step
 	default:
 		return nil
 	}
@@ -93,7 +76,7 @@ func (p Paging) PutFirst(sums Summary) (paged []graph.Ref) {
 	for _, team := range sums.Teams {
 		team.cause = p.cause(team.Ref)
 	}
-	ownsFailed := func(t *team) bool { return t.cause != nil && t.cause == p.impacts[t.Ref].failed }
+	ownsFailed := func(t *team) bool { return t.cause != nil && p[t.Ref].failed.pages }
 	slices.SortStableFunc(sums.Teams, func(a, b *team) int {
 		return cmp.Or(trueFirst(a.cause != nil, b.cause != nil), trueFirst(ownsFailed(a), ownsFailed(b)))
 	})
@@ -105,57 +88,55 @@ func (p Paging) PutFirst(sums Summary) (paged []graph.Ref) {
 	return paged
 }
 
-func (p Paging) actionAndReason(team graph.Ref) (action, reason string) {
-	d := p.impacts[team]
+func (t *teamImpact) actionAndReason() (action, reason string) {
 	isDown := func() string {
-		if d.Down == 1 {
-			return fmt.Sprintf("%s is down", d.worst.Ref)
+		if t.Down == 1 {
+			return fmt.Sprintf("%s is down", t.worst.Ref)
 		}
-		return fmt.Sprintf("%s and %d more are down", d.worst.Ref, d.Down-1)
+		return fmt.Sprintf("%s and %d more are down", t.worst.Ref, t.Down-1)
 	}
 	switch {
-	case p.pagesFor(d.failed):
-		return "page", fmt.Sprintf("owns %s, which failed", d.failed.Ref)
-	case d.paging > 0:
+	case t.failed.pages:
+		return "page", fmt.Sprintf("owns %s, which failed", t.failed.Ref)
+	case t.worst.pages:
 		return "page", isDown()
-	case d.failed != nil:
-		return "inform", fmt.Sprintf("owns %s, which failed (%s)", d.failed.Ref, p.verdicts[d.failed.Ref].whyNot)
-	case d.Down > 0:
-		return "inform", fmt.Sprintf("%s (%s)", isDown(), p.verdicts[d.worst.Ref].whyNot)
-	case d.Degraded+d.Delayed == 1:
-		return "inform", fmt.Sprintf("%s is only %s", d.worst.Ref, d.worstImpact)
+	case t.failed.Step != nil:
+		return "inform", fmt.Sprintf("owns %s, which failed (%s)", t.failed.Ref, t.failed.whyNot)
+	case t.Down > 0:
+		return "inform", fmt.Sprintf("%s (%s)", isDown(), t.worst.whyNot)
+	case t.Degraded+t.Delayed == 1:
+		return "inform", fmt.Sprintf("%s is only %s", t.worst.Ref, t.worst.impact)
 	}
 	var counts []string
-	if d.Degraded > 0 {
-		counts = append(counts, fmt.Sprint(d.Degraded, " degraded"))
+	if t.Degraded > 0 {
+		counts = append(counts, fmt.Sprint(t.Degraded, " degraded"))
 	}
-	if d.Delayed > 0 {
-		counts = append(counts, fmt.Sprint(d.Delayed, " delayed"))
+	if t.Delayed > 0 {
+		counts = append(counts, fmt.Sprint(t.Delayed, " delayed"))
 	}
 	return "inform", strings.Join(counts, ", ") + ", none down"
 }
 
 // AssignActions gives the listed teams their actions and, where a page would reach no one, the
 // team to turn to. It returns the route tried for the start.
-func (q *Query) AssignActions(
-	start Scope, paging Paging, rows []TeamRow, details map[graph.Ref]graph.Entity,
-) (tried Route, err error) {
+func (q *Query) AssignActions(start Scope, paging Paging, rows []TeamRow, details map[graph.Ref]graph.Entity) Route {
 	var doubtful []graph.Step
-	subjects := map[graph.Ref][]graph.Step{}
+	subjects := map[graph.Ref][]graph.Ref{}
 	for i, row := range rows {
-		rows[i].Action, rows[i].Reason = paging.actionAndReason(row.Ref)
+		rows[i].Action, rows[i].Reason = paging[row.Ref].actionAndReason()
 		team, cause := details[row.Ref], paging.cause(row.Ref)
 		if cause != nil && (!team.Defined || len(row.PagerDuty) == 0 && !row.HasPagerKey && !team.HasMembers) {
-			subjects[row.Ref] = append([]graph.Step{*cause}, paging.impacts[row.Ref].inSystems...)
-			doubtful = append(doubtful, subjects[row.Ref]...)
+			for _, subject := range append([]*graph.Step{cause}, paging[row.Ref].inSystems...) {
+				subjects[row.Ref], doubtful = append(subjects[row.Ref], subject.Ref), append(doubtful, *subject)
+			}
 		}
 	}
-	routes, err := q.RoutesFor(doubtful)
+	routes := q.RoutesFor(doubtful...)
 	var unreachable []graph.Ref
 	for i, row := range rows {
 		var reached graph.Ref
 		for _, subject := range subjects[row.Ref] {
-			reached = cmp.Or(reached, routes[subject.Ref].Reached())
+			reached = cmp.Or(reached, routes[subject].Reached())
 		}
 		if reached != row.Ref {
 			rows[i].EscalateTo = reached
@@ -164,9 +145,7 @@ func (q *Query) AssignActions(
 			unreachable = append(unreachable, row.Ref)
 		}
 	}
-	if len(unreachable) > 0 {
-		q.Gapf("No member is known to page in these teams, and no member or pager in those above them: %s.",
-			words.Some(unreachable))
-	}
-	return routes[start.Ref], err
+	q.GapIfAny("No member is known to page in these teams, and no member or pager in those above them: %s.",
+		words.Some(unreachable))
+	return routes[start.Ref]
 }

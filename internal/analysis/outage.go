@@ -6,25 +6,20 @@ import (
 	"slices"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
 // FailingWith returns an entity and what fails with it: the parts that it stands for, or a place's nodes.
-func (q *Query) FailingWith(entity graph.Entity) (scope Scope, err error) {
-	switch scope.Entity = entity; {
-	case StandsForParts(entity.Ref):
-		scope.Parts, err = q.PartsOf(entity.Ref)
-	case entity.Ref.Is(graph.KindZone, graph.KindCluster):
-		scope.Parts, err = q.PlacesIn(entity.Ref)
+func (q *Query) FailingWith(entity graph.Entity) Scope {
+	if entity.Ref.Is(graph.KindZone, graph.KindCluster) {
+		return Scope{entity, q.placesIn(entity.Ref)}
 	}
-	return scope, err
+	return q.ScopeOf(entity)
 }
 
 // Together returns the scope with others that fail at the same time among its parts.
 func (s Scope) Together(others []Scope) Scope {
-	seen := map[graph.Ref]bool{}
-	for _, ref := range s.Refs() {
-		seen[ref] = true
-	}
+	seen := sets.Of(s.Refs())
 	for _, other := range others {
 		for _, step := range other.steps() {
 			if !seen[step.Ref] {
@@ -37,26 +32,23 @@ func (s Scope) Together(others []Scope) Scope {
 
 // WithHosted adds to the graded walk from what failed all that runs on the places among it, and all
 // that needs those. What needs a degraded entity is at most degraded.
-func (q *Query) WithHosted(failed Scope, walk graph.Walk, graded Grades) (graph.Walk, Grades, error) {
-	places := slices.DeleteFunc(failed.Refs(), func(ref graph.Ref) bool { return !ref.IsPlace() })
-	hosted, err := q.hostedOn(places)
-	if err == nil && slices.ContainsFunc(failed.steps(), func(step graph.Step) bool {
+func (q *Query) WithHosted(failed Scope, walk graph.Walk, graded Grades) (graph.Walk, Grades) {
+	places := sets.Filter(failed.Refs(), graph.Ref.IsPlace)
+	hosted := q.hostedOn(places)
+	if slices.ContainsFunc(failed.steps(), func(step graph.Step) bool {
 		return step.Ref.IsPlace() && step.Type == graph.PlaceType
 	}) {
-		err = q.noteUnplaced(places)
+		q.noteUnplaced(places)
 	}
-	if err != nil || len(hosted) == 0 {
-		return walk, graded, err
+	if len(hosted) == 0 {
+		return walk, graded
 	}
 	all := outage{}
 	for i, step := range walk.Steps {
 		all.add(step, graded[i])
 	}
 	for _, impact := range []Severity{down, degraded} {
-		further, err := q.spread(all, hosted[impact], impact)
-		if err != nil {
-			return walk, graded, err
-		}
+		further := q.spread(all, hosted[impact], impact)
 		walk.OverBudget, walk.OverDepth = walk.OverBudget || further.OverBudget, walk.OverDepth || further.OverDepth
 	}
 	for _, ref := range failed.Refs() {
@@ -72,29 +64,19 @@ func (q *Query) WithHosted(failed Scope, walk graph.Walk, graded Grades) (graph.
 		}
 		walk.Steps, graded = append(walk.Steps, each.step), append(graded, each.grade)
 	}
-	return walk, graded, nil
+	return walk, graded
 }
 
 // spread adds entities of one grade, a hop from the failure, and what needs them.
-func (q *Query) spread(all outage, hosted []graph.Step, impact Severity) (graph.Walk, error) {
+func (q *Query) spread(all outage, hosted []graph.Step, impact Severity) graph.Walk {
 	if len(hosted) == 0 {
-		return graph.Walk{}, nil
+		return graph.Walk{}
 	}
-	first, err := q.EntitiesInOrder([]graph.Ref{hosted[0].Ref})
-	if err != nil {
-		return graph.Walk{}, err
-	}
-	from := Scope{Entity: first[0], Parts: hosted[1:]}
+	from := Scope{Entity: q.Entities(hosted[0].Ref)[hosted[0].Ref], Parts: hosted[1:]}
 	query := q.WalkQuery(from, graph.Dependents)
 	query.Measured = query.Budget
-	walk, err := q.Reader.Walk(q.Ctx, query)
-	if err != nil {
-		return walk, err
-	}
-	graded, err := q.GradesOf(from, graph.Dependents, walk)
-	if err != nil {
-		return walk, err
-	}
+	walk := q.Walk(query)
+	graded := q.GradesOf(from, graph.Dependents, walk)
 	for _, step := range hosted {
 		all.add(step, Grade{Impact: impact, Via: step.Via})
 	}
@@ -105,7 +87,7 @@ func (q *Query) spread(all outage, hosted []graph.Step, impact Severity) (graph.
 		}
 		all.add(step, graded[i])
 	}
-	return walk, nil
+	return walk
 }
 
 type gradedStep struct {
@@ -121,7 +103,8 @@ func (o outage) add(step graph.Step, grade Grade) {
 	if !seen || step.Depth < known.step.Depth {
 		known.step = step
 	}
-	if !seen || grade.Impact < known.grade.Impact || grade.Impact == known.grade.Impact && known.grade.Assumed && !grade.Assumed {
+	isSurer := grade.Impact == known.grade.Impact && known.grade.Assumed && !grade.Assumed
+	if !seen || grade.Impact < known.grade.Impact || isSurer {
 		known.grade = grade
 	}
 	o[step.Ref] = known

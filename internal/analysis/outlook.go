@@ -7,9 +7,10 @@ import (
 	"slices"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
-// This file decides ahead of any failure all that can be, for the map's page, which has only to walk.
+// This file precomputes what holds of an entity in any failure, so that a map's page has only to walk.
 
 // Outlook is what the rules make of an entity in any blast radius.
 type Outlook struct {
@@ -57,7 +58,7 @@ func doubtsOf(ends []graph.LooseEnd, direction graph.Direction) (doubts []Doubt)
 }
 
 // OutlooksOf takes all entities of a graph, and returns an outlook for each.
-func (q *Query) OutlooksOf(entities []graph.Entity) ([]Outlook, error) {
+func (q *Query) OutlooksOf(entities []graph.Entity) []Outlook {
 	steps, staffed := make([]graph.Step, len(entities)), map[graph.Ref]bool{}
 	var exempt []*graph.Step
 	for i, entity := range entities {
@@ -66,10 +67,8 @@ func (q *Query) OutlooksOf(entities []graph.Entity) ([]Outlook, error) {
 			exempt = append(exempt, &steps[i])
 		}
 	}
-	serving, errServing := q.servingAmong(exempt)
-	stray, errMarks := q.UnmatchedMarksOf(entities)
-	unstaffed := slices.DeleteFunc(slices.Clone(steps), func(step graph.Step) bool { return staffed[step.Owner] })
-	routes, err := q.RoutesFor(unstaffed)
+	serving, unmatched := q.servingAmong(exempt), q.unmatchedMarksOf(entities)
+	routes := q.RoutesFor(sets.Filter(steps, func(step graph.Step) bool { return !staffed[step.Owner] })...)
 	outlooks := make([]Outlook, len(entities))
 	for i, entity := range entities {
 		step, marked := &steps[i], ""
@@ -81,13 +80,13 @@ func (q *Query) OutlooksOf(entities []graph.Entity) ([]Outlook, error) {
 			IfDirect:  cmp.Or(q.whyNotCritical(step, !step.Ref.IsInterface()), marked),
 			IfFurther: cmp.Or(q.whyNotCritical(step, false), marked),
 			Live:      q.Paging.isLive(step), PassesOn: passesOn(step),
-			Reviewed:        isReviewed(step.Ref, step.MarksSoft, stray),
+			Reviewed:        isReviewed(step.Ref, step.MarksSoft, unmatched),
 			Reached:         routes[step.Ref].Reached(),
 			LooseNeeds:      doubtsOf(q.looseEndsOf(entity, graph.Dependencies, visited{}), graph.Dependencies),
 			LooseDependents: doubtsOf(q.looseEndsOf(entity, graph.Dependents, visited{}), graph.Dependents),
 		}
 	}
-	return outlooks, cmp.Or(errServing, errMarks, err)
+	return outlooks
 }
 
 // OpenEndsAmong takes all entities of a graph.

@@ -139,7 +139,8 @@ func (f fit) within(asked, known string) fit {
 
 func (n outsideName) readAsWorkload(r *reading) {
 	for _, workload := range r.entity.Workloads() {
-		name, called := strings.ToLower(workload.Name), "the "+workload.Kind+" "+path.Join(workload.Namespace, workload.Name)
+		name := strings.ToLower(workload.Name)
+		called := "the " + workload.Kind + " " + path.Join(workload.Namespace, workload.Name)
 		if name == n.name {
 			r.consider(stated.within(n.namespace, workload.Namespace), called)
 		}
@@ -209,45 +210,37 @@ func mayRunIn(entity graph.Entity, namespace string) bool {
 		len(homes) == 0 && slices.Contains([]string{"default", namespace}, entity.Ref.Namespace())
 }
 
-// entityKnownAs returns the one entity that fits best. Its error is ErrNoEntity if none fits.
+// entityKnownAs returns the one entity that fits best. If none does, its error is that of noEntity.
 func (q *Query) entityKnownAs(text string) (reading, error) {
 	name := outsideNameOf(text)
-	found, err := q.Reader.Find(q.Ctx, graph.FindQuery{
-		Attribute: terms.Outside, Value: name.keys(), Page: graph.Page{Limit: namesakes},
-	})
-	if err != nil {
-		return reading{}, err
-	}
+	found := q.FindFirst(terms.Outside, name.keys(), mostNamesakes)
 	if found.Total > len(found.Rows) {
 		return reading{}, ambiguous(name.shown(text), found)
 	}
 	// A team shares its pager with what it runs, and an alert is about the latter.
-	order := func(r reading) int {
-		if cannotFail(r.entity.Ref, nil) != nil {
-			return 2*int(r.fit) + 1
-		}
-		return 2 * int(r.fit)
+	compare := func(a, b reading) int {
+		return cmp.Or(cmp.Compare(a.fit, b.fit), trueFirst(canFail(a.entity), canFail(b.entity)))
 	}
 	var best []reading
 	for _, entity := range found.Rows {
 		switch r := name.read(entity); {
 		case r.fit == unfit:
-		case len(best) == 0 || order(r) < order(best[0]):
+		case len(best) == 0 || compare(r, best[0]) < 0:
 			best = []reading{r}
-		case order(r) == order(best[0]):
+		case compare(r, best[0]) == 0:
 			best = append(best, r)
 		}
 	}
 	switch len(best) {
 	case 0:
-		return reading{}, errUnnamed
+		return reading{}, q.noEntity(text)
 	case 1:
 		return best[0], nil
 	}
-	return reading{}, nameError{fmt.Errorf("%s is ambiguous; give a full reference: %s", name.shown(text),
+	return reading{}, fmt.Errorf("%s is ambiguous; give a full reference: %s", name.shown(text),
 		words.ListedAs(best, 2*words.InSentence, len(best), func(r reading) string {
 			return fmt.Sprintf("%s (as %s)", r.entity.Ref, r.as)
-		}))}
+		}))
 }
 
 // sentence says how the text was read.
@@ -261,14 +254,10 @@ func (q *Query) noEntity(text string) error {
 	asRef, _ := graph.RefFromPath(text)
 	_, _, name, err := graph.SplitRef(asRef)
 	if err != nil && outside.host == "" && outside.slug == "" {
-		return nameError{words.Usagef("%w", CheckRef(text))}
+		return words.Usagef("%w", CheckRef(text))
 	}
 	if err != nil || outside.isAddress {
 		name, asRef = cmp.Or(outside.host, outside.slug), outside.shown(text)
 	}
-	suggestion, err := q.DidYouMean(name)
-	if err != nil {
-		return err
-	}
-	return q.WithStateOfInputs(nameError{fmt.Errorf("%w %s; %s", ErrNoEntity, asRef, cmp.Or(suggestion, "try search"))})
+	return fmt.Errorf("%w %s; %s", ErrNoEntity, asRef, cmp.Or(q.DidYouMean(name), "try search"))
 }

@@ -1,105 +1,106 @@
 package analysis
 
 import (
-	"errors"
+	"cmp"
 	"maps"
 	"slices"
 
 	"github.com/catalog-context-graph/ccg/graph"
-	"github.com/catalog-context-graph/ccg/internal/contract"
 	"github.com/catalog-context-graph/ccg/internal/sets"
 	"github.com/catalog-context-graph/ccg/internal/words"
 )
 
 // OwnerOf also returns the entity whose owner stands in, if one does.
-func (q *Query) OwnerOf(entity graph.Entity) (owner graph.Ref, standIn graph.Entity, err error) {
+func (q *Query) OwnerOf(entity graph.Entity) (owner graph.Ref, from graph.Entity) {
 	if slices.ContainsFunc(entity.Workloads(), func(workload graph.Deployment) bool { return workload.Owner != "" }) {
 		q.Gapf("No catalog names an owner of %s, so this is the team label of its workload.", entity.Ref)
 	}
-	if entity.Owner != "" {
-		return entity.Owner, standIn, nil
+	if entity.Owner != "" || IsPeople(entity.Ref) {
+		return cmp.Or(entity.Owner, entity.Ref), from
 	}
-	if IsPeople(entity.Ref) {
-		return entity.Ref, standIn, nil
-	}
-	standIn, tie, err := q.StandInFor(entity.Ref)
+	standIn := q.StandInsFor(entity.Ref)[entity.Ref]
 	if standIn.Owner != "" {
-		q.Gapf("%s has no owner, so this falls back to the owner of %s, which %s.", entity.Ref, standIn.Ref, tie)
+		q.NoteStandIn(entity.Ref, standIn)
 	} else if entity.Defined {
 		q.Gapf("%s has no owner, and is part of no system or domain that has one.", entity.Ref)
 	}
-	return standIn.Owner, standIn, err
+	return standIn.Owner, standIn.Entity
 }
 
-// StandInFor returns the entity whose owner answers for one that has none, and how the two are tied.
-// That is a message's supplier, if all that have an owner have the same, and else the nearest owned container.
-func (q *Query) StandInFor(ref graph.Ref) (other graph.Entity, tie string, err error) {
-	standIns, err := q.standInsFor([]graph.Ref{ref})
-	return standIns[ref].Entity, standIns[ref].tie, err
+// NoteStandIn says whose owner an answer gives for an entity.
+func (q *Query) NoteStandIn(ref graph.Ref, standIn StandIn) {
+	q.Gapf("%s has no owner, so this falls back to the owner of %s, which %s.", ref, standIn.Ref, standIn.Tie)
 }
 
-type standIn struct {
+// StandIn is the entity whose owner answers for one that has none.
+type StandIn struct {
 	graph.Entity
-	tie string
+	// Tie says how the two are related, and follows "which".
+	Tie string
 }
 
-func (q *Query) standInsFor(refs []graph.Ref) (map[graph.Ref]standIn, error) {
-	suppliers, err := q.suppliersOf(refs...)
-	if err != nil {
-		return nil, err
+// Owners holds the stand-ins of the entities that have one.
+type Owners map[graph.Ref]StandIn
+
+// Of returns an entity's owner, or "".
+func (o Owners) Of(step *graph.Step) graph.Ref {
+	if step.Owner != "" || IsPeople(step.Ref) {
+		return cmp.Or(step.Owner, step.Ref)
 	}
-	standIns := map[graph.Ref]standIn{}
+	return o[step.Ref].Owner
+}
+
+// OwnersOf is OwnerOf for any number of entities, without its gaps.
+func (q *Query) OwnersOf(steps []graph.Step) Owners {
+	var unowned []graph.Ref
+	for i := range steps {
+		if steps[i].Owner == "" && !IsPeople(steps[i].Ref) {
+			unowned = append(unowned, steps[i].Ref)
+		}
+	}
+	owners := Owners{}
+	for refs := range slices.Chunk(unowned, batchSize) {
+		maps.Copy(owners, q.StandInsFor(refs...))
+	}
+	return owners
+}
+
+// StandInsFor takes entities without an owner. The stand-in of a message is its supplier, if all
+// those with an owner have the same. Otherwise it is the nearest container with an owner.
+func (q *Query) StandInsFor(refs ...graph.Ref) Owners {
+	suppliers, standIns := q.suppliersOf(refs...), Owners{}
 	var rest []graph.Ref
 	for _, ref := range refs {
 		if len(ownersOf(suppliers[ref])) == 1 {
-			standIns[ref] = standIn{entitiesWhere(suppliers[ref], hasOwner)[0], string(supplying(ref)) + " it"}
+			standIns[ref] = StandIn{sets.Filter(suppliers[ref], hasOwner)[0], string(supplying(ref)) + " it"}
 		} else {
 			rest = append(rest, ref)
 		}
 	}
-	containers, err := q.ownedAncestors(rest, IsContainer)
-	for ref, container := range containers {
-		standIns[ref] = standIn{container, "it is part of"}
+	for ref, container := range q.ownedAncestors(rest, IsContainer) {
+		standIns[ref] = StandIn{container, "it is part of"}
 	}
-	return standIns, err
+	return standIns
 }
 
 // suppliersOf returns, for each message among refs, the services that own its contract.
-func (q *Query) suppliersOf(refs ...graph.Ref) (map[graph.Ref][]graph.Entity, error) {
-	byMessage := map[graph.Ref][]graph.Edge{}
-	var services []graph.Ref
+func (q *Query) suppliersOf(refs ...graph.Ref) map[graph.Ref][]graph.Entity {
+	var edges []graph.Edge
 	for _, relation := range []graph.Relation{graph.Sends, graph.Receives} {
-		messages := slices.DeleteFunc(slices.Clone(refs), func(ref graph.Ref) bool {
-			return !ref.IsMessage() || supplying(ref) != relation
-		})
-		edges, err := q.EveryEdge(graph.EdgeQuery{
-			Refs: messages, Incoming: true, Relations: []graph.Relation{relation},
-		})
-		if err != nil {
-			return nil, err
-		}
-		for _, edge := range edges {
-			byMessage[edge.To], services = append(byMessage[edge.To], edge), append(services, edge.From)
-		}
+		messages := sets.Filter(refs, func(ref graph.Ref) bool { return ref.IsMessage() && supplying(ref) == relation })
+		edges = append(edges, q.EveryEdge(Into(messages, relation))...)
 	}
-	entities, err := q.Reader.Entities(q.Ctx, sets.NonZero(services))
-	suppliers := map[graph.Ref][]graph.Entity{}
-	for message, edges := range byMessage {
-		for _, ref := range RefsOfParties(contract.Parties(nil, edges, supplying(message))) {
-			suppliers[message] = append(suppliers[message], entities[ref])
-		}
+	entities, suppliers := q.Entities(sets.NonZero(Starts(edges))...), map[graph.Ref][]graph.Entity{}
+	for _, edge := range edges {
+		suppliers[edge.To] = append(suppliers[edge.To], entities[edge.From])
 	}
-	return suppliers, err
+	return suppliers
 }
 
 // ownedAncestors returns, for each entity that has one, the nearest wanted ancestor with an owner.
-func (q *Query) ownedAncestors(refs []graph.Ref, wanted func(graph.Ref) bool) (map[graph.Ref]graph.Entity, error) {
-	h, err := q.Climb(refs, graph.PartOf)
-	if err != nil {
-		return nil, err
-	}
-	ancestors, err := q.Reader.Entities(q.Ctx, sets.NonZero(slices.Concat(slices.Collect(maps.Values(h.parents))...)))
-	nearest := map[graph.Ref]graph.Entity{}
+func (q *Query) ownedAncestors(refs []graph.Ref, wanted func(graph.Ref) bool) map[graph.Ref]graph.Entity {
+	h := q.Climb(refs, graph.PartOf)
+	ancestors, nearest := q.Entities(sets.NonZero(Ends(h.Edges))...), map[graph.Ref]graph.Entity{}
 	for _, ref := range refs {
 		for _, above := range h.Above(ref) {
 			if wanted(above) && hasOwner(ancestors[above]) {
@@ -108,74 +109,53 @@ func (q *Query) ownedAncestors(refs []graph.Ref, wanted func(graph.Ref) bool) (m
 			}
 		}
 	}
-	return nearest, err
+	return nearest
 }
 
 // ReviewersOf returns whom to ask about a change to an entity: its owner or the one who stands in,
 // and the owner of each supplier of a message that has none. Failing those, any ancestor's owner will do.
 func (q *Query) ReviewersOf(ref graph.Ref) ([]graph.Ref, error) {
-	own, err := q.EntitiesInOrder([]graph.Ref{ref})
-	if err != nil || hasOwner(own[0]) {
-		return ownersOf(own), err
+	if own := q.Entities(ref)[ref]; hasOwner(own) {
+		return []graph.Ref{own.Owner}, nil
 	}
-	standIn, _, standInErr := q.StandInFor(ref)
-	byMessage, err := q.suppliersOf(ref)
-	suppliers := byMessage[ref]
-	if owners := ownersOf(append(suppliers, standIn)); len(owners) > 0 || standInErr != nil || err != nil {
-		return owners, errors.Join(standInErr, err)
+	suppliers := q.suppliersOf(ref)[ref]
+	owners := ownersOf(append(suppliers, q.StandInsFor(ref)[ref].Entity))
+	if len(owners) == 0 {
+		ancestors := q.ownedAncestors(append(RefsOf(suppliers), ref), func(graph.Ref) bool { return true })
+		owners = ownersOf(slices.Collect(maps.Values(ancestors)))
 	}
-	ancestors, err := q.ownedAncestors(append(RefsOf(suppliers), ref), func(graph.Ref) bool { return true })
-	return ownersOf(slices.Collect(maps.Values(ancestors))), err
+	return owners, q.err
 }
 
 func hasOwner(entity graph.Entity) bool {
 	return entity.Owner != ""
 }
 
-func ownersOf(entities []graph.Entity) (owners []graph.Ref) {
-	for _, entity := range entities {
-		owners = append(owners, entity.Owner)
-	}
-	return sets.NonZero(owners)
+func ownersOf(entities []graph.Entity) []graph.Ref {
+	return sets.NonZero(sets.Map(entities, func(entity graph.Entity) graph.Ref { return entity.Owner }))
 }
 
 // EscalationFrom returns an owner and the teams above it, nearest first.
-func (q *Query) EscalationFrom(owner graph.Ref) ([]graph.Entity, error) {
-	teams, err := q.Climb([]graph.Ref{owner}, graph.ChildOf, graph.MemberOf)
-	if err != nil {
-		return nil, err
-	}
-	return q.EntitiesInOrder(append([]graph.Ref{owner}, teams.Above(owner)...))
+func (q *Query) EscalationFrom(owner graph.Ref) []graph.Entity {
+	chain := []graph.Ref{owner}
+	return q.EntitiesInOrder(append(chain, q.Climb(chain, graph.ChildOf, graph.MemberOf).Above(owner)...))
 }
 
 // Directory holds services, each with its own owner or else that of the nearest container that has one.
 type Directory map[graph.Ref]graph.Entity
 
 // DirectoryOf reads services, and notes those without an owner of their own.
-func (q *Query) DirectoryOf(refs []graph.Ref) (Directory, error) {
-	services, err := q.Reader.Entities(q.Ctx, refs)
-	if err != nil {
-		return nil, err
-	}
-	unowned := slices.DeleteFunc(slices.Sorted(maps.Keys(services)), func(ref graph.Ref) bool {
-		return services[ref].Owner != ""
-	})
-	containers, err := q.ownedAncestors(unowned, IsContainer)
-	var borrowed, orphans []graph.Ref
-	for _, ref := range unowned {
-		if !hasOwner(containers[ref]) {
-			orphans = append(orphans, ref)
-			continue
-		}
+func (q *Query) DirectoryOf(refs []graph.Ref) Directory {
+	services := q.Entities(refs...)
+	unowned := sets.Filter(slices.Sorted(maps.Keys(services)), func(r graph.Ref) bool { return !hasOwner(services[r]) })
+	containers := q.ownedAncestors(unowned, IsContainer)
+	for ref, container := range containers {
 		service := services[ref]
-		service.Owner = containers[ref].Owner
-		services[ref], borrowed = service, append(borrowed, ref)
+		service.Owner = container.Owner
+		services[ref] = service
 	}
-	if len(borrowed) > 0 {
-		q.Gapf("No owner is declared for %s, so that of the system or domain is given.", words.Some(borrowed))
-	}
-	if len(orphans) > 0 {
-		q.Gapf("No owner is known for %s.", words.Some(orphans))
-	}
-	return services, err
+	fallBack := slices.Sorted(maps.Keys(containers))
+	q.GapIfAny("No owner is declared for %s, so that of the system or domain is given.", words.Some(fallBack))
+	q.GapIfAny("No owner is known for %s.", words.Some(sets.Without(unowned, fallBack)))
+	return services
 }

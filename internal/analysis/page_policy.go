@@ -1,11 +1,11 @@
 package analysis
 
 import (
-	"fmt"
-	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 	"github.com/catalog-context-graph/ccg/internal/words"
 )
 
@@ -62,7 +62,7 @@ func (q *Query) whyNotCritical(step *graph.Step, isDirect bool) string {
 	case q.asksBeforeProduction:
 		return "not in production"
 	case step.Tier != nil && *step.Tier > q.Paging.Tier:
-		return fmt.Sprint("of tier ", *step.Tier)
+		return "of tier " + strconv.Itoa(*step.Tier)
 	case step.Tier != nil, q.Paging.Untiered == pageAll, q.Paging.Untiered == pageDirect && isDirect:
 		return ""
 	default:
@@ -75,86 +75,84 @@ func passesOn(step *graph.Step) bool {
 	return step.Ref.IsInterface() || step.IsLibrary() || step.Ref.Is(graph.KindResource) && step.Owner == ""
 }
 
-// verdict says whether an entity that failed or is down pages its owner and, if it does not, why.
-type verdict struct {
+// judged is an entity of a blast radius, with whether it pages its owner and, if it failed or is down, why not.
+type judged struct {
+	*graph.Step
+	impact Severity
 	pages  bool
 	whyNot string
 }
 
-// verdicts judges the starts, and the steps that are down.
-func (q *Query) verdicts(start Scope, walk graph.Walk, graded Grades) (map[graph.Ref]verdict, error) {
-	all, starts, direct := map[graph.Ref]verdict{}, start.steps(), directDependents(start, walk, graded)
-	var exempt []*graph.Step
-	var untiered []graph.Ref
-	wouldPage := func(step *graph.Step) {
-		if all[step.Ref] = (verdict{pages: true}); q.Paging.exemption(step) != "" {
-			exempt = append(exempt, step)
-		}
-	}
+// judge returns the starts, which are ungraded, and then the steps of the walk.
+func (q *Query) judge(start Scope, walk graph.Walk, graded Grades) []judged {
+	starts, isDirect := start.steps(), directDependents(start, walk, graded)
+	all := make([]judged, 0, len(starts)+len(walk.Steps))
 	for i := range starts {
-		wouldPage(&starts[i])
+		all = append(all, judged{Step: &starts[i], pages: true})
 	}
+	var untiered, critical []graph.Ref
 	breaksProduction := false
 	for i := range walk.Steps {
-		step := &walk.Steps[i]
-		if graded[i].Impact != down {
+		each := judged{Step: &walk.Steps[i], impact: graded[i].Impact}
+		if each.impact == down {
+			breaksProduction = breaksProduction || q.Paging.isLive(each.Step)
+			each.whyNot = q.whyNotCritical(each.Step, each.Tier == nil && isDirect(i))
+			each.pages = each.whyNot == ""
+		}
+		if each.whyNot == hasNoTier && each.Owner != "" && q.Paging.isLive(each.Step) {
+			untiered = append(untiered, each.Ref)
+		}
+		all = append(all, each)
+	}
+
+	var exempt []*judged
+	for i := range all {
+		if all[i].pages && q.Paging.exemption(all[i].Step) != "" {
+			exempt = append(exempt, &all[i])
+		}
+	}
+	serving := q.servingAmong(sets.Map(exempt, func(each *judged) *graph.Step { return each.Step }))
+	for _, each := range exempt {
+		// Only the owner of what failed can fix it.
+		if serving[each.Ref] || each.Depth == 0 && breaksProduction {
 			continue
 		}
-		breaksProduction = breaksProduction || q.Paging.isLive(step)
-		whyNot := q.whyNotCritical(step, direct[step.Ref])
-		if all[step.Ref] = (verdict{whyNot: whyNot}); whyNot == "" {
-			wouldPage(step)
-		} else if whyNot == hasNoTier && q.Paging.isLive(step) && step.Owner != "" {
-			untiered = append(untiered, step.Ref)
+		word := q.Paging.exemption(each.Step)
+		each.pages, each.whyNot = false, "marked "+word
+		if each.Tier != nil && *each.Tier <= q.Paging.Tier && word == each.Lifecycle {
+			critical = append(critical, each.Ref)
 		}
 	}
-	serving, err := q.servingAmong(exempt)
-	var critical []graph.Ref
-	for _, step := range exempt {
-		// Only the owner of what failed can mend it.
-		if serving[step.Ref] || step.Depth == 0 && breaksProduction {
-			continue
-		}
-		all[step.Ref] = verdict{whyNot: "marked " + q.Paging.exemption(step)}
-		if step.Tier != nil && *step.Tier <= q.Paging.Tier && q.Paging.exemption(step) == step.Lifecycle {
-			critical = append(critical, step.Ref)
-		}
-	}
-	if len(critical) > 0 {
-		q.Gapf("Critical by tier, but not in production by lifecycle and not seen serving, so paging no one: %s.",
-			words.Some(critical))
-	}
+	q.GapIfAny("Critical by tier, but not in production by lifecycle and not seen serving, so paging no one: %s.",
+		words.Some(critical))
 	if len(untiered) > 0 {
 		q.Gapf("Down and of no known tier, so paging no one: %s.", words.Some(untiered))
 		q.NoteIfNoTiers()
 	}
-	return all, err
+	return all
 }
 
-// directDependents finds what is down with nothing between it and a start
-// but APIs, messages, libraries and resources that no one owns.
-func directDependents(start Scope, walk graph.Walk, graded Grades) map[graph.Ref]bool {
-	next := map[graph.Ref][]*graph.Step{}
+// directDependents returns a test of whether the step at a position has nothing between it
+// and a start but APIs, messages, libraries and resources that no one owns.
+func directDependents(start Scope, walk graph.Walk, graded Grades) func(int) bool {
+	isStart, passesOnFrom := sets.Of(start.Refs()), map[graph.Ref]graph.Ref{}
 	for i := range walk.Steps {
-		if graded[i].Impact == down {
-			next[graded[i].Via] = append(next[graded[i].Via], &walk.Steps[i])
+		if graded[i].Impact == down && passesOn(&walk.Steps[i]) {
+			passesOnFrom[walk.Steps[i].Ref] = graded[i].Via
 		}
 	}
-	direct := map[graph.Ref]bool{}
-	for queue := start.Refs(); len(queue) > 0; queue = queue[1:] {
-		for _, step := range next[queue[0]] {
-			direct[step.Ref] = !step.Ref.IsInterface()
-			if passesOn(step) {
-				queue = append(queue, step.Ref)
-			}
+	return func(i int) bool {
+		via := graded[i].Via
+		for hops := 0; hops <= graph.MaxDepth && passesOnFrom[via] != ""; hops++ {
+			via = passesOnFrom[via]
 		}
+		return isStart[via] && !walk.Steps[i].Ref.IsInterface()
 	}
-	return direct
 }
 
 // servingAmong finds the entities that telemetry shows being called, outside the environments before production.
 // A caller that matches no entity counts.
-func (q *Query) servingAmong(steps []*graph.Step) (map[graph.Ref]bool, error) {
+func (q *Query) servingAmong(steps []*graph.Step) map[graph.Ref]bool {
 	serving := map[graph.Ref]bool{}
 	var traced []graph.Ref
 	for _, step := range steps {
@@ -162,15 +160,13 @@ func (q *Query) servingAmong(steps []*graph.Step) (map[graph.Ref]bool, error) {
 			traced = append(traced, step.Ref)
 		}
 	}
-	calls, err := q.EveryEdge(graph.EdgeQuery{
-		Refs: traced, Incoming: true, Relations: []graph.Relation{graph.Calls}, Brief: true, Measured: true,
-	})
-	for _, call := range calls {
-		inProduction := len(call.Environments) == 0 ||
-			slices.ContainsFunc(call.Environments, func(name string) bool { return !graph.IsPreProduction(name) })
+	query := Into(traced, graph.Calls)
+	query.Measured = true
+	for _, call := range q.EveryEdge(query) {
+		inProduction := len(call.Environments) == 0 || !sets.All(call.Environments, graph.IsPreProduction)
 		if inProduction && call.From != call.To && (call.Requests == nil || *call.Requests > 0) {
 			serving[call.To] = true
 		}
 	}
-	return serving, err
+	return serving
 }

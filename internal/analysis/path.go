@@ -18,42 +18,30 @@ type Hop struct {
 
 // Overlap reports whether two scopes have an entity in common.
 func Overlap(a, b Scope) bool {
-	refs := a.Refs()
-	slices.Sort(refs)
-	return slices.ContainsFunc(b.Refs(), func(ref graph.Ref) bool {
-		return sets.Has(refs, ref)
-	})
+	isInA := sets.Of(a.Refs())
+	return slices.ContainsFunc(b.Refs(), func(ref graph.Ref) bool { return isInA[ref] })
 }
 
 // NoteDeadEnds names where a walk that found no path ended for want of knowledge.
-func (q *Query) NoteDeadEnds(from Scope, walk graph.Walk) error {
+func (q *Query) NoteDeadEnds(from Scope, walk graph.Walk) {
 	q.NoteIfUndefined(from.Entity)
 	q.NoteIfUntraced(from.Entity)
-	sums := Summarize(from, walk)
-	if len(sums.Undefined) > 0 {
-		q.Gapf("A path may lead on through what is referred to but not defined: %s.", words.Some(sums.Undefined))
-	}
-	return q.NoteDoubts(from, walk, graph.Dependencies)
+	q.GapIfAny("A path may lead on through what is referred to but not defined: %s.",
+		words.Some(Summarize(from, walk).undefined))
+	q.NoteDoubts(from, walk, graph.Dependencies)
 }
 
 // ShortestPath returns nil hops, and the walk that looked, when it finds none.
-func (q *Query) ShortestPath(from, to Scope) ([]Hop, graph.Walk, error) {
-	goals := to.Refs()
-	slices.Sort(goals)
-	walk, err := q.WalkFrom(from, graph.Dependencies, goals)
-	end := slices.IndexFunc(walk.Steps, func(step graph.Step) bool {
-		return sets.Has(goals, step.Ref)
-	})
-	if end < 0 {
-		return nil, walk, err
-	}
-	var hops []Hop
-	wanted := walk.Steps[end].Ref
+func (q *Query) ShortestPath(from, to Scope) (hops []Hop, walk graph.Walk) {
+	query := q.WalkQuery(from, graph.Dependencies)
+	query.Until = sets.Sorted(to.Refs())
+	walk = q.Walk(query)
+	end := slices.IndexFunc(walk.Steps, func(step graph.Step) bool { return sets.Has(query.Until, step.Ref) })
 	for _, step := range slices.Backward(walk.Steps[:end+1]) {
-		if step.Ref == wanted {
-			hops, wanted = append(hops, Hop{step.Via, step.Ref, step.Relation, step.Evidence}), step.Via
+		if hops == nil || step.Ref == hops[len(hops)-1].From {
+			hops = append(hops, Hop{step.Via, step.Ref, step.Relation, step.Evidence})
 		}
 	}
 	slices.Reverse(hops)
-	return hops, walk, err
+	return hops, walk
 }

@@ -19,7 +19,8 @@ const (
 	longestPhrase = 6
 	// mostNamed bounds the entities that one look-up of phrases reads.
 	mostNamed = 500
-	// A task has at most mostLooseWords searched for inside names, and one in more than rareWord names says little alone.
+	// At most mostLooseWords of a task are searched for inside names.
+	// A word that is in more than rareWord names says little alone.
 	mostLooseWords, rareWord = 12, 10
 )
 
@@ -90,7 +91,7 @@ func PhrasesOf(text string) (phrases []PhraseSpan) {
 }
 
 // NamedBy returns each entity that a phrase names, with its longest phrase, and the longest first.
-func (q *Query) NamedBy(phrases []PhraseSpan) ([]NamedEntity, error) {
+func (q *Query) NamedBy(phrases []PhraseSpan) []NamedEntity {
 	phrases = slices.SortedStableFunc(slices.Values(phrases), func(a, b PhraseSpan) int {
 		return cmp.Or(len(b.Words)-len(a.Words), cmp.Compare(a.token, b.token))
 	})
@@ -110,38 +111,33 @@ func (q *Query) NamedBy(phrases []PhraseSpan) ([]NamedEntity, error) {
 	best, ranks := map[graph.Ref]NamedEntity{}, map[graph.Ref]int{}
 	for _, attribute := range attributes {
 		for keys := range slices.Chunk(slices.Sorted(maps.Keys(firstWith)), terms.MostSought) {
-			found, err := q.Reader.Find(q.Ctx, graph.FindQuery{
-				Attribute: attribute, Value: strings.Join(keys, " "), Page: graph.Page{Limit: mostNamed},
-			})
-			if err != nil {
-				return nil, err
-			}
+			found := q.FindFirst(attribute, strings.Join(keys, " "), mostNamed)
 			if found.Total > mostNamed {
-				q.Incompletef("The words name more than %d entities, and the rest were not read; use fewer words.", mostNamed)
+				q.Incompletef("The words name more than %d entities, and the rest were not read; use fewer words.",
+					mostNamed)
 			}
 			for _, entity := range found.Rows {
 				for _, key := range terms.Values(&entity, attribute) {
 					rank, sought := firstWith[key]
 					if known, met := ranks[entity.Ref]; sought && (!met || rank < known) {
-						best[entity.Ref] = NamedEntity{entity, phrases[rank], howNamed(entity, attribute, phrases[rank])}
-						ranks[entity.Ref] = rank
+						by := howNamed(entity, attribute, phrases[rank])
+						best[entity.Ref], ranks[entity.Ref] = NamedEntity{entity, phrases[rank], by}, rank
 					}
 				}
 			}
 		}
 	}
 	return slices.SortedFunc(maps.Values(best), func(a, b NamedEntity) int {
-		return cmp.Or(len(b.Words)-len(a.Words), cmp.Compare(CategoryOf(a.Ref), CategoryOf(b.Ref)), a.start-b.start,
-			cmp.Compare(a.Ref, b.Ref))
-	}), nil
+		return cmp.Or(compareNamed(a, b), a.start-b.start, cmp.Compare(a.Ref, b.Ref))
+	})
 }
 
-func howNamed(entity graph.Entity, attribute string, words PhraseSpan) string {
-	own := terms.PhraseKeys(terms.Words(entity.Name))
+func howNamed(entity graph.Entity, attribute string, phrase PhraseSpan) string {
+	own := sets.Of(terms.PhraseKeys(terms.Words(entity.Name)))
 	switch {
 	case attribute == terms.Title:
 		return "title"
-	case slices.ContainsFunc(terms.PhraseKeys(words.Words), func(key string) bool { return slices.Contains(own, key) }):
+	case slices.ContainsFunc(terms.PhraseKeys(phrase.Words), func(key string) bool { return own[key] }):
 		return "name"
 	default:
 		return "alias"
@@ -170,15 +166,21 @@ func CategoryOf(ref graph.Ref) int {
 // WithoutPieces drops what only a piece of a longer name names: a word of
 // order-worker, and the team payments in "payments service".
 func WithoutPieces(all []NamedEntity) []NamedEntity {
-	return slices.DeleteFunc(slices.Clone(all), func(piece NamedEntity) bool {
-		return (piece.token >= 0 || CategoryOf(piece.Ref) == people) && slices.ContainsFunc(all, func(whole NamedEntity) bool {
+	return sets.Filter(all, func(piece NamedEntity) bool {
+		holdsPiece := func(whole NamedEntity) bool {
 			return whole.start <= piece.start && piece.end <= whole.end && len(whole.Words) > len(piece.Words)
-		})
+		}
+		return piece.token < 0 && CategoryOf(piece.Ref) != people || !slices.ContainsFunc(all, holdsPiece)
 	})
 }
 
+// compareNamed puts first what more words name, and then software.
+func compareNamed(a, b NamedEntity) int {
+	return cmp.Or(len(b.Words)-len(a.Words), cmp.Compare(CategoryOf(a.Ref), CategoryOf(b.Ref)))
+}
+
 // PartlyNamedBy returns the entities with a rare word of the text in their names, or several words, best first.
-func (q *Query) PartlyNamedBy(phrases []PhraseSpan, named []NamedEntity) ([]NamedEntity, error) {
+func (q *Query) PartlyNamedBy(phrases []PhraseSpan, named []NamedEntity) []NamedEntity {
 	var uncommon []string
 	for _, each := range phrases {
 		word := each.Words[0]
@@ -199,19 +201,15 @@ func (q *Query) PartlyNamedBy(phrases []PhraseSpan, named []NamedEntity) ([]Name
 	var frequent []string
 	for _, word := range uncommon {
 		stem := terms.Stem(word)
-		matches, err := q.Reader.Search(q.Ctx, graph.SearchQuery{
-			Terms: []string{cmp.Or(strings.TrimSuffix(stem, "i"), word)}, Limit: rankedMatches,
-		})
-		if err != nil {
-			return nil, err
-		}
+		prefix := cmp.Or(strings.TrimSuffix(stem, "i"), word)
+		matches := q.search(graph.SearchQuery{Terms: []string{prefix}, Limit: rankedMatches})
 		count := matches.Total - len(matches.Rows)
-		holders := slices.DeleteFunc(matches.Rows, func(entity graph.Entity) bool {
-			return CategoryOf(entity.Ref) == people || entity.Ref.Kind() == graph.KindIncident ||
-				!slices.ContainsFunc(terms.Words(entity.Name), func(own string) bool {
-					// An event is named in the past tense.
-					return terms.Stem(own) == stem || own == stem+"ed" || own == stem+"d" && strings.HasSuffix(stem, "e")
-				})
+		isWord := func(own string) bool {
+			// An event is named in the past tense.
+			return terms.Stem(own) == stem || own == stem+"ed" || own == stem+"d" && strings.HasSuffix(stem, "e")
+		}
+		holders := sets.Filter(matches.Rows, func(entity graph.Entity) bool {
+			return canFail(entity) && slices.ContainsFunc(terms.Words(entity.Name), isWord)
 		})
 		if count += len(holders); count > rareWord {
 			frequent = append(frequent, word)
@@ -221,15 +219,13 @@ func (q *Query) PartlyNamedBy(phrases []PhraseSpan, named []NamedEntity) ([]Name
 			rarest[entity.Ref] = min(count, cmp.Or(rarest[entity.Ref], count))
 		}
 	}
-	if len(frequent) > 0 {
-		q.Gapf("These words are in too many names to follow; search lists them: %s.", words.Some(frequent))
-	}
+	q.GapIfAny("These words are in too many names to follow; search lists them: %s.", words.Some(frequent))
 	for _, each := range named {
 		delete(found, each.Ref)
 	}
-	maps.DeleteFunc(found, func(ref graph.Ref, each NamedEntity) bool { return len(each.Words) == 1 && rarest[ref] > rareWord })
+	maps.DeleteFunc(found, func(r graph.Ref, n NamedEntity) bool { return len(n.Words) == 1 && rarest[r] > rareWord })
 	return slices.SortedFunc(maps.Values(found), func(a, b NamedEntity) int {
-		return cmp.Or(len(b.Words)-len(a.Words), cmp.Compare(CategoryOf(a.Ref), CategoryOf(b.Ref)), rarest[a.Ref]-rarest[b.Ref],
+		return cmp.Or(compareNamed(a, b), rarest[a.Ref]-rarest[b.Ref],
 			CompareTiers(a.Tier, b.Tier), len(a.Name)-len(b.Name), cmp.Compare(a.Ref, b.Ref))
-	}), nil
+	})
 }

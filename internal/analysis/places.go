@@ -11,34 +11,19 @@ import (
 
 // This file says what the failure of nodes, zones and clusters does to the workloads on them.
 
-// PlacesIn returns the nodes of a zone or a cluster.
-func (q *Query) PlacesIn(place graph.Ref) ([]graph.Step, error) {
-	parts, err := q.PartsOf(place)
-	return slices.DeleteFunc(parts, func(part graph.Step) bool { return !part.Ref.IsPlace() }), err
+// placesIn returns the nodes of a zone or a cluster.
+func (q *Query) placesIn(place graph.Ref) []graph.Step {
+	return sets.Filter(q.PartsOf(place), func(part graph.Step) bool { return part.Ref.IsPlace() })
 }
 
 // hostedOn returns, by grade, what has pods on the places, as the first steps of a walk.
-func (q *Query) hostedOn(places []graph.Ref) (map[Severity][]graph.Step, error) {
+func (q *Query) hostedOn(places []graph.Ref) map[Severity][]graph.Step {
 	if len(places) == 0 || q.Evidence&graph.InCode == 0 {
-		return nil, nil
+		return nil
 	}
-	edges, err := q.AllEdges(graph.EdgeQuery{Refs: places, Incoming: true, Relations: []graph.Relation{graph.RunsOn}})
-	if err != nil {
-		return nil, err
-	}
-	edges = slices.CompactFunc(edges, func(a, b graph.Edge) bool { return a.From == b.From })
-	refs := make([]graph.Ref, len(edges))
-	for i, edge := range edges {
-		refs[i] = edge.From
-	}
-	entities, err := q.EntitiesInOrder(refs)
-	failed := map[graph.Ref]bool{}
-	for _, place := range places {
-		failed[place] = true
-	}
-	hosted := map[Severity][]graph.Step{}
+	failed, hosted := sets.Of(places), map[Severity][]graph.Step{}
 	var elsewhere []graph.Ref
-	for _, entity := range entities {
+	for _, entity := range q.EntitiesInOrder(slices.Compact(Starts(q.AllEdges(Into(places, graph.RunsOn))))) {
 		impact, via := impactOn(q.placementsOf(entity), failed)
 		if impact == ungraded {
 			elsewhere = append(elsewhere, entity.Ref)
@@ -48,10 +33,8 @@ func (q *Query) hostedOn(places []graph.Ref) (map[Severity][]graph.Step, error) 
 		step.Depth, step.Via, step.Relation, step.Evidence = 1, via, graph.RunsOn, graph.InCode
 		hosted[impact] = append(hosted[impact], step)
 	}
-	if len(elsewhere) > 0 {
-		q.Gapf("Left out, as their pods there are of another environment: %s.", words.Some(elsewhere))
-	}
-	return hosted, err
+	q.GapIfAny("Left out, as their pods there are of another environment: %s.", words.Some(elsewhere))
+	return hosted
 }
 
 // placementsOf keeps to the query's environments: a pod in staging does not keep production up.
@@ -92,54 +75,37 @@ func standsIn(left, lost graph.Placement) bool {
 		return isJob(lost)
 	default:
 		return left.Name == lost.Name || len(lost.Addresses) == 0 && len(left.Addresses) > 0 ||
-			slices.ContainsFunc(lost.Addresses, func(address string) bool { return slices.Contains(left.Addresses, address) })
+			shareAny(left.Addresses, lost.Addresses)
 	}
 }
 
 // noteUnplaced says what may run on the failed places without the graph's knowing.
-func (q *Query) noteUnplaced(places []graph.Ref) error {
-	clusters, err := q.Reader.Find(q.Ctx, graph.FindQuery{
-		Attribute: "kind", Value: graph.KindCluster, Page: graph.Page{Limit: MostInspected},
-	})
-	if err != nil || !slices.ContainsFunc(places, func(place graph.Ref) bool { return !place.Is(graph.KindCluster) }) {
-		return err
+func (q *Query) noteUnplaced(places []graph.Ref) {
+	clusters := RefsOf(q.FindFirst("kind", graph.KindCluster, MostInspected).Rows)
+	if len(ofKinds(places, graph.KindNode, graph.KindZone)) == 0 {
+		return
 	}
 	// Workloads run on a cluster itself where its pods are unknown.
-	isFailed := func(ref graph.Ref) bool { return slices.Contains(places, ref) }
-	hasFailedNode := func(cluster graph.Ref) bool {
-		return slices.ContainsFunc(places, func(place graph.Ref) bool {
-			return place.Is(graph.KindZone) || place.Namespace() == cluster.Name()
-		})
-	}
-	podless, err := q.Reader.Edges(q.Ctx, graph.EdgeQuery{
-		Refs:     slices.DeleteFunc(RefsOf(clusters.Rows), func(ref graph.Ref) bool { return isFailed(ref) || !hasFailedNode(ref) }),
-		Incoming: true, Relations: []graph.Relation{graph.RunsOn}, Page: graph.Page{Limit: 1},
+	hasZone := len(ofKinds(places, graph.KindZone)) > 0
+	partlyFailed := sets.Filter(sets.Without(clusters, places), func(cluster graph.Ref) bool {
+		return hasZone || slices.ContainsFunc(places, func(p graph.Ref) bool { return p.Namespace() == cluster.Name() })
 	})
+	podless := q.Edges(Into(partlyFailed, graph.RunsOn), graph.Page{Limit: 1})
 	if podless.Total > 0 || q.Status.Counts.Relations[graph.RunsOn] == 0 {
 		q.Incompletef("Which workloads run on which nodes is not all known; add pods to what --kubernetes reads.")
 	}
-	if err != nil || !slices.ContainsFunc(places, func(place graph.Ref) bool { return place.Is(graph.KindZone) }) {
-		return err
+	if hasZone {
+		q.noteUnzoned()
 	}
-	return q.noteUnzoned()
 }
 
-func (q *Query) noteUnzoned() error {
-	tagged, err := q.Reader.Find(q.Ctx, graph.FindQuery{
+func (q *Query) noteUnzoned() {
+	tagged := RefsOf(q.Find(graph.FindQuery{
 		Attribute: "tag", Value: graph.ZoneUnknown, Kind: graph.KindNode, Page: graph.Page{Limit: q.Budget},
-	})
-	if err != nil {
-		return err
-	}
+	}).Rows)
 	// Another source may know the zone.
-	edges, err := q.EveryEdge(graph.EdgeQuery{Refs: RefsOf(tagged.Rows), Relations: []graph.Relation{graph.PartOf}})
-	zoned := map[graph.Ref]bool{}
-	for _, edge := range edges {
-		zoned[edge.From] = zoned[edge.From] || edge.To.Is(graph.KindZone)
-	}
-	if unzoned := slices.DeleteFunc(RefsOf(tagged.Rows), func(node graph.Ref) bool { return zoned[node] }); len(unzoned) > 0 {
-		q.Incompletef("The zone of these nodes is unknown, so they may have failed too: %s. Add nodes to what --kubernetes reads.",
-			words.Some(unzoned))
-	}
-	return err
+	isToZone := func(edge graph.Edge) bool { return edge.To.Is(graph.KindZone) }
+	zoned := Starts(sets.Filter(q.EveryEdge(OutOf(tagged, graph.PartOf)), isToZone))
+	q.IncompleteIfAny("The zone of these nodes is unknown, so they may have failed too: %s. "+
+		"Add nodes to what --kubernetes reads.", words.Some(sets.Without(tagged, zoned)))
 }

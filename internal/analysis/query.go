@@ -17,9 +17,11 @@ const MostInspected = 2000
 
 // Query applies the rules to one state of a graph, and notes what they could not establish.
 // It is not safe for concurrent use.
+//
+// Like a bufio.Scanner, it keeps the first error of its store. Later reads return nothing, and so the
+// rules return only results. Check Err before trusting any of them, an error about a name included.
 type Query struct {
 	Ctx    context.Context
-	Reader graph.Reader
 	Status graph.Status
 	// Budget is the most entities that one walk visits, and Depth its most hops.
 	Budget, Depth int
@@ -31,25 +33,28 @@ type Query struct {
 	// MetadataOnly keeps free text from being matched, or quoted in a note.
 	MetadataOnly bool
 	Paging       PagePolicy
+	// Soft holds the entities that are read as if each said that it is soft for all.
+	Soft []graph.Ref
 	Notes
 
+	// reader is used only in read.go.
+	reader graph.Reader
+	err    error
 	// visits is nil unless TrackVisits found a use for it.
-	visits *visits
-	// soft holds what TakeAsSoft was given.
-	soft []graph.Ref
+	visits *visitLog
 	// asksBeforeProduction is true when the call names an environment such as staging.
 	asksBeforeProduction bool
-	// environments is nil when all are used.
-	environments     graph.Environments
-	askedEnvironment bool
-	// withoutNearMatches spares an unknown name the search for what it may mean.
+	// environments is nil when all are used. filter is the same, but nil if that leaves out none of the graph's.
+	environments, filter graph.Environments
+	askedEnvironment     bool
+	// withoutNearMatches skips the search for what an unknown name may mean.
 	withoutNearMatches bool
 }
 
 // New returns a query that follows every edge, and has no budget.
 func New(ctx context.Context, reader graph.Reader, status graph.Status) *Query {
 	return &Query{
-		Ctx: ctx, Reader: reader, Status: status,
+		Ctx: ctx, reader: reader, Status: status,
 		Budget: math.MaxInt32, Depth: graph.MaxDepth, Evidence: graph.AnyEvidence, Now: time.Now(),
 		Paging: DefaultPagePolicy(),
 	}
@@ -74,41 +79,23 @@ func (n *Notes) Gapf(format string, values ...any) {
 	}
 }
 
+// GapIfAny adds a gap whose one %s is a list, unless that is empty.
+func (n *Notes) GapIfAny(format, list string) {
+	if list != "" {
+		n.Gapf(format, list)
+	}
+}
+
+// IncompleteIfAny is GapIfAny for Incompletef.
+func (n *Notes) IncompleteIfAny(format, list string) {
+	if list != "" {
+		n.Incompletef(format, list)
+	}
+}
+
 // Incompletef makes the answer incomplete, and gives the reason.
 func (n *Notes) Incompletef(format string, values ...any) {
 	if reason := fmt.Sprintf(format, values...); !slices.Contains(n.Reasons, reason) {
 		n.Reasons = append(n.Reasons, reason)
 	}
-}
-
-// AllEdges reads as many edges as a walk may visit entities.
-func (q *Query) AllEdges(query graph.EdgeQuery) ([]graph.Edge, error) {
-	query.Limit = q.Budget
-	edges, err := q.Reader.Edges(q.Ctx, query)
-	if edges.Total > len(edges.Rows) {
-		q.Incompletef("Reading edges stopped at the budget of %d, so every count is a lower bound.", q.Budget)
-	}
-	return edges.Rows, err
-}
-
-// EntitiesInOrder returns one entity for each reference: the zero Entity where there is none.
-func (q *Query) EntitiesInOrder(refs []graph.Ref) ([]graph.Entity, error) {
-	found, err := q.Reader.Entities(q.Ctx, refs)
-	entities := make([]graph.Entity, len(refs))
-	for i, ref := range refs {
-		entities[i] = found[ref]
-	}
-	return entities, err
-}
-
-// EveryEdge reads page after page, for a judgement that a missing edge would turn round.
-func (q *Query) EveryEdge(query graph.EdgeQuery) (edges []graph.Edge, err error) {
-	for more := len(query.Refs) > 0; more && err == nil; {
-		var page graph.Rows[graph.Edge]
-		query.Page = graph.Page{Offset: len(edges), Limit: mostNeedEdges}
-		page, err = q.Reader.Edges(q.Ctx, query)
-		edges = append(edges, page.Rows...)
-		more = len(page.Rows) > 0 && len(edges) < page.Total
-	}
-	return edges, err
 }

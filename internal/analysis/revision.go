@@ -54,7 +54,7 @@ func ReadSettled(
 		}
 		recent = &status
 	}
-	kept := &reads{reader: store}
+	kept := &readCache{reader: store}
 	reader := graph.Reader(kept)
 	if isInMemory(*recent) {
 		reader = store
@@ -78,11 +78,13 @@ func ReadSettled(
 		kept.moveTo(after)
 		switch spent, next := time.Since(began), max(whole-kept.timeKept(), 0); {
 		case unchanged && after.Writing >= patience:
-			notes.Incompletef("A push began to commit %s ago and has not reported back, so this answer may mix two revisions. "+
-				"If it died, running any push clears this.", words.Age(after.Writing))
+			notes.Incompletef("A push began to commit %s ago and has not reported back, "+
+				"so this answer may mix two revisions. If it died, running any push clears this.",
+				words.Age(after.Writing))
 		// A short repeat is worth trying for longer.
 		case spent > patience && spent+2*next >= 2*patience:
-			notes.Incompletef("Pushes kept changing the graph while this answer was read, so it may mix revisions. Ask again.")
+			notes.Incompletef("Pushes kept changing the graph while this answer was read, " +
+				"so it may mix revisions. Ask again.")
 		default:
 			continue
 		}
@@ -91,7 +93,9 @@ func ReadSettled(
 }
 
 // statusAfterWrites waits for a commit to end. One that is older than the patience has died, so waiting is no use.
-func statusAfterWrites(ctx context.Context, store StatusReader, patience time.Duration, giveUp time.Time) (graph.Status, error) {
+func statusAfterWrites(
+	ctx context.Context, store StatusReader, patience time.Duration, giveUp time.Time,
+) (graph.Status, error) {
 	for pause := 2 * time.Millisecond; ; pause = min(2*pause, 40*time.Millisecond) {
 		status, err := store.Status(ctx)
 		if err != nil || status.Writing == 0 || status.Writing >= patience || !time.Now().Before(giveUp) {

@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"cmp"
 	"fmt"
 	"math/bits"
 	"slices"
@@ -9,13 +8,15 @@ import (
 	"time"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 	"github.com/catalog-context-graph/ccg/internal/terms"
 	"github.com/catalog-context-graph/ccg/internal/words"
 )
 
 const (
-	// RecentDays is how long an incident counts as recent.
-	RecentDays = 90
+	// recentDays is how long an incident counts as recent.
+	recentDays = 90
+	recentAge  = recentDays * 24 * time.Hour
 
 	runbookPoints = 4
 )
@@ -32,10 +33,8 @@ func tierFactor(steps []graph.Step) Factor {
 	if worst.Tier == nil {
 		return Factor{"tiers_reached", 0, "Neither it nor anything that it affects has a tier."}
 	}
-	points := 10 * min(max(3-*worst.Tier, 0), 2)
-	return Factor{
-		"tiers_reached", points, fmt.Sprintf("The most critical tier at stake is %d, that of %s.", *worst.Tier, worst.Ref),
-	}
+	why := fmt.Sprintf("The most critical tier at stake is %d, that of %s.", *worst.Tier, worst.Ref)
+	return Factor{"tiers_reached", 10 * min(max(3-*worst.Tier, 0), 2), why}
 }
 
 func productionFactor(lifecycle string) Factor {
@@ -56,181 +55,129 @@ func missingFactor(what string, known bool, points int) Factor {
 	return Factor{"missing_" + what, 0, "Its " + what + " is known."}
 }
 
-var statefulWords = strings.Fields(`database db datastore store storage bucket s3 volume disk table index cache queue topic stream broker warehouse
-	sql postgres postgresql mysql mongodb dynamodb cassandra redis kafka rabbitmq elasticsearch rds`)
+var statefulWords = strings.Fields(`database db datastore store storage bucket s3 volume disk table index cache queue
+	topic stream broker warehouse sql postgres postgresql mysql mongodb dynamodb cassandra redis kafka rabbitmq
+	elasticsearch rds`)
 
 func holdsState(entity graph.Entity) bool {
-	return entity.Ref.Kind() == graph.KindResource &&
-		slices.ContainsFunc(terms.Split(entity.Type), func(word string) bool { return slices.Contains(statefulWords, word) })
+	return entity.Ref.Is(graph.KindResource) && shareAny(terms.Split(entity.Type), statefulWords)
 }
 
-func (q *Query) stateFactor(subject Scope) (Factor, error) {
+func (q *Query) stateFactor(subject Scope) Factor {
 	if holdsState(subject.Entity) {
-		return Factor{"state", 10, "It holds state, which a rollback does not restore."}, nil
+		return Factor{"state", 10, "It holds state, which a rollback does not restore."}
 	}
-	needs, err := q.inspect(graph.EdgeQuery{Refs: subject.Refs(), Relations: []graph.Relation{graph.DependsOn}})
-	if err != nil {
-		return Factor{}, err
+	near := append(subject.Refs(), Ends(q.edgesToScore(OutOf(subject.Refs(), graph.DependsOn)))...)
+	resources := q.EntitiesInOrder(sets.Sorted(ofKinds(near, graph.KindResource)))
+	if stateful := sets.Filter(resources, holdsState); len(stateful) > 0 {
+		return Factor{"state", 5, "It works directly on the state in " + words.Some(RefsOf(stateful)) + "."}
 	}
-	near := subject.Refs()
-	for _, edge := range needs {
-		near = append(near, edge.To)
-	}
-	near = slices.DeleteFunc(near, func(ref graph.Ref) bool { return ref.Kind() != graph.KindResource })
-	slices.Sort(near)
-	resources, err := q.EntitiesInOrder(slices.Compact(near))
-	if stateful := entitiesWhere(resources, holdsState); len(stateful) > 0 {
-		return Factor{"state", 5, "It works directly on the state in " + words.Some(RefsOf(stateful)) + "."}, err
-	}
-	return Factor{"state", 0, "It is not known to hold state."}, err
+	return Factor{"state", 0, "It is not known to hold state."}
 }
 
-func (q *Query) undeclaredFactor(subject Scope) (Factor, error) {
-	if subject.Ref.IsMessage() {
-		return Factor{"undeclared_calls", 0, "A message makes no calls; assess_impact names its undeclared consumers."}, nil
+func (q *Query) undeclaredFactor(subject Scope) Factor {
+	const name = "undeclared_calls"
+	switch {
+	case subject.Ref.IsMessage():
+		return Factor{name, 0, "A message makes no calls; assess_impact names its undeclared consumers."}
+	case !q.HasTelemetry():
+		return Factor{name, 0, "Unknown, as no telemetry is loaded."}
+	case subject.Telemetry == nil && !StandsForParts(subject.Ref):
+		return Factor{name, 0, "Unknown, as it does not appear in the telemetry."}
 	}
-	if !q.HasTelemetry() {
-		return Factor{"undeclared_calls", 0, "Unknown, as no telemetry is loaded."}, nil
-	}
-	if subject.Telemetry == nil && !StandsForParts(subject.Ref) {
-		return Factor{"undeclared_calls", 0, "Unknown, as it does not appear in the telemetry."}, nil
-	}
-	drift, err := q.Reader.Drift(q.Ctx, subject.Refs(), graph.Page{Limit: 2})
-	if err != nil {
-		return Factor{}, err
-	}
-	outside, err := q.callsOutsideCatalog(subject)
-	total := drift.Undeclared.Total + len(outside)
+	undeclared, outside := q.Drift(subject.Refs(), graph.Page{Limit: 2}).Undeclared, q.callsOutsideCatalog(subject)
+	total := undeclared.Total + len(outside)
 	if total == 0 {
-		return Factor{"undeclared_calls", 0, "No undeclared call to or from it was observed."}, err
+		return Factor{name, 0, "No undeclared call to or from it was observed."}
 	}
-	var calls []string
-	for _, pair := range drift.Undeclared.Rows {
-		calls = append(calls, Arrow(pair))
-	}
-	calls = append(calls, outside...)
-	return Factor{"undeclared_calls", min(5*total, 10), "The catalog does not declare " + words.SomeOf(calls, total) + "."}, err
+	calls := append(sets.Map(undeclared.Rows, Arrow), outside...)
+	return Factor{name, min(5*total, 10), "The catalog does not declare " + words.SomeOf(calls, total) + "."}
 }
 
 // callsOutsideCatalog returns the observed calls whose other end matches no entity, and so make no edge.
-func (q *Query) callsOutsideCatalog(subject Scope) (calls []string, err error) {
-	var refs []graph.Ref
-	for _, step := range append([]graph.Step{StepOf(subject.Entity)}, subject.Parts...) {
-		if step.HasUnknownCallers || step.HasUnknownCallees {
-			refs = append(refs, step.Ref)
-		}
-	}
-	entities, err := q.EntitiesInOrder(refs[:min(len(refs), MostInspected)])
-	for _, entity := range entities {
-		telemetry := cmp.Or(entity.Telemetry, &graph.Telemetry{})
-		for _, caller := range telemetry.UnknownCallers {
+func (q *Query) callsOutsideCatalog(subject Scope) (calls []string) {
+	for _, entity := range q.EntitiesInOrder(sets.First(subject.WithUnknownServices(), MostInspected)) {
+		for _, caller := range UnknownServices(entity, graph.Dependents) {
 			calls = append(calls, Arrow(graph.Pair{From: graph.Ref(caller), To: entity.Ref}))
 		}
-		for _, callee := range telemetry.UnknownCallees {
+		for _, callee := range UnknownServices(entity, graph.Dependencies) {
 			calls = append(calls, Arrow(graph.Pair{From: entity.Ref, To: graph.Ref(callee)}))
 		}
 	}
-	return calls, err
+	return calls
 }
 
-func (q *Query) incidentFactor(subject Scope) (Factor, error) {
+func (q *Query) incidentFactor(subject Scope) Factor {
+	const name = "recent_incidents"
 	if q.Status.Counts.Entities[graph.KindIncident] == 0 {
-		return Factor{"recent_incidents", 0, "Unknown, as no incidents are loaded."}, nil
+		return Factor{name, 0, "Unknown, as no incidents are loaded."}
 	}
-	edges, err := q.inspect(graph.EdgeQuery{Refs: subject.Refs(), Incoming: true, Relations: []graph.Relation{graph.Affects}})
-	if err != nil {
-		return Factor{}, err
-	}
-	var refs, recent, undated []graph.Ref
-	for _, edge := range edges {
-		refs = append(refs, edge.From)
-	}
-	incidents, err := q.EntitiesInOrder(slices.Compact(refs))
-	for _, incident := range incidents {
-		if !q.IsInThePast(incident.Date) {
+	var recent, undated []graph.Ref
+	edges := q.edgesToScore(Into(subject.Refs(), graph.Affects))
+	for _, incident := range q.EntitiesInOrder(slices.Compact(Starts(edges))) {
+		if !q.isInThePast(incident.Date) {
 			undated = append(undated, incident.Ref)
-		} else if q.Now.Sub(incident.Date) <= RecentDays*24*time.Hour {
+		} else if q.Now.Sub(incident.Date) <= recentAge {
 			recent = append(recent, incident.Ref)
 		}
 	}
-	if len(undated) > 0 {
-		q.Gapf("Not counted, for want of a date in the past: %s.", words.Some(undated))
-	}
+	q.GapIfAny("Not counted, for want of a date in the past: %s.", words.Some(undated))
 	if len(recent) == 0 {
-		return Factor{"recent_incidents", 0, fmt.Sprintf("No incident affected it in the last %d days.", RecentDays)}, err
+		return Factor{name, 0, fmt.Sprintf("No incident affected it in the last %d days.", recentDays)}
 	}
-	return Factor{"recent_incidents", min(5*len(recent), 15),
-		fmt.Sprintf("In the last %d days it was affected by %s.", RecentDays, words.Some(recent))}, err
+	why := fmt.Sprintf("In the last %d days it was affected by %s.", recentDays, words.Some(recent))
+	return Factor{name, min(5*len(recent), 15), why}
 }
 
-// IsInThePast allows a day for a time written without its zone.
-func (q *Query) IsInThePast(date time.Time) bool {
+// isInThePast allows a day for a time written without its zone.
+func (q *Query) isInThePast(date time.Time) bool {
 	return !date.IsZero() && !date.After(q.Now.Add(24*time.Hour))
 }
 
-func (q *Query) inspect(query graph.EdgeQuery) ([]graph.Edge, error) {
-	query.Limit = MostInspected
-	edges, err := q.Reader.Edges(q.Ctx, query)
+func (q *Query) edgesToScore(query graph.EdgeQuery) []graph.Edge {
+	edges := q.Edges(query, graph.Page{Limit: MostInspected})
 	if edges.Total > MostInspected {
 		q.Incompletef("Only %d of its %d %s edges were inspected, so the score is a lower bound.", MostInspected,
 			edges.Total, query.Relations[0])
 	}
-	return edges.Rows, err
+	return edges.Rows
 }
 
-// weighByServices replaces the factors that say nothing of a team itself, which has no lifecycle and does not run.
-func (q *Query) weighByServices(factors []Factor, parts []graph.Step) error {
-	services := slices.DeleteFunc(slices.Clone(parts), func(part graph.Step) bool { return !part.IsService() })
-	production := Factor{"production", 0, "None of its services is in production."}
+// factorsOfTeam goes by a team's services, as the team itself has no lifecycle and does not run.
+func (q *Query) factorsOfTeam(parts []graph.Step) (production, runbook Factor) {
+	services := sets.Filter(parts, func(part graph.Step) bool { return part.IsService() })
+	production = Factor{"production", 0, "None of its services is in production."}
 	for _, service := range services {
 		if own := productionFactor(service.Lifecycle); own.Points > production.Points {
 			production.Points, production.Why = own.Points, fmt.Sprintf("It owns %s. %s", service.Ref, own.Why)
 		}
 	}
-	runbook := Factor{"missing_runbook", 0, "None of its services is without a runbook."}
-	bare, err := q.Select(Selection{
-		Among: [][]graph.Ref{RefsOfSteps(services)}, Missing: []graph.Fact{graph.RunbookFact},
-	})
+	runbook = Factor{"missing_runbook", 0, "None of its services is without a runbook."}
+	bare := q.Select(Selection{Among: [][]graph.Ref{RefsOfSteps(services)}, Missing: []graph.Fact{graph.RunbookFact}})
 	if len(bare) > 0 {
 		runbook.Points, runbook.Why = runbookPoints, "There is no runbook for "+words.Some(RefsOfSteps(bare))+"."
 	}
-	for _, factor := range []Factor{production, runbook} {
-		factors[slices.IndexFunc(factors, func(old Factor) bool { return old.Name == factor.Name })] = factor
-	}
-	return err
+	return production, runbook
 }
 
 // RiskFactors weighs a change to an entity, given the walk to its dependents. The heaviest comes first.
-func (q *Query) RiskFactors(subject Scope, walk graph.Walk) ([]Factor, error) {
-	factors := []Factor{
-		{"reach", min(5*bits.Len(uint(len(walk.Steps))), 25), "A failure reaches " + words.Entities(len(walk.Steps)) + "."},
-		tierFactor(slices.Concat([]graph.Step{StepOf(subject.Entity)}, subject.Parts, walk.Steps)),
-		productionFactor(subject.Lifecycle),
-	}
-	for _, weigh := range []func(Scope) (Factor, error){q.stateFactor, q.undeclaredFactor, q.incidentFactor} {
-		weighed, err := weigh(subject)
-		if err != nil {
-			return nil, err
-		}
-		factors = append(factors, weighed)
-	}
-	runbooks, err := q.RunbooksOf(subject.Entity)
-	if err != nil {
-		return nil, err
-	}
-	factors = append(factors, missingFactor("owner", subject.Owner != "" || IsPeople(subject.Ref), 6),
-		missingFactor("runbook", runbooks[subject.Ref].Exist(), runbookPoints))
+func (q *Query) RiskFactors(subject Scope, walk graph.Walk) []Factor {
+	state, undeclared, incidents := q.stateFactor(subject), q.undeclaredFactor(subject), q.incidentFactor(subject)
+	production := productionFactor(subject.Lifecycle)
+	runbook := missingFactor("runbook", q.RunbooksOf(subject.Entity)[subject.Ref].Exist(), runbookPoints)
 	if subject.Ref.IsMessage() {
-		factors[len(factors)-1] = Factor{"missing_runbook", 0, "A message does not run, so it needs no runbook."}
+		runbook = Factor{"missing_runbook", 0, "A message does not run, so it needs no runbook."}
 		q.Gapf("check_change judges a proposed schema for %s.", subject.Ref)
+	} else if subject.Ref.Is(graph.KindGroup) {
+		production, runbook = q.factorsOfTeam(subject.Parts)
 	}
-	if subject.Ref.Is(graph.KindGroup) {
-		if err := q.weighByServices(factors, subject.Parts); err != nil {
-			return nil, err
-		}
+	reached := len(walk.Steps)
+	factors := []Factor{
+		{"reach", min(5*bits.Len(uint(reached)), 25), "A failure reaches " + words.Entities(reached) + "."},
+		tierFactor(append(subject.steps(), walk.Steps...)), production, state, undeclared, incidents,
+		missingFactor("owner", subject.Owner != "" || IsPeople(subject.Ref), 6), runbook,
 	}
 	q.NoteIfNoTiers()
 	slices.SortStableFunc(factors, func(a, b Factor) int { return b.Points - a.Points })
-
-	return factors, nil
+	return factors
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
 // Summary sums a whole walk.
@@ -13,13 +14,14 @@ type Summary struct {
 	Teams   []*team
 	Systems []systemRow
 	// These leave out the start, which has gaps of its own.
-	unowned, Undefined []graph.Ref
+	unowned, undefined []graph.Ref
 }
 
 type team struct {
 	Ref      graph.Ref
 	affected int
-	tier     *int
+	// critical is the first of its entities that have the most critical tier.
+	critical *graph.Step
 	// paged holds the team's entities that have a PagerDuty service.
 	paged []*graph.Step
 	// cause is the entity for which the team is paged, if it is.
@@ -49,7 +51,7 @@ func Summarize(start Scope, walk graph.Walk) Summary {
 		case step.Defined:
 			sums.unowned = append(sums.unowned, step.Ref)
 		default:
-			sums.Undefined = append(sums.Undefined, step.Ref)
+			sums.undefined = append(sums.undefined, step.Ref)
 		}
 	}
 	visit(new(StepOf(start.Entity)), 0)
@@ -74,7 +76,7 @@ func Summarize(start Scope, walk graph.Walk) Summary {
 		others = others[1:]
 	}
 	slices.SortFunc(others, func(a, b *team) int {
-		return cmp.Or(CompareTiers(a.tier, b.tier), cmp.Compare(b.affected, a.affected), cmp.Compare(a.Ref, b.Ref))
+		return cmp.Or(CompareTiers(a.critical.Tier, b.critical.Tier), b.affected-a.affected, cmp.Compare(a.Ref, b.Ref))
 	})
 	for ref, affected := range systems {
 		sums.Systems = append(sums.Systems, systemRow{ref, affected})
@@ -85,21 +87,24 @@ func Summarize(start Scope, walk graph.Walk) Summary {
 	return sums
 }
 
-// ToLookUp returns the entities whose details a page needs.
-func (r Summary) ToLookUp(page graph.Page) []graph.Ref {
+// TeamRows returns a page of the teams, and the entities that it read for their details.
+func (q *Query) TeamRows(sums Summary, page graph.Page) (graph.Rows[TeamRow], map[graph.Ref]graph.Entity) {
+	teams := PageOf(sums.Teams, page)
 	var refs []graph.Ref
-	for _, team := range PageOf(r.Teams, page).Rows {
+	for _, team := range teams.Rows {
 		if refs = append(refs, team.Ref); team.cause != nil {
 			refs = append(refs, team.cause.Ref)
 		}
 	}
-	return refs
+	details := q.Entities(refs...)
+	rows := sets.Map(teams.Rows, func(t *team) TeamRow { return t.row(details) })
+	return graph.Rows[TeamRow]{Rows: rows, Total: teams.Total}, details
 }
 
 func (t *team) add(step *graph.Step, affected int) {
 	t.affected += affected
-	if CompareTiers(step.Tier, t.tier) < 0 {
-		t.tier = step.Tier
+	if t.critical == nil || CompareTiers(step.Tier, t.critical.Tier) < 0 {
+		t.critical = step
 	}
 	if step.HasPager() {
 		t.paged = append(t.paged, step)
@@ -124,9 +129,9 @@ type TeamRow struct {
 	EscalateTo       graph.Ref `json:"escalate_to,omitempty"`
 }
 
-// Row lists the PagerDuty services of what the team is paged for, of what failed, of
-// what is affected, by tier, and then the group's own. The details are those of ToLookUp.
-func (t *team) Row(details map[graph.Ref]graph.Entity) TeamRow {
+// row lists the PagerDuty services of what the team is paged for, of what failed, of
+// what is affected, by tier, and then the group's own.
+func (t *team) row(details map[graph.Ref]graph.Entity) TeamRow {
 	group, cause := details[t.Ref], graph.Entity{}
 	if t.cause != nil {
 		cause = details[t.cause.Ref]
@@ -137,7 +142,7 @@ func (t *team) Row(details map[graph.Ref]graph.Entity) TeamRow {
 			cmp.Compare(min(a.Depth, 1), min(b.Depth, 1)), CompareTiers(a.Tier, b.Tier),
 		)
 	})
-	row, seen := TeamRow{Ref: t.Ref, Affected: t.affected, Tier: t.tier}, map[string]bool{"": true}
+	row, seen := TeamRow{Ref: t.Ref, Affected: t.affected, Tier: t.critical.Tier}, map[string]bool{"": true}
 	row.Chat, row.Runbook = cmp.Or(group.Chat(), cause.Chat()), cmp.Or(cause.Runbook, group.Runbook)
 	for _, step := range append(t.paged, new(StepOf(group))) {
 		row.HasPagerKey = row.HasPagerKey || step.HasPagerKey

@@ -25,8 +25,8 @@ func (m Message) Sightings() (uses []graph.Use) {
 func (m Message) Count() (total int64) {
 	for _, edge := range m.Edges {
 		for i, use := range edge.Uses {
-			if edge.Relation == graph.Sends && use.Runtime != nil &&
-				!slices.ContainsFunc(edge.Uses[:i], func(other graph.Use) bool { return isSameSighting(use, other) }) {
+			isCopy := func(other graph.Use) bool { return isSameSighting(use, other) }
+			if edge.Relation == graph.Sends && use.Runtime != nil && !slices.ContainsFunc(edge.Uses[:i], isCopy) {
 				total += use.Runtime.Count
 			}
 		}
@@ -37,13 +37,11 @@ func (m Message) Count() (total int64) {
 // isSameSighting allows for a copy that leaves out the channel or the trace IDs.
 func isSameSighting(a, b graph.Use) bool {
 	agree := func(these, those []string) bool {
-		return len(these) == 0 || len(those) == 0 || slices.ContainsFunc(these, func(each string) bool {
-			return slices.Contains(those, each)
-		})
+		return len(these) == 0 || len(those) == 0 || shareAny(these, those)
 	}
 	this, that := a.Runtime, b.Runtime
-	return that != nil && this.Count == that.Count && !this.LastSeen.IsZero() && this.LastSeen.Equal(that.LastSeen) &&
-		this.FirstSeen.Equal(that.FirstSeen) &&
+	return that != nil && this.Count == that.Count && !this.LastSeen.IsZero() &&
+		this.LastSeen.Equal(that.LastSeen) && this.FirstSeen.Equal(that.FirstSeen) &&
 		agree(a.Channels, b.Channels) && agree(this.TraceIDs, that.TraceIDs)
 }
 

@@ -9,25 +9,28 @@ import (
 	"github.com/agnivade/levenshtein"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 	"github.com/catalog-context-graph/ccg/internal/terms"
 	"github.com/catalog-context-graph/ccg/internal/words"
 )
 
+// smallGraph is the size up to which every name is compared with a misspelt one.
+const smallGraph = 2000
+
 // DidYouMean asks after the entities whose names are nearest, or is empty.
-func (q *Query) DidYouMean(name string) (string, error) {
+func (q *Query) DidYouMean(name string) string {
 	if q.withoutNearMatches {
-		return "", nil
+		return ""
 	}
 	return q.NearestAmong(name, func(graph.Ref) bool { return true })
 }
 
 // NearestAmong asks after the wanted entities whose names are nearest, or is empty.
-func (q *Query) NearestAmong(name string, wanted func(graph.Ref) bool) (string, error) {
+func (q *Query) NearestAmong(name string, wanted func(graph.Ref) bool) string {
 	name = strings.ToLower(name)
-	pool, err := q.namedSomewhatLike(name)
 	distances := map[graph.Ref]int{}
 	var near []graph.Ref
-	for _, entity := range pool {
+	for _, entity := range q.namedSomewhatLike(name) {
 		if _, seen := distances[entity.Ref]; seen || !wanted(entity.Ref) {
 			continue
 		}
@@ -41,42 +44,28 @@ func (q *Query) NearestAmong(name string, wanted func(graph.Ref) bool) (string, 
 			}
 		}
 	}
-	if err != nil || len(near) == 0 {
-		return "", err
-	}
-	slices.SortFunc(near, func(a, b graph.Ref) int { return cmp.Or(cmp.Compare(distances[a], distances[b]), cmp.Compare(a, b)) })
-	return words.DidYouMean(near...), nil
+	slices.SortFunc(near, func(a, b graph.Ref) int { return cmp.Or(distances[a]-distances[b], cmp.Compare(a, b)) })
+	return words.DidYouMean(near...)
 }
 
 // namedSomewhatLike gathers, by index, entities that a misspelt name may mean.
-func (q *Query) namedSomewhatLike(name string) (pool []graph.Entity, err error) {
-	gather := func(found graph.Rows[graph.Entity], failure error) {
-		pool, err = append(pool, found.Rows...), cmp.Or(err, failure)
-	}
+func (q *Query) namedSomewhatLike(name string) (pool []graph.Entity) {
 	size := q.Status.Counts.Undefined
 	for _, count := range q.Status.Counts.Entities {
 		size += count
 	}
 	if size <= smallGraph {
-		gather(q.Reader.Find(q.Ctx, graph.FindQuery{
-			Attribute: "namespace", Value: "default", Page: graph.Page{Limit: smallGraph},
-		}))
+		pool = q.FindFirst("namespace", "default", smallGraph).Rows
 	}
-	parts := terms.Split(name)
-	parts = parts[:min(len(parts), 6)]
-	starts := make([]string, len(parts))
-	for i, word := range parts {
-		starts[i] = fmt.Sprintf("%.3s", word)
-	}
+	parts := sets.First(terms.Split(name), 6)
+	starts := sets.Map(parts, func(word string) string { return fmt.Sprintf("%.3s", word) })
 	// One typing mistake spoils one word: try the words' starts, and each word left out.
 	queries := [][]string{parts, starts}
 	for i := range parts {
 		queries = append(queries, slices.Delete(slices.Clone(parts), i, i+1))
 	}
 	for _, query := range queries {
-		if err == nil {
-			gather(q.Reader.Search(q.Ctx, graph.SearchQuery{Terms: query, Limit: 100}))
-		}
+		pool = append(pool, q.search(graph.SearchQuery{Terms: query, Limit: 100}).Rows...)
 	}
-	return pool, err
+	return pool
 }

@@ -2,27 +2,27 @@ package analysis
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 	"github.com/catalog-context-graph/ccg/internal/terms"
 )
 
-// MeaningsOf returns terms, domain entities and, under "", all else. An alias leads on to whatever has its term's name.
-func (q *Query) MeaningsOf(term string) (map[string][]graph.Entity, error) {
-	named, err := q.NamedBy([]PhraseSpan{{Words: terms.Words(term)}})
+// MeaningsOf returns terms, domain entities and, under "", all else.
+// An alias leads on to whatever has its term's name.
+func (q *Query) MeaningsOf(term string) map[string][]graph.Entity {
+	named := q.NamedBy([]PhraseSpan{{Words: terms.Words(term)}})
 	var proper []PhraseSpan
 	for _, each := range named {
 		if each.Ref.Kind() == graph.KindTerm && each.By != "name" {
 			proper = append(proper, PhraseSpan{Words: terms.Words(each.Name)})
 		}
 	}
-	if len(proper) > 0 && err == nil {
-		var more []NamedEntity
-		more, err = q.NamedBy(proper)
-		named = append(named, slices.DeleteFunc(more, func(each NamedEntity) bool {
-			return each.Ref.Kind() != graph.KindDomainEntity
-		})...)
+	if len(proper) > 0 {
+		isDomainEntity := func(each NamedEntity) bool { return each.Ref.Is(graph.KindDomainEntity) }
+		named = append(named, sets.Filter(q.NamedBy(proper), isDomainEntity)...)
 	}
 	slices.SortFunc(named, func(a, b NamedEntity) int { return cmp.Compare(a.Ref, b.Ref) })
 	byKind := map[string][]graph.Entity{}
@@ -33,7 +33,7 @@ func (q *Query) MeaningsOf(term string) (map[string][]graph.Entity, error) {
 		}
 		byKind[kind] = append(byKind[kind], each.Entity)
 	}
-	return byKind, err
+	return byKind
 }
 
 const (
@@ -51,8 +51,8 @@ type Surroundings struct {
 	Subjects []graph.Entity
 }
 
-// Promoted takes the best of the similar for matches, where a word of theirs names no thing exactly.
-func Promoted(named, similar []NamedEntity) (matches, rest []NamedEntity) {
+// PromoteSimilar adds the first similar entities to the matches, if one of their words names no software exactly.
+func PromoteSimilar(named, similar []NamedEntity) (matches, rest []NamedEntity) {
 	settled := map[string]bool{}
 	for _, each := range named {
 		for _, word := range each.Words {
@@ -72,33 +72,28 @@ func Promoted(named, similar []NamedEntity) (matches, rest []NamedEntity) {
 }
 
 // SurroundingsOf reads the edges at the matches of a task.
-func (q *Query) SurroundingsOf(named []NamedEntity) (around Surroundings, err error) {
+func (q *Query) SurroundingsOf(named []NamedEntity) (around Surroundings) {
 	around.Ranks = map[graph.Ref]int{}
 	for i, each := range named {
 		around.Ranks[each.Ref], around.Subjects = i, append(around.Subjects, each.Entity)
 	}
-	for _, incoming := range []bool{false, true} {
-		edges, err := q.AllEdges(graph.EdgeQuery{Refs: RefsOf(around.Subjects), Incoming: incoming})
-		if err != nil {
-			return around, err
-		}
-		around.Edges = append(around.Edges, slices.DeleteFunc(edges, func(edge graph.Edge) bool {
-			return incoming && around.Has(edge.From) || !incoming && edge.Relation == graph.RunsOn
-		})...)
-	}
+	refs := RefsOf(around.Subjects)
+	around.Edges = slices.Concat(
+		sets.Filter(q.AllEdges(OutOf(refs)), func(edge graph.Edge) bool { return edge.Relation != graph.RunsOn }),
+		sets.Filter(q.AllEdges(Into(refs)), func(edge graph.Edge) bool { return !around.Has(edge.From) }),
+	)
 	slices.SortStableFunc(around.Edges, func(a, b graph.Edge) int {
 		return cmp.Or(weightOf(a)-weightOf(b), around.rankOf(a)-around.rankOf(b))
 	})
 	var meant []graph.Ref
 	for _, edge := range around.Edges {
-		if edge.Relation == graph.About && around.Has(edge.From) && !around.Has(edge.To) && CategoryOf(edge.To) == Software &&
-			!slices.Contains(meant, edge.To) && len(meant) < MostFollowed {
+		if edge.Relation == graph.About && around.Has(edge.From) && !around.Has(edge.To) &&
+			CategoryOf(edge.To) == Software && !slices.Contains(meant, edge.To) && len(meant) < MostFollowed {
 			meant = append(meant, edge.To)
 		}
 	}
-	entities, err := q.EntitiesInOrder(meant)
-	around.Subjects = append(around.Subjects, entities...)
-	return around, err
+	around.Subjects = append(around.Subjects, q.EntitiesInOrder(meant)...)
+	return around
 }
 
 // Has reports whether an entity is a match that is followed.
@@ -123,13 +118,67 @@ func (s Surroundings) rankOf(edge graph.Edge) int {
 // weightOf puts last the edges that other lists repeat.
 func weightOf(edge graph.Edge) int {
 	forwards, backwards := graph.Dependents.Follows(edge.Relation, edge.To)
-	switch kind := edge.From.Kind(); {
+	switch {
 	case forwards || backwards:
 		return 0
-	case kind == graph.KindDecision || kind == graph.KindRunbook || kind == graph.KindDocument ||
-		edge.Relation == graph.OwnedBy || edge.Relation == graph.MemberOf:
+	case edge.From.Is(documentKinds...) || edge.Relation == graph.OwnedBy || edge.Relation == graph.MemberOf:
 		return 2
 	default:
 		return 1
 	}
+}
+
+// documentKinds lists the kinds of the documents that a task is given.
+var documentKinds = []string{graph.KindDecision, graph.KindRunbook, graph.KindDocument}
+
+// mostDocuments bounds the decisions and runbooks that are read to be ordered.
+const mostDocuments = 200
+
+// DocumentsAround returns the documents that a task touches, and each one's edges. The nearest come
+// first, and among those the ones in force and the newest.
+func (q *Query) DocumentsAround(around Surroundings) ([]graph.Entity, map[graph.Ref][]graph.Edge) {
+	// The distance is 0 for a match, 1 for what a match is about, and 2 for another neighbour.
+	distances := map[graph.Ref]int{}
+	for _, edge := range around.Edges {
+		switch _, other := around.Ends(edge); {
+		case CategoryOf(other) != Software:
+		case len(distances) < MostInspected || distances[other] > 0:
+			distances[other] = 2
+		default:
+			q.Incompletef("Decisions and runbooks were looked for only at the first %d neighbours.", MostInspected)
+		}
+	}
+	for _, subject := range around.Subjects {
+		if distances[subject.Ref] = 1; around.Has(subject.Ref) {
+			distances[subject.Ref] = 0
+		}
+	}
+	edges := q.EdgesOfDocuments(slices.Sorted(maps.Keys(distances)), documentKinds...)
+	slices.SortStableFunc(edges, func(a, b graph.Edge) int { return distances[a.To] - distances[b.To] })
+	byDocument, nearest := map[graph.Ref][]graph.Edge{}, map[graph.Ref]int{}
+	for _, edge := range edges {
+		byDocument[edge.From] = append(byDocument[edge.From], edge)
+		nearest[edge.From] = distances[byDocument[edge.From][0].To]
+	}
+	for ref := range around.Ranks {
+		if ref.Is(documentKinds...) {
+			nearest[ref] = 0
+		}
+	}
+	refs := slices.SortedFunc(maps.Keys(nearest), func(a, b graph.Ref) int {
+		return cmp.Or(nearest[a]-nearest[b], cmp.Compare(a, b))
+	})
+	if len(refs) > mostDocuments {
+		q.Incompletef("Only the nearest %d of %d decisions and runbooks were read.", mostDocuments, len(refs))
+	}
+	documents := q.EntitiesInOrder(sets.First(refs, mostDocuments))
+	slices.SortStableFunc(documents, func(a, b graph.Entity) int {
+		return cmp.Or(nearest[a.Ref]-nearest[b.Ref], trueFirst(isInForce(a), isInForce(b)), b.Date.Compare(a.Date))
+	})
+	return documents, byDocument
+}
+
+func isInForce(document graph.Entity) bool {
+	return len(KnowledgeOf(document).SupersededBy) == 0 &&
+		!slices.Contains([]string{"superseded", "deprecated", "rejected"}, document.Lifecycle)
 }

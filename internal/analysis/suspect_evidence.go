@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"time"
@@ -64,40 +63,35 @@ func (all suspects) weighSizes(alerts []Alert) {
 }
 
 // weighEvents gives the suspects their deploys and their open incidents.
-func (q *Query) weighEvents(all suspects, alerts []Alert) error {
-	refs := slices.SortedFunc(maps.Keys(all), func(a, b graph.Ref) int {
-		return cmp.Or(compareSuspects(all[a], all[b]), cmp.Compare(a, b))
-	})
+func (q *Query) weighEvents(all suspects, alerts []Alert) {
+	refs := slices.Sorted(maps.Keys(all))
 	if len(refs) > MostInspected {
 		q.Gapf("Deploys and incidents were weighed only for the likeliest %d of %d suspects.", MostInspected, len(refs))
+		slices.SortStableFunc(refs, func(a, b graph.Ref) int { return compareSuspects(all[a], all[b]) })
 		refs = refs[:MostInspected]
 	}
-	var deployed []graph.Ref
+	var entities map[graph.Ref]graph.Entity
 	if len(q.Status.Counts.Deploys) > 0 {
-		deployed = refs
+		entities = q.Entities(refs...)
 	}
-	entities, err := q.Reader.Entities(q.Ctx, deployed)
-	if err != nil {
-		return err
-	}
-	incidents, err := q.openIncidents(refs)
+	incidents := q.incidentsAffecting(refs, q.EveryEdge)
 	for _, ref := range refs {
-		s := all[ref]
-		dated := slices.DeleteFunc(slices.Clone(alerts), func(alert Alert) bool {
-			return alert.Since.IsZero() || !slices.Contains(s.Explains, alert.Ref)
+		s, deploys := all[ref], q.DeploysOf(entities[ref])
+		if s.hasNoIncidents = len(incidents[ref]) == 0; s.hasNoIncidents && len(deploys) == 0 {
+			continue
+		}
+		dated := sets.Filter(alerts, func(alert Alert) bool {
+			return !alert.Since.IsZero() && slices.Contains(s.Explains, alert.Ref)
 		})
-		for _, deploy := range q.DeploysOf(entities[ref]) {
-			if s.Deploy == nil && q.precedes(deploy, ref, dated) {
-				s.Deploy = &deploy
-			}
+		if at := slices.IndexFunc(deploys, func(d graph.Deploy) bool { return q.precedes(d, ref, dated) }); at >= 0 {
+			s.Deploy = &deploys[at]
 		}
 		for _, incident := range incidents[ref] {
-			if q.isCurrent(incident, dated) && (s.Incident == nil || incident.Date.After(s.Incident.Date)) {
+			if q.isOpen(incident, dated) && (s.Incident == nil || incident.Date.After(s.Incident.Date)) {
 				s.Incident = &incident
 			}
 		}
 	}
-	return err
 }
 
 // precedes reports whether a deploy came shortly before the first of the alerts, or before now if none is dated.
@@ -108,9 +102,8 @@ func (q *Query) precedes(deploy graph.Deploy, of graph.Ref, dated []Alert) bool 
 		first = q.Now
 	}
 	for _, alert := range dated {
-		isRelated := alert.Ref == of || deploy.Time.Sub(alert.Since) <= deployWindow
-		if isRelated && (first.IsZero() || alert.Since.Before(first)) {
-			first = alert.Since
+		if alert.Ref == of || deploy.Time.Sub(alert.Since) <= deployWindow {
+			first = Earlier(first, alert.Since)
 		}
 	}
 	var late time.Duration
@@ -126,45 +119,54 @@ func (q *Query) precedes(deploy graph.Deploy, of graph.Ref, dated []Alert) bool 
 	return !first.IsZero() && -late <= lead && lead <= deployWindow
 }
 
-// isCurrent leaves out an incident that someone forgot to close.
-func (q *Query) isCurrent(incident graph.Entity, dated []Alert) bool {
-	if len(dated) == 0 {
-		return incident.Date.IsZero() || q.Now.Sub(incident.Date) <= RecentDays*24*time.Hour
+// isOpen reports whether an incident still goes on. It leaves out one that someone forgot to close.
+func (q *Query) isOpen(incident graph.Entity, dated []Alert) bool {
+	switch {
+	case !incident.Resolved.IsZero() || !slices.Contains(openStatuses, incident.Lifecycle):
+		return false
+	case incident.Date.IsZero():
+		return true
+	case len(dated) == 0:
+		return q.Now.Sub(incident.Date) <= recentAge
+	default:
+		return slices.ContainsFunc(dated, func(a Alert) bool { return a.Since.Sub(incident.Date) <= incidentWindow })
 	}
-	return slices.ContainsFunc(dated, func(alert Alert) bool {
-		return incident.Date.IsZero() || alert.Since.Sub(incident.Date) <= incidentWindow
-	})
 }
 
-// IncidentsAffecting returns the edges from incidents to the entities, and those incidents.
-// The caller chooses how to read edges: with AllEdges within the budget, or with EveryEdge.
-func (q *Query) IncidentsAffecting(
-	refs []graph.Ref, read func(graph.EdgeQuery) ([]graph.Edge, error),
-) ([]graph.Edge, map[graph.Ref]graph.Entity, error) {
+// incidentsAffecting returns each entity's incidents. It reads edges with AllEdges or EveryEdge.
+func (q *Query) incidentsAffecting(
+	refs []graph.Ref, read func(graph.EdgeQuery) []graph.Edge,
+) map[graph.Ref][]graph.Entity {
 	if q.Status.Counts.Entities[graph.KindIncident] == 0 {
-		return nil, nil, nil
+		return nil
 	}
-	affects := []graph.Relation{graph.Affects}
-	edges, err := read(graph.EdgeQuery{Refs: refs, Incoming: true, Brief: true, Relations: affects})
-	if err != nil {
-		return nil, nil, err
-	}
-	var wanted []graph.Ref
+	edges := read(Into(refs, graph.Affects))
+	incidents, byEntity := q.Entities(sets.NonZero(Starts(edges))...), map[graph.Ref][]graph.Entity{}
 	for _, edge := range edges {
-		wanted = append(wanted, edge.From)
+		byEntity[edge.To] = append(byEntity[edge.To], incidents[edge.From])
 	}
-	incidents, err := q.Reader.Entities(q.Ctx, sets.NonZero(wanted))
-	return edges, incidents, err
+	return byEntity
 }
 
-// openIncidents returns those that affect each entity.
-func (q *Query) openIncidents(refs []graph.Ref) (map[graph.Ref][]graph.Entity, error) {
-	edges, incidents, err := q.IncidentsAffecting(refs, q.EveryEdge)
-	open := map[graph.Ref][]graph.Entity{}
-	for _, edge := range edges {
-		if incident := incidents[edge.From]; incident.Resolved.IsZero() && slices.Contains(openStatuses, incident.Lifecycle) {
-			open[edge.To] = append(open[edge.To], incident)
+// RecentIncidents returns each suspect's, newest first. Their age is counted at the last alert, so that a saved
+// alert keeps its answer.
+func (q *Query) RecentIncidents(among []*Suspect, alerts []Alert) map[graph.Ref][]graph.Entity {
+	var then time.Time
+	for _, alert := range alerts {
+		if alert.Since.After(then) {
+			then = alert.Since
 		}
 	}
-	return open, err
+	if then.IsZero() || then.After(q.Now) {
+		then = q.Now
+	}
+	among = sets.Filter(among, func(s *Suspect) bool { return !s.hasNoIncidents })
+	recent := q.incidentsAffecting(sets.Map(among, func(s *Suspect) graph.Ref { return s.Ref }), q.AllEdges)
+	for ref, incidents := range recent {
+		recent[ref] = sets.Filter(incidents, func(incident graph.Entity) bool {
+			return q.isInThePast(incident.Date) && then.Sub(incident.Date) <= recentAge
+		})
+		slices.SortStableFunc(recent[ref], func(a, b graph.Entity) int { return b.Date.Compare(a.Date) })
+	}
+	return recent
 }

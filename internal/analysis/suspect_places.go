@@ -10,31 +10,18 @@ import (
 
 // blamePlaces lets a node, a zone or a cluster explain the alerts of what runs on it. One that is silent is
 // a suspect only if it is a node with all the pods of several alerts, which nothing else explains together.
-func (q *Query) blamePlaces(all suspects, alerts []Alert, isHealthy map[graph.Ref]bool) error {
-	silent, err := q.EntitiesInOrder(q.sharedNodes(all, alerts))
-	if err != nil {
-		return err
-	}
-	for _, node := range silent {
+func (q *Query) blamePlaces(all suspects, alerts []Alert, isHealthy map[graph.Ref]bool) {
+	for _, node := range q.EntitiesInOrder(q.sharedNodes(all, alerts)) {
 		all[node.Ref] = &Suspect{Step: StepOf(node)}
 	}
-	for _, ref := range slices.Sorted(maps.Keys(all)) {
-		if ref.IsPlace() {
-			if err := q.blamePlace(all, all[ref], isHealthy); err != nil {
-				return err
-			}
-		}
+	for _, ref := range sets.Sorted(sets.Filter(slices.Collect(maps.Keys(all)), graph.Ref.IsPlace)) {
+		q.blamePlace(all, all[ref], isHealthy)
 	}
-	return nil
 }
 
-func (q *Query) blamePlace(all suspects, place *Suspect, isHealthy map[graph.Ref]bool) error {
-	nodes, err := q.PlacesIn(place.Ref)
-	if err != nil {
-		return err
-	}
-	failed := Scope{Entity: graph.Entity{Ref: place.Ref}, Parts: nodes}
-	hosted, err := q.hostedOn(failed.Refs())
+func (q *Query) blamePlace(all suspects, place *Suspect, isHealthy map[graph.Ref]bool) {
+	nodes := q.placesIn(place.Ref)
+	hosted := q.hostedOn(append(RefsOfSteps(nodes), place.Ref))
 	for i, step := range slices.Concat(hosted[down], hosted[degraded], nodes) {
 		isDown := i < len(hosted[down]) || step.Ref.IsPlace()
 		if isDown && isHealthy[step.Ref] {
@@ -44,14 +31,10 @@ func (q *Query) blamePlace(all suspects, place *Suspect, isHealthy map[graph.Ref
 		if s == nil {
 			continue
 		}
-		for _, alert := range s.Explains {
-			if slices.Contains(place.Explains, alert) {
-				continue
-			}
-			place.Explains = append(place.Explains, alert)
-			if isDown {
-				place.Hard++
-			}
+		further := sets.Without(s.Explains, place.Explains)
+		place.Explains = append(place.Explains, further...)
+		if isDown {
+			place.Hard += len(further)
 		}
 		if len(s.Chain) >= len(place.Chain) {
 			place.Chain = append([]graph.Ref{place.Ref}, s.Chain...)
@@ -60,7 +43,6 @@ func (q *Query) blamePlace(all suspects, place *Suspect, isHealthy map[graph.Ref
 	if slices.Sort(place.Explains); len(place.Explains) == 0 {
 		delete(all, place.Ref)
 	}
-	return err
 }
 
 func (q *Query) sharedNodes(all suspects, alerts []Alert) (shared []graph.Ref) {
@@ -79,9 +61,7 @@ func (q *Query) sharedNodes(all suspects, alerts []Alert) (shared []graph.Ref) {
 		}
 	}
 	for node, together := range confined {
-		explainsAll := func(s *Suspect) bool {
-			return !slices.ContainsFunc(together, func(alert graph.Ref) bool { return !slices.Contains(s.Explains, alert) })
-		}
+		explainsAll := func(s *Suspect) bool { return len(sets.Without(together, s.Explains)) == 0 }
 		if len(together) > 1 && !slices.ContainsFunc(slices.Collect(maps.Values(all)), explainsAll) {
 			shared = append(shared, node)
 		}

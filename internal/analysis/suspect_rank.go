@@ -17,7 +17,7 @@ type Suspect struct {
 	Hard, hops int
 	// Chain is the longest, from the suspect to an alert.
 	Chain []graph.Ref
-	// Spared holds the healthy entities that its failure would take down, and crossed the others on its chains.
+	// Spared holds the healthy entities that its failure would take down, and Crossed the others on its chains.
 	Spared, Crossed []graph.Ref
 	// Rivals counts the other alerting entities that explain it.
 	Rivals int
@@ -31,6 +31,8 @@ type Suspect struct {
 	// Deploy is nil unless one came shortly before the first alert that it explains, and Incident unless one is open.
 	Deploy   *graph.Deploy
 	Incident *graph.Entity
+	// hasNoIncidents is true once that was read, and saves reading it again.
+	hasNoIncidents bool
 	// Outweighed holds the alerts in Explains that are far larger than its own.
 	Outweighed []graph.Ref
 	// discount is what those take off its score, and larger counts all alerts that exceed its own.
@@ -78,17 +80,6 @@ func compareSuspects(a, b *Suspect) int {
 		cmp.Compare(a.Rivals, b.Rivals), trueFirst(a.Incident != nil, b.Incident != nil),
 		cmp.Compare(a.hops, b.hops), cmp.Compare(a.countAgainst(), b.countAgainst()),
 	)
-}
-
-func trueFirst(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case a:
-		return -1
-	default:
-		return 1
-	}
 }
 
 // rank sorts suspects that are in the order of their references, and marks the ties.

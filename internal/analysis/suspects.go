@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
@@ -14,33 +13,24 @@ import (
 type suspects map[graph.Ref]*Suspect
 
 // RankSuspects ranks the likely causes of at least one alert. An entity may have several.
-func (q *Query) RankSuspects(alerts []Alert, healthy []Scope) (found Ranking, err error) {
+func (q *Query) RankSuspects(alerts []Alert, healthy []Scope) (found Ranking) {
 	alerts = onePerEntity(alerts)
 	isHealthy := map[graph.Ref]bool{}
 	for _, each := range healthy {
-		for _, ref := range each.Refs() {
-			isHealthy[ref] = true
-		}
+		maps.Copy(isHealthy, sets.Of(each.Refs()))
 	}
 	for _, alert := range alerts {
 		found.Alerts = append(found.Alerts, alert.Ref)
 		delete(isHealthy, alert.Ref)
 	}
-	all, err := q.suspectsOf(alerts, healthy, isHealthy)
-	if err != nil {
-		return found, err
-	}
+	all := q.suspectsOf(alerts, healthy, isHealthy)
 	for _, alert := range alerts {
 		all.blameContainer(alert.Scope)
 		all[alert.Ref].IsAlerting = true
 	}
-	if err := q.blamePlaces(all, alerts, isHealthy); err != nil {
-		return found, err
-	}
+	q.blamePlaces(all, alerts, isHealthy)
 	all.weighSizes(alerts)
-	if err := q.weighEvents(all, alerts); err != nil {
-		return found, err
-	}
+	q.weighEvents(all, alerts)
 	for _, ref := range slices.Sorted(maps.Keys(all)) {
 		s := all[ref]
 		s.Crossed = sets.Without(sets.NonZero(s.Crossed), s.Spared)
@@ -59,7 +49,7 @@ func (q *Query) RankSuspects(alerts []Alert, healthy []Scope) (found Ranking, er
 			found.Shared = append(found.Shared, s)
 		}
 	}
-	err = q.readSuppliers(slices.Concat(found.Suspects, found.Shared))
+	q.readSuppliers(slices.Concat(found.Suspects, found.Shared))
 	// A silent API or message is as suspect, or as healthy, as its supplier.
 	found.Shared = slices.DeleteFunc(found.Shared, func(s *Suspect) bool {
 		return slices.ContainsFunc(s.Suppliers, func(ref graph.Ref) bool { return all[ref] != nil })
@@ -67,77 +57,71 @@ func (q *Query) RankSuspects(alerts []Alert, healthy []Scope) (found Ranking, er
 	rank(found.Suspects)
 	rank(found.Shared)
 	found.formGroups()
-	return found, err
+	return found
 }
 
 // suspectsOf walks from each alert with an equal share of the budget. The healthy entities
 // share a budget of their own, so that naming them hides no suspect.
-func (q *Query) suspectsOf(alerts []Alert, healthy []Scope, isHealthy map[graph.Ref]bool) (suspects, error) {
+func (q *Query) suspectsOf(alerts []Alert, healthy []Scope, isHealthy map[graph.Ref]bool) suspects {
 	share, healthyShare := max(q.Budget/len(alerts), 1), max(q.Budget/max(len(healthy), len(alerts)), 1)
-	hardNeeds := func(q *Query, of Scope) (graph.Walk, error) {
-		return q.Reader.Walk(q.Ctx, graph.WalkQuery{
-			From:      slices.DeleteFunc(of.Refs(), func(ref graph.Ref) bool { return !isHealthy[ref] }),
-			Direction: graph.Dependencies, Evidence: graph.AnyEvidence, SkipSoft: true, SkipEvents: true,
-			Depth: graph.MaxDepth, Budget: healthyShare,
-		})
-	}
-	var walks []func(*Query)
-	for _, each := range alerts {
-		walks = append(walks, func(q *Query) { _, _, _ = q.gradedNeeds(each.Scope, share) })
-	}
-	for _, each := range healthy {
-		walks = append(walks, func(q *Query) { _, _ = hardNeeds(q, each) })
-	}
-	q.Rehearse(walks...)
+	healthyWalks := sets.Map(healthy, func(each Scope) graph.WalkQuery {
+		return hardWalk(sets.Filter(each.Refs(), func(ref graph.Ref) bool { return isHealthy[ref] }), healthyShare)
+	})
+	q.prefetchNeeds(alerts, share, healthyWalks)
 
 	all := suspects{}
 	var cut []graph.Ref
-	for _, each := range alerts {
-		alert := each.Scope
-		walk, graded, err := q.gradedNeeds(alert, share)
-		if err != nil {
-			return nil, err
-		}
-		all.explain(alert, walk, graded, isHealthy)
-		if walk.OverBudget || walk.OverDepth {
+	for _, alert := range alerts {
+		walk, graded := q.gradedNeeds(alert.Scope, share)
+		all.explain(alert.Scope, walk, graded, isHealthy)
+		if isCut(walk) {
 			cut = append(cut, alert.Ref)
 		}
 	}
-	for _, each := range healthy {
-		walk, err := hardNeeds(q, each)
-		if err != nil {
-			return nil, err
-		}
+	for i, query := range healthyWalks {
+		walk := q.Walk(query)
 		for _, step := range walk.Steps {
 			if s := all[step.Ref]; s != nil {
-				s.Spared = append(s.Spared, each.Ref)
+				s.Spared = append(s.Spared, healthy[i].Ref)
 			}
 		}
-		if walk.OverBudget || walk.OverDepth {
+		if isCut(walk) {
 			q.Gapf("Not all that the healthy entities need was followed, so some may be missing from against.")
 		}
 	}
 	if len(cut) > 0 {
 		q.Incompletef("What these need was followed only for %d hops or %s each, their share of the budget, "+
-			"so a cause may be missing or misplaced: %s.",
-			graph.MaxDepth, words.Entities(share), words.Some(cut))
+			"so a cause may be missing or misplaced: %s.", graph.MaxDepth, words.Entities(share), words.Some(cut))
 	}
-	return all, nil
+	return all
+}
+
+// prefetchNeeds makes the walks in parallel, then reads at once what grading them asks for, and last
+// makes in parallel the narrower walks that are still needed.
+func (q *Query) prefetchNeeds(alerts []Alert, share int, others []graph.WalkQuery) {
+	walks := sets.Map(others, func(query graph.WalkQuery) func(*Query) { return func(q *Query) { q.Walk(query) } })
+	var gradings []func(*Query)
+	users := make([][]graph.Ref, len(alerts))
+	for i, alert := range alerts {
+		walks = append(walks, func(q *Query) {
+			q.Budget = share + len(alert.Parts)
+			users[i] = usersToPrefetch(alert.Scope, q.WalkFrom(alert.Scope, graph.Dependencies), graph.Dependencies)
+		})
+		gradings = append(gradings, func(q *Query) { q.gradedNeeds(alert.Scope, share) })
+	}
+	q.Prefetch(walks...)
+	q.Prefetch(func(q *Query) { q.Entities(sets.Sorted(slices.Concat(users...))...) })
+	q.Prefetch(gradings...)
 }
 
 // gradedNeeds walks to at most a number of the entities that an alert needs.
-func (q *Query) gradedNeeds(alert Scope, most int) (graph.Walk, Grades, error) {
+func (q *Query) gradedNeeds(alert Scope, most int) (graph.Walk, Grades) {
 	defer func(whole int) { q.Budget = whole }(q.Budget)
 	q.Budget = most + len(alert.Parts)
-	walk, err := q.WalkFrom(alert, graph.Dependencies, nil)
-	if err != nil {
-		return walk, nil, err
-	}
-	graded, err := q.GradesOf(alert, graph.Dependencies, walk)
-	if err != nil {
-		return walk, nil, err
-	}
-	return walk, graded, q.noteBeyond(q.WalkQuery(alert, graph.Dependencies), alert.steps(), walk)
+	walk := q.WalkFrom(alert, graph.Dependencies)
+	graded := q.GradesOf(alert, graph.Dependencies, walk)
+	q.noteBeyond(q.WalkQuery(alert, graph.Dependencies), alert.steps(), walk)
+	return walk, graded
 }
 
 // explain credits an alert to itself, to its parts and to all that they need.
@@ -150,8 +134,11 @@ func (all suspects) explain(alert Scope, walk graph.Walk, graded Grades, isHealt
 		next[step.Ref] = graded[i].Via
 	}
 	credit := func(step graph.Step, isHard bool) {
-		s := cmp.Or(all[step.Ref], &Suspect{Step: step})
-		all[step.Ref], s.Explains = s, append(s.Explains, alert.Ref)
+		if all[step.Ref] == nil {
+			all[step.Ref] = &Suspect{Step: step}
+		}
+		s := all[step.Ref]
+		s.Explains = append(s.Explains, alert.Ref)
 		chain := []graph.Ref{step.Ref}
 		for ref := next[step.Ref]; ref != ""; ref = next[ref] {
 			if chain = append(chain, ref); isHealthy[ref] {
@@ -164,7 +151,7 @@ func (all suspects) explain(alert Scope, walk graph.Walk, graded Grades, isHealt
 		if isHard {
 			s.Hard++
 			between := chain[min(1, len(chain)-1) : len(chain)-1]
-			s.isNextToAlert = s.isNextToAlert || !slices.ContainsFunc(between, func(ref graph.Ref) bool { return !ref.IsInterface() })
+			s.isNextToAlert = s.isNextToAlert || sets.All(between, graph.Ref.IsInterface)
 		}
 	}
 	for _, step := range alert.steps() {
@@ -180,7 +167,8 @@ func (all suspects) blameContainer(whole Scope) {
 	s, inside := all[whole.Ref], whole.Refs()
 	for _, part := range whole.Parts {
 		chain := all[part.Ref].Chain
-		if !slices.Contains(inside, chain[len(chain)-1]) && len(chain) >= len(s.Chain) && !slices.Contains(chain, whole.Ref) {
+		leadsOutside := !slices.Contains(inside, chain[len(chain)-1])
+		if leadsOutside && len(chain) >= len(s.Chain) && !slices.Contains(chain, whole.Ref) {
 			s.Chain = append([]graph.Ref{whole.Ref}, chain...)
 		}
 		for _, alert := range all[part.Ref].Explains {
@@ -193,25 +181,11 @@ func (all suspects) blameContainer(whole Scope) {
 	slices.Sort(s.Explains)
 }
 
-func (q *Query) readSuppliers(among []*Suspect) error {
-	interfaces := suspects{}
+func (q *Query) readSuppliers(among []*Suspect) {
+	among = sets.Filter(among, func(s *Suspect) bool { return s.Ref.IsInterface() })
+	refs := sets.Map(among, func(s *Suspect) graph.Ref { return s.Ref })
+	edges := ByEnd(sets.Filter(q.AllEdges(Into(refs, graph.ProvidesAPI, graph.Sends, graph.Receives)), isSupplying))
 	for _, s := range among {
-		if s.Ref.IsInterface() {
-			interfaces[s.Ref] = s
-		}
+		s.Suppliers = Starts(edges[s.Ref])
 	}
-	if len(interfaces) == 0 {
-		return nil
-	}
-	edges, err := q.AllEdges(graph.EdgeQuery{
-		Refs: slices.Sorted(maps.Keys(interfaces)), Incoming: true, Brief: true, Relations: []graph.Relation{
-			graph.ProvidesAPI, graph.Sends, graph.Receives,
-		},
-	})
-	for _, edge := range edges {
-		if edge.Relation == graph.ProvidesAPI || edge.Relation == supplying(edge.To) {
-			interfaces[edge.To].Suppliers = append(interfaces[edge.To].Suppliers, edge.From)
-		}
-	}
-	return err
 }

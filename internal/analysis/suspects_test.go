@@ -34,8 +34,9 @@ func ranked(t *testing.T, deploys map[string]graph.Deploy, alerts map[string]ana
 		firing = append(firing, alert)
 	}
 	status, _ := store.Status(t.Context())
-	found, err := analysis.New(t.Context(), store, status).RankSuspects(firing, nil)
-	if err != nil {
+	q := analysis.New(t.Context(), store, status)
+	found := q.RankSuspects(firing, nil)
+	if err := q.Err(); err != nil {
 		t.Fatal(err)
 	}
 	var text string

@@ -1,31 +1,27 @@
 package analysis
 
 import (
-	"context"
 	"slices"
-	"sync"
-	"time"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
-// TrackVisits has the query note what it reads, if that can spare it the doubt of an incomplete source.
+// TrackVisits has the query note what it reads, so that it need not warn of lost input that cannot concern it.
 func (q *Query) TrackVisits() {
 	if slices.ContainsFunc(q.Status.Sources, func(source graph.Source) bool { return len(source.Reach) > 0 }) {
-		q.visits = &visits{reader: q.Reader}
-		q.Reader = q.visits
+		q.visits = &visitLog{}
 	}
 }
 
 // Aside runs reads that are no part of the answer, and so leave no note in it.
-func (q *Query) Aside(read func() error) error {
-	notes := q.Notes
+func (q *Query) Aside(read func()) {
+	defer func(notes Notes, visits *visitLog) { q.Notes, q.visits = notes, visits }(q.Notes, q.visits)
 	q.Notes = Notes{}
-	defer func() { q.Notes = notes }()
-	if v := q.visits; v != nil {
-		defer func(names []string, everything bool) { v.names, v.everything = names, everything }(v.names, v.everything)
+	if q.visits != nil {
+		q.visits = new(*q.visits)
 	}
-	return read()
+	read()
 }
 
 // mayLack reports whether what is missing from a source could change what the query has read.
@@ -35,86 +31,46 @@ func (q *Query) mayLack(source graph.Source) bool {
 		slices.ContainsFunc(v.names, source.Reach.Has)
 }
 
-// visits notes the names that reads rest on. It does not embed its reader, so that a new kind of read cannot slip by.
-type visits struct {
-	reader graph.Reader
-
-	noting sync.Mutex
-	names  []string
+// visitLog holds the names that a query's reads depend on. Its methods do nothing on nil.
+type visitLog struct {
+	names []string
 	// everything is true after a read that an entity of any name could change.
 	everything bool
 }
 
-func (v *visits) note(everything bool, names ...string) {
-	v.noting.Lock()
-	defer v.noting.Unlock()
-	v.everything, v.names = v.everything || everything, append(v.names, names...)
-}
-
-func (v *visits) noteRefs(refs ...graph.Ref) {
-	for _, ref := range refs {
-		v.note(false, ref.Name())
+func (v *visitLog) addEverything() {
+	if v != nil {
+		v.everything = true
 	}
 }
 
-func (v *visits) Status(ctx context.Context) (graph.Status, error) {
-	return v.reader.Status(ctx)
-}
-
-func (v *visits) Entities(ctx context.Context, refs []graph.Ref) (map[graph.Ref]graph.Entity, error) {
-	v.noteRefs(refs...)
-	return v.reader.Entities(ctx, refs)
-}
-
-func (v *visits) Find(ctx context.Context, query graph.FindQuery) (graph.Rows[graph.Entity], error) {
-	found, err := v.reader.Find(ctx, query)
-	// No source has a Reach whose missing claims would leave a loose end open.
-	byName := slices.Contains([]string{"name", "alias", graph.OpenAttribute}, query.Attribute)
-	if query.Attribute != graph.DefinitionAttribute {
-		v.note(!byName || found.Total > len(found.Rows), query.Value)
+func (v *visitLog) addRefs(refs ...graph.Ref) {
+	if v != nil {
+		v.names = append(v.names, sets.Map(refs, graph.Ref.Name)...)
 	}
-	v.noteRefs(RefsOf(found.Rows)...)
-	return found, err
 }
 
-func (v *visits) Edges(ctx context.Context, query graph.EdgeQuery) (graph.Rows[graph.Edge], error) {
-	// A lost file need not name its owner, which CODEOWNERS may give.
-	asksWhatIsOwned := query.Incoming && (len(query.Relations) == 0 || slices.Contains(query.Relations, graph.OwnedBy))
-	v.note(asksWhatIsOwned && slices.ContainsFunc(query.Refs, IsPeople))
-	v.noteRefs(query.Refs...)
-	edges, err := v.reader.Edges(ctx, query)
-	for _, edge := range edges.Rows {
-		v.noteRefs(edge.From, edge.To)
+func (v *visitLog) addFind(query graph.FindQuery, found graph.Rows[graph.Entity]) {
+	if v != nil && query.Attribute != graph.DefinitionAttribute {
+		// No source has a Reach whose missing claims would leave a loose end open.
+		byName := slices.Contains([]string{"name", "alias", graph.OpenAttribute}, query.Attribute)
+		v.everything, v.names = v.everything || !byName || found.Total > len(found.Rows), append(v.names, query.Value)
 	}
-	return edges, err
+	v.addRefs(RefsOf(found.Rows)...)
 }
 
-func (v *visits) Walk(ctx context.Context, query graph.WalkQuery) (graph.Walk, error) {
-	v.note(query.Direction == graph.Matches || slices.ContainsFunc(query.From, IsPeople))
-	v.noteRefs(query.From...)
-	walk, err := v.reader.Walk(ctx, query)
-	for _, step := range walk.Steps {
-		v.noteRefs(step.Ref)
+func (v *visitLog) addEdges(query graph.EdgeQuery, edges []graph.Edge) {
+	if v != nil {
+		// A lost file need not name its owner, which CODEOWNERS may give.
+		asksForOwners := len(query.Relations) == 0 || slices.Contains(query.Relations, graph.OwnedBy)
+		v.everything = v.everything || query.Incoming && asksForOwners && slices.ContainsFunc(query.Refs, IsPeople)
+		v.addRefs(slices.Concat(query.Refs, Starts(edges), Ends(edges))...)
 	}
-	return walk, err
 }
 
-func (v *visits) Search(ctx context.Context, query graph.SearchQuery) (graph.Rows[graph.Entity], error) {
-	v.note(true)
-	return v.reader.Search(ctx, query)
-}
-
-func (v *visits) Drift(ctx context.Context, scope []graph.Ref, page graph.Page) (graph.Drift, error) {
-	v.note(true)
-	return v.reader.Drift(ctx, scope, page)
-}
-
-func (v *visits) Findings(ctx context.Context, limit int) (graph.Rows[graph.Finding], error) {
-	v.note(true)
-	return v.reader.Findings(ctx, limit)
-}
-
-func (v *visits) History(ctx context.Context, since time.Time) ([]graph.Update, error) {
-	v.note(true)
-	return v.reader.History(ctx, since)
+func (v *visitLog) addWalk(query graph.WalkQuery, walk graph.Walk) {
+	if v != nil {
+		v.everything = v.everything || query.Direction == graph.Matches || slices.ContainsFunc(query.From, IsPeople)
+		v.addRefs(append(RefsOfSteps(walk.Steps), query.From...)...)
+	}
 }

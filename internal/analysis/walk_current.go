@@ -19,17 +19,17 @@ func isWalkCurrent(ctx context.Context, store graph.Reader, query graph.WalkQuer
 	if query.SkipSoft || query.SkipEvents {
 		bearsOn = t.changes
 	}
-	suspects := slices.DeleteFunc(slices.Concat(query.From, query.Until), func(ref graph.Ref) bool { return !t.changes(ref) })
+	toCheck := sets.Filter(slices.Concat(query.From, query.Until), t.changes)
 	for i := range walk.Steps {
 		// A step is read from the entity that leads to it.
 		if step := &walk.Steps[i]; bearsOn(step.Ref) {
-			suspects = append(suspects, step.Ref, step.Via)
+			toCheck = append(toCheck, step.Ref, step.Via)
 		}
 	}
-	if suspects = sets.NonZero(suspects); len(suspects) == 0 && !slices.ContainsFunc(walk.Steps, isHalfRead) {
+	if toCheck = sets.NonZero(toCheck); len(toCheck) == 0 && !slices.ContainsFunc(walk.Steps, isHalfRead) {
 		return true
 	}
-	if len(suspects)*stepsPerCheck > len(walk.Steps) || walk.OverBudget || walk.OverDepth || len(query.Until) > 0 ||
+	if len(toCheck)*stepsPerCheck > len(walk.Steps) || isCut(walk) || len(query.Until) > 0 ||
 		slices.ContainsFunc(walk.Steps, isHalfRead) {
 		return false
 	}
@@ -40,8 +40,7 @@ func isWalkCurrent(ctx context.Context, store graph.Reader, query graph.WalkQuer
 	for i := range walk.Steps {
 		steps[walk.Steps[i].Ref] = &walk.Steps[i]
 	}
-	isStale := func(ref graph.Ref) bool { return !isCurrentAt(ctx, store, query, walk, steps, ref) }
-	return !slices.ContainsFunc(suspects, isStale)
+	return sets.All(toCheck, func(ref graph.Ref) bool { return isCurrentAt(ctx, store, query, walk, steps, ref) })
 }
 
 func isHalfRead(step graph.Step) bool {

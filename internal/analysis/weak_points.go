@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 	"github.com/catalog-context-graph/ccg/internal/words"
 )
 
@@ -37,16 +38,15 @@ func (q *Query) servicesOf(start Scope) (services []graph.Ref, critical int) {
 	if !StandsForParts(start.Ref) {
 		return []graph.Ref{start.Ref}, 1
 	}
-	parts := slices.DeleteFunc(slices.Clone(start.Parts), func(part graph.Step) bool {
-		return part.Ref.Kind() != graph.KindComponent
-	})
+	parts := sets.Filter(start.Parts, func(part graph.Step) bool { return part.Ref.Is(graph.KindComponent) })
 	slices.SortFunc(parts, func(a, b graph.Step) int {
 		return cmp.Or(CompareTiers(a.Tier, b.Tier), cmp.Compare(a.Ref, b.Ref))
 	})
 	if len(parts) > mostServices {
-		q.Incompletef("%s has %d services, and only the %d most critical were weighed.", start.Ref, len(parts), mostServices)
+		q.Incompletef("%s has %d services, and only the %d most critical were weighed.",
+			start.Ref, len(parts), mostServices)
 	}
-	for _, part := range parts[:min(len(parts), mostServices)] {
+	for _, part := range sets.First(parts, mostServices) {
 		if services = append(services, part.Ref); part.Tier != nil && *part.Tier <= 1 {
 			critical++
 		}
@@ -62,23 +62,23 @@ func (q *Query) servicesOf(start Scope) (services []graph.Ref, critical int) {
 
 // markCycles passes over a service that only uses its own API.
 func markCycles(needs hardNeeds, points []WeakPoint) {
-	component, tangles := StronglyConnected(needs.next), map[int][]int{}
+	component, membersOf := StronglyConnected(needs.next), map[int][]int{}
 	within := make([][]int, len(needs.next))
 	for node, next := range needs.next {
-		tangles[component[node]] = append(tangles[component[node]], node)
+		membersOf[component[node]] = append(membersOf[component[node]], node)
 		within[node] = slices.DeleteFunc(slices.Clone(next), func(to int) bool {
 			return component[to] != component[node] ||
 				needs.Entities[to].Ref.IsInterface() && slices.Equal(needs.next[to], []int{node})
 		})
 	}
-	isOnlyFace := func(node int) bool { return needs.Entities[node].Ref.IsInterface() }
-	for _, members := range tangles {
-		if others := slices.DeleteFunc(slices.Clone(members), isOnlyFace); len(others) > 1 {
+	isInterface := func(node int) bool { return needs.Entities[node].Ref.IsInterface() }
+	for _, members := range membersOf {
+		if others := slices.DeleteFunc(slices.Clone(members), isInterface); len(others) > 1 {
 			for _, member := range others {
 				points[member].inCycle = true
 			}
 			cycle := ShortestCycle(within, members)
-			if first := slices.IndexFunc(cycle, func(node int) bool { return !isOnlyFace(node) }); first >= 0 {
+			if first := slices.IndexFunc(cycle, func(node int) bool { return !isInterface(node) }); first >= 0 {
 				for _, node := range slices.Concat(cycle[first:], cycle[:first+1]) {
 					points[cycle[first]].Cycle = append(points[cycle[first]].Cycle, needs.Entities[node].Ref)
 				}
@@ -109,18 +109,15 @@ func (p *WeakPoint) weigh(entity graph.Entity, critical int, ownerIsDefined, has
 }
 
 // WeakPointsOf ranks what the services of a scope cannot do without, and returns the critical services.
-func (q *Query) WeakPointsOf(start Scope) ([]WeakPoint, []graph.Ref, error) {
+func (q *Query) WeakPointsOf(start Scope) ([]WeakPoint, []graph.Ref) {
 	services, critical := q.servicesOf(start)
-	needs, err := q.hardNeedsOf(services)
-	if err != nil {
-		return nil, nil, err
-	}
+	needs := q.hardNeedsOf(services)
 	points, owners := make([]WeakPoint, len(needs.Entities)), map[graph.Ref]bool{}
 	for service := range services {
 		needs.eachNeedOf(service, func(needed, via, depth int) {
 			point := &points[needed]
-			if point.mostCritical = cmp.Or(point.mostCritical, &needs.Entities[service]); point.Depth == 0 ||
-				depth < point.Depth {
+			point.mostCritical = cmp.Or(point.mostCritical, &needs.Entities[service])
+			if point.Depth == 0 || depth < point.Depth {
 				point.Depth, point.Dependent = depth, needs.Entities[via].Ref
 			}
 			if service < critical {
@@ -130,8 +127,7 @@ func (q *Query) WeakPointsOf(start Scope) ([]WeakPoint, []graph.Ref, error) {
 	}
 	markCycles(needs, points)
 	delete(owners, "")
-	teams, err := q.Reader.Entities(q.Ctx, slices.Sorted(maps.Keys(owners)))
-	runbooks, runbooksErr := q.RunbooksOf(needs.Entities...)
+	teams, runbooks := q.Entities(slices.Sorted(maps.Keys(owners))...), q.RunbooksOf(needs.Entities...)
 	var untiered []graph.Ref
 	for i, entity := range needs.Entities {
 		if entity.Ref.IsInterface() && len(needs.next[i]) > 0 {
@@ -152,14 +148,11 @@ func (q *Query) WeakPointsOf(start Scope) ([]WeakPoint, []graph.Ref, error) {
 	})
 	q.NoteIfUndefined(start.Entity)
 	q.NoteIfNoTiers()
-	if len(untiered) > 0 {
-		q.Gapf("These are needed and have no tier, so they may be of a lower one: %s.", words.Some(untiered))
-	}
+	q.GapIfAny("These are needed and have no tier, so they may be of a lower one: %s.", words.Some(untiered))
 	isUnmarked := func(entity graph.Entity) bool { return entity.Soft == nil && !entity.Ref.IsInterface() }
 	if slices.ContainsFunc(needs.Entities, isUnmarked) && len(points) > 0 {
 		q.Gapf("A dependency counts as hard unless the catalog marks it soft.")
 	}
-	stray, strayErr := q.UnmatchedMarksOf(needs.Entities)
-	q.NoteUnmatchedMarks(stray)
-	return points, services[:critical], cmp.Or(err, runbooksErr, strayErr)
+	q.NoteUnmatchedMarks(needs.Entities...)
+	return points, services[:critical]
 }

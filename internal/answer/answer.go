@@ -11,6 +11,7 @@ import (
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/internal/analysis"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
 // Answer collects what a tool found. It is written in this order: the subject,
@@ -28,7 +29,7 @@ type Answer struct {
 	spares []spare
 	// MayGrow marks a schema or a document, which takes the large limit if it needs to.
 	MayGrow bool
-	// Aim, unless zero, is a size below the limit at which the lists end, though they keep LeastRows and at least one.
+	// Aim, unless zero, is a size below the limit at which the lists end. They keep LeastRows, and at least one.
 	Aim, LeastRows int
 }
 
@@ -65,7 +66,7 @@ func (a *Answer) Set(name string, value any) {
 	a.fields = append(a.fields, field{name, value})
 }
 
-// Reserve keeps the next place among the fields for one that may be filled in later. Call Lead before it.
+// Reserve keeps the next place among the fields for one that may be filled in later.
 func (a *Answer) Reserve(name string) (fill func(value any)) {
 	at := len(a.fields)
 	return func(value any) { a.fields = slices.Insert(a.fields, min(at, len(a.fields)), field{name, value}) }
@@ -80,16 +81,23 @@ func (a *Answer) SetUnlessZero(name string, value any) {
 
 // AddRows adds a list of which the requested page has been read.
 func AddRows[T, Row any](a *Answer, name string, page graph.Rows[T], row func(T) Row) {
-	rows := make([]any, len(page.Rows))
-	for i, item := range page.Rows {
-		rows[i] = row(item)
-	}
+	rows := sets.Map(page.Rows, func(item T) any { return row(item) })
 	a.lists = append(a.lists, list{name: name, rows: rows, total: page.Total})
 }
 
-// AddList adds the requested page of a whole list.
+// AddListAs adds the requested page of a whole list, with a row made of each item.
+func AddListAs[T, Row any](a *Answer, name string, all []T, row func(T) Row) {
+	AddRows(a, name, analysis.PageOf(all, a.Page), row)
+}
+
+// AddList is AddListAs for items that are rows already.
 func AddList[T any](a *Answer, name string, all []T) {
-	AddRows(a, name, analysis.PageOf(all, a.Page), Itself)
+	AddListAs(a, name, all, Itself)
+}
+
+// Itself is the row function for items that are rows already.
+func Itself[T any](item T) T {
+	return item
 }
 
 // AddListUnlessEmpty is AddList for a list that is left out when empty.
@@ -108,16 +116,9 @@ func AddFreeText[T any](a *Answer, name string, all []T) {
 // AddObject adds the requested page of a map, unless the map is empty.
 func AddObject[V any](a *Answer, name string, all map[string]V) {
 	if len(all) > 0 {
-		AddRows(a, name, analysis.PageOf(slices.Sorted(maps.Keys(all)), a.Page), func(key string) field {
-			return field{key, all[key]}
-		})
+		AddListAs(a, name, slices.Sorted(maps.Keys(all)), func(key string) field { return field{key, all[key]} })
 		a.lists[len(a.lists)-1].isObject = true
 	}
-}
-
-// Itself is the row function for items that are rows already.
-func Itself[T any](item T) T {
-	return item
 }
 
 // quotedRef matches a JSON string that is an entity's reference.
@@ -125,10 +126,7 @@ var quotedRef = regexp.MustCompile(`"([a-z][a-z0-9]*:[^" ]+)"`)
 
 // RefsInAnswer returns each reference once, the subject's first.
 func (a *Answer) RefsInAnswer() (refs []graph.Ref, err error) {
-	var values []any
-	for _, field := range slices.Concat(a.subject, a.fields, a.bulk) {
-		values = append(values, field.value)
-	}
+	values := sets.Map(slices.Concat(a.subject, a.fields, a.bulk), func(each field) any { return each.value })
 	for _, list := range a.lists {
 		values = append(values, list.rows)
 	}
@@ -168,12 +166,6 @@ func (a *Answer) SetLast(name string, value any) {
 // Offer adds a long field if that costs no row, and else the gap.
 func (a *Answer) Offer(name string, value any, gap string) {
 	a.spares = append(a.spares, spare{field{name, value}, gap})
-}
-
-// Lead moves the last count fields before the others.
-func (a *Answer) Lead(count int) {
-	at := len(a.fields) - count
-	a.fields = slices.Concat(a.fields[at:], a.fields[:at])
 }
 
 // DocumentBytes is the size of the documents among the long fields.

@@ -50,7 +50,8 @@ func ValueOf(text string) Document {
 		return TextOf(text)
 	}
 	// The SDK escapes these two, and so must whoever counts bytes.
-	return Document{encoded: []byte(strings.NewReplacer("\u2028", `\u2028`, "\u2029", `\u2029`).Replace(compact.String()))}
+	separators := strings.NewReplacer("\u2028", `\u2028`, "\u2029", `\u2029`)
+	return Document{encoded: []byte(separators.Replace(compact.String()))}
 }
 
 // text returns the string that the document is, or else its JSON.
@@ -90,21 +91,30 @@ func (a *Answer) FitsOneAnswer(d Document) (bool, error) {
 
 // SetPart answers with the requested part of a document, as text.
 func (a *Answer) SetPart(name string, d Document) error {
-	parts, number := d.parts(), a.Part
-	if number > len(parts) {
-		return words.Usagef("there is no part %d: the last is %d", number, len(parts))
-	}
-	a.Set("part", number)
-	a.Set("parts_total", len(parts))
-	if number < len(parts) {
-		a.Set("next_part", number+1)
+	parts := d.parts()
+	if err := a.SetPartNumbers(len(parts)); err != nil {
+		return err
 	}
 	if len(parts) > 1 {
-		a.notes.Gapf("This is part %d of %d. Join the %s of all parts, from one revision.", number, len(parts), name)
+		a.notes.Gapf("This is part %d of %d. Join the %s of all parts, from one revision.", a.Part, len(parts), name)
 	}
-	piece := TextOf(parts[number-1])
-	piece.IsStructure, a.MayGrow = d.IsStructure, true
-	a.bulk = append(a.bulk, field{name, piece})
+	piece := TextOf(parts[a.Part-1])
+	piece.IsStructure = d.IsStructure
+	a.SetLast(name, piece)
+	return nil
+}
+
+// SetPartNumbers says which of so many parts the answer is, and refuses one beyond the last.
+func (a *Answer) SetPartNumbers(total int) error {
+	if a.Part > total {
+		return words.Usagef("there is no part %d: the last is %d", a.Part, total)
+	}
+	a.MayGrow = true
+	a.Set("part", a.Part)
+	a.Set("parts_total", total)
+	if a.Part < total {
+		a.Set("next_part", a.Part+1)
+	}
 	return nil
 }
 

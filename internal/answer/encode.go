@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
 const (
@@ -42,9 +43,7 @@ func (a *Answer) Encode(revision string) []byte {
 		fuller := chosen
 		fuller.notes = new(*chosen.notes)
 		fuller.bulk = append(slices.Clip(chosen.bulk), spare.field)
-		fuller.notes.Gaps = slices.DeleteFunc(slices.Clone(chosen.notes.Gaps), func(gap string) bool {
-			return gap == spare.instead
-		})
+		fuller.notes.Gaps = sets.Without(chosen.notes.Gaps, []string{spare.instead})
 		if tried := fuller.fit(revision, a.Page.Offset, limit, limit/3); tried.fits && tried.rows >= best.rows &&
 			tried.longestText >= best.longestText {
 			chosen, best = fuller, tried
@@ -82,8 +81,8 @@ func (a *Answer) fit(revision string, offset, limit, gapBytes int) (f fitted) {
 
 // sizeOf counts <, > and & as the six bytes that some encoders make of them.
 func sizeOf(encoded []byte) int {
-	return len(encoded) + 5*(bytes.Count(encoded, []byte("<"))+bytes.Count(encoded, []byte(">"))+bytes.Count(encoded,
-		[]byte("&")))
+	count := func(character byte) int { return bytes.Count(encoded, []byte{character}) }
+	return len(encoded) + 5*(count('<')+count('>')+count('&'))
 }
 
 // draft is an answer with each of its parts encoded.
@@ -114,15 +113,9 @@ func newDraft(a *Answer, revision string, offset, longestText, gapBytes int) *dr
 		d.head = append(d.head, d.marshal(field{"basis", a.notes.Basis}))
 	}
 	d.addLooseEnds(gapBytes * 3 / 4)
-	for _, field := range a.bulk {
-		d.tail = append(d.tail, d.marshal(field))
-	}
+	d.tail = sets.Map(a.bulk, func(each field) []byte { return d.marshal(each) })
 	for _, list := range a.lists {
-		rows := make([][]byte, len(list.rows))
-		for i, row := range list.rows {
-			rows[i] = d.marshal(row)
-		}
-		d.rows = append(d.rows, rows)
+		d.rows = append(d.rows, sets.Map(list.rows, d.marshal))
 	}
 	gaps := slices.Concat(a.notes.Reasons, a.notes.Gaps)
 	if d.textsCut > 0 {
@@ -139,7 +132,8 @@ func newDraft(a *Answer, revision string, offset, longestText, gapBytes int) *dr
 	return d
 }
 
-// addLooseEnds keeps the first that fit. They have room of their own, and do not page, so that every page has the worst.
+// addLooseEnds keeps the first that fit.
+// They have room of their own, and do not page, so that every page has the worst.
 func (d *draft) addLooseEnds(room int) {
 	if len(d.notes.LooseEnds) > 0 {
 		d.head = append(d.head, d.marshal(field{"loose_ends_total", len(d.notes.LooseEnds)}))
@@ -254,7 +248,8 @@ func (d *draft) write(count int) []byte {
 	if len(omitted) > 0 && count > 0 {
 		members = append(members, d.marshal(field{"next_offset", d.offset + count}))
 	} else if len(omitted) > 0 {
-		gaps = append(slices.Clip(gaps), d.marshal(fmt.Sprintf("No row fits this answer: ask again with a limit above %d.", DefaultRows)))
+		gap := fmt.Sprintf("No row fits this answer: ask again with a limit above %d.", DefaultRows)
+		gaps = append(slices.Clip(gaps), d.marshal(gap))
 	}
 	if len(d.notes.LooseEnds) > 0 {
 		lists = slices.Insert(lists, 0, member("loose_ends", "[]", d.looseEnds))

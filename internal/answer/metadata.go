@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
 // What a server shares at the level metadata goes by type, never by a field's name. Numbers, times,
@@ -19,11 +20,7 @@ type Name string
 
 // Names marks each string of a list as a Name.
 func Names[T ~string](all []T) []Name {
-	names := make([]Name, len(all))
-	for i, each := range all {
-		names[i] = Name(each)
-	}
-	return names
+	return sets.Map(all, func(each T) Name { return Name(each) })
 }
 
 // NameMap marks each value of a map as a Name.
@@ -37,8 +34,9 @@ func NameMap(all map[string]string) map[string]Name {
 
 // rulesThatOnlyName lists the findings whose messages hold names, and quote nothing else.
 var rulesThatOnlyName = strings.Fields(`conflict duplicate-entity dangling-reference unknown-service ambiguous-service
-	unknown-entity ambiguous-entity unknown-workload ambiguous-workload adopted-service undefined-party undefined-message ignored-service removed-locally too-many-findings
-	unknown-deploy ambiguous-deploy too-many-deploys`)
+	unknown-entity ambiguous-entity unknown-workload ambiguous-workload adopted-service undefined-party
+	undefined-message ignored-service removed-locally too-many-findings unknown-deploy ambiguous-deploy
+	too-many-deploys`)
 
 // shapes holds what a field must look like, where inputs are free to put prose in it.
 var shapes = map[string]*regexp.Regexp{
@@ -88,5 +86,6 @@ func isTagged(member reflect.StructField) bool {
 // HasShape reports whether a text may be shared as metadata in a field of this name.
 func HasShape(name, text string) bool {
 	shape := shapes[name]
-	return shape == nil || shape.MatchString(text) && (name != "labels" || utf8.RuneCountInString(text) <= longestLabel)
+	isTooLong := name == "labels" && utf8.RuneCountInString(text) > longestLabel
+	return shape == nil || !isTooLong && shape.MatchString(text)
 }

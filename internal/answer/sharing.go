@@ -35,7 +35,8 @@ func ParseSharing(name string) (Sharing, error) {
 	if at := slices.Index(sharingNames, name); at >= 0 {
 		return Sharing(at), nil
 	}
-	return ShareMetadata, words.Usagef("%.40q is not a level of data sharing%s", name, words.Choices(name, sharingNames))
+	return ShareMetadata, words.Usagef("%.40q is not a level of data sharing%s",
+		name, words.Choices(name, sharingNames))
 }
 
 // Withhold takes out of an answer all that is not known to be metadata, and says so.

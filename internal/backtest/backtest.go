@@ -76,8 +76,9 @@ func (r *run) incidents() (map[graph.Ref][]graph.Ref, error) {
 		for _, incident := range query.Refs {
 			all[incident] = nil
 		}
-		edges, err := analysis.New(r.ctx, r.Reader, graph.Status{}).EveryEdge(query)
-		if err != nil {
+		q := analysis.New(r.ctx, r.Reader, graph.Status{})
+		edges := q.EveryEdge(query)
+		if err := q.Err(); err != nil {
 			return nil, err
 		}
 		for _, edge := range edges {

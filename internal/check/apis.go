@@ -26,10 +26,9 @@ func (c comparison) compareAPI(ctx context.Context, before, after *graph.Entity)
 	if was.Bytes == 0 || is.Bytes == 0 || !strings.EqualFold(before.Type, after.Type) {
 		return false, nil
 	}
-	q := analysis.New(ctx, c.after, c.after.status)
-	old, oldErr := analysis.New(ctx, c.before, c.before.status).SourceOf(*before)
-	next, err := q.SourceOf(*after)
-	if err = cmp.Or(oldErr, err); err != nil || old == nil || next == nil {
+	base, q := analysis.New(ctx, c.before, c.before.status), analysis.New(ctx, c.after, c.after.status)
+	old, next := base.SourceOf(*before), q.SourceOf(*after)
+	if err = cmp.Or(base.Err(), q.Err()); err != nil || old == nil || next == nil {
 		return false, err
 	}
 	// Equal texts with another digest differ in what was redacted, or in a file that is not kept.
@@ -54,7 +53,7 @@ func (c comparison) compareAPI(ctx context.Context, before, after *graph.Entity)
 	if err := q.UseEnvironment(""); err != nil {
 		return false, err
 	}
-	traffic, err := q.TrafficOf(api)
+	traffic := q.TrafficOf(api)
 	for _, found := range result.Findings {
 		use := traffic.ReachedBy(found)
 		finding := Finding{
@@ -71,7 +70,7 @@ func (c comparison) compareAPI(ctx context.Context, before, after *graph.Entity)
 		finding.File, finding.Line, finding.InOld = origin.File, origin.Line, found.Old && origin.Line > 0
 		c.addContractChange(finding)
 	}
-	return true, cmp.Or(err, ctx.Err())
+	return true, cmp.Or(q.Err(), ctx.Err())
 }
 
 // oldOrigin names an old file as the new side does, since the old side may lie in a temporary folder.

@@ -26,7 +26,8 @@ func (c comparison) noteLooseEnds(ctx context.Context) error {
 			return err
 		}
 		scope := analysis.Scope{Entity: c.before.nodes[finding.Ref].Entity()}
-		if err := q.NoteLooseEndsAt(scope, graph.Dependents); err != nil {
+		q.NoteLooseEndsAt(scope, graph.Dependents)
+		if err := q.Err(); err != nil {
 			return err
 		}
 		ends := sets.Filter(q.LooseEnds, c.dependentRemains)

@@ -1,7 +1,6 @@
 package draw
 
 import (
-	"cmp"
 	"encoding/json"
 	"maps"
 	"slices"
@@ -33,7 +32,7 @@ const (
 const feeds graph.Relation = "feeds"
 
 // ReadWhole has the extras hold the whole graph, unless it is too large. Call it before drawing.
-func (m *Map) ReadWhole() error {
+func (m *Map) ReadWhole() {
 	entities, edges := m.Status.Counts.Undefined, 0
 	for _, count := range m.Status.Counts.Entities {
 		entities += count
@@ -42,54 +41,39 @@ func (m *Map) ReadWhole() error {
 		edges += count
 	}
 	if entities > mostInFile || edges > mostEdgesInFile {
-		return nil
+		return
 	}
-	return m.Aside(func() error {
-		refs, edges, err := m.readWholeGraph()
-		if err != nil {
-			return err
-		}
+	m.Aside(func() {
+		refs, edges := m.readWholeGraph()
 		r := newRegion()
-		if _, err := m.readParents(r, refs); err != nil {
-			return err
-		}
-		atlas, entities, err := m.atlasOf(r, refs, nil, edges)
-		if err != nil {
-			return err
-		}
-		outlooks, err := m.OutlooksOf(entities)
+		m.readParents(r, refs)
+		atlas, entities := m.atlasOf(r, refs, nil, edges)
+		outlooks := m.OutlooksOf(entities)
 		for i := range outlooks {
 			entry := &atlas.Entries[i]
-			if entry.Outlook = &outlooks[i]; entry.Ref.Is(graph.KindDomain) && entry.Card != nil && err == nil {
-				entry.Scopes, err = m.MessagesScopedBy(entry.Ref.Name())
+			if entry.Outlook = &outlooks[i]; entry.Ref.Is(graph.KindDomain) && entry.Card != nil {
+				entry.Scopes = m.MessagesScopedBy(entry.Ref.Name())
 			}
 		}
 		m.NoteUnseenEdges()
 		m.NoteStateOfInputs()
 		atlas.Whole, atlas.Open, atlas.Reasons, atlas.Gaps = true, m.OpenEndsAmong(entities), m.Reasons, m.Gaps
 		m.Extras.Atlas = atlas
-		return err
 	})
 }
 
 // readWholeGraph also finds the undefined entities of kinds that nothing defined has.
-func (m *Map) readWholeGraph() (refs []graph.Ref, edges []graph.Edge, err error) {
+func (m *Map) readWholeGraph() (refs []graph.Ref, edges []graph.Edge) {
 	asked := map[string]bool{}
 	kinds := slices.AppendSeq(graph.Kinds(), maps.Keys(m.Status.Counts.Entities))
 	for len(kinds) > 0 {
 		var found []graph.Ref
 		for _, kind := range sets.NonZero(kinds) {
 			asked[kind] = true
-			rows, err := m.ofKind(kind, mostEdgesInFile)
-			if err != nil {
-				return nil, nil, err
-			}
+			rows := m.ofKind(kind, mostEdgesInFile)
 			found = append(found, analysis.RefsOf(rows.Rows)...)
 		}
-		leaving, err := m.EveryEdge(graph.EdgeQuery{Refs: found})
-		if err != nil {
-			return nil, nil, err
-		}
+		leaving := m.EveryEdge(graph.EdgeQuery{Refs: found})
 		refs, edges, kinds = append(refs, found...), append(edges, leaving...), nil
 		for _, edge := range leaving {
 			if kind := edge.To.Kind(); !asked[kind] {
@@ -97,7 +81,7 @@ func (m *Map) readWholeGraph() (refs []graph.Ref, edges []graph.Edge, err error)
 			}
 		}
 	}
-	return refs, edges, nil
+	return refs, edges
 }
 
 // readExtras gives the page a card for each box and frame, and for the boxes' members too if those are few.
@@ -114,8 +98,9 @@ func (m *Map) readExtras(r *region, pictures ...diagram.Picture) error {
 		grouped = append(grouped, contents.Members...)
 	}
 	if len(grouped) <= mostOpened && r.sample == nil {
-		if err := m.readCards(r, slices.Concat(drawn, grouped), nil); err != nil || len(grouped) == 0 {
-			return err
+		m.readCards(r, slices.Concat(drawn, grouped), nil)
+		if len(grouped) == 0 {
+			return nil
 		}
 		if encoded, err := json.Marshal(extras.Atlas); err != nil || len(encoded) <= openedBytes {
 			return err
@@ -126,56 +111,50 @@ func (m *Map) readExtras(r *region, pictures ...diagram.Picture) error {
 		contents.Members = contents.Members[:min(len(contents.Members), mostNamed)]
 		grouped = append(grouped, contents.Members...)
 	}
-	return m.readCards(r, drawn, grouped)
+	m.readCards(r, drawn, grouped)
+	return nil
 }
 
-func (m *Map) readCards(r *region, refs, named []graph.Ref) error {
+func (m *Map) readCards(r *region, refs, named []graph.Ref) {
 	for _, ref := range refs {
 		refs = append(refs, r.containersOf(ref)...)
 	}
 	refs = sets.NonZero(refs)
-	return m.Aside(func() error {
+	m.Aside(func() {
 		cut := map[graph.Ref]bool{}
-		leaving, err := m.edgesAt(refs, false, mostCounted, cut)
-		if err != nil {
-			return err
-		}
-		entering, err := m.edgesAt(refs, true, mostCounted, cut)
-		if err != nil {
-			return err
-		}
+		leaving := m.edgesAt(refs, false, mostCounted, cut)
+		entering := m.edgesAt(refs, true, mostCounted, cut)
 		entering = slices.DeleteFunc(entering, func(edge graph.Edge) bool {
 			return sets.Has(refs, edge.From) && !cut[edge.From]
 		})
-		m.Extras.Atlas, _, err = m.atlasOf(r, refs, named, append(leaving, entering...))
+		m.Extras.Atlas, _ = m.atlasOf(r, refs, named, append(leaving, entering...))
 		for _, entry := range m.Extras.Atlas.Entries {
 			if cut[entry.Ref] {
 				entry.AtLeast = true
 			}
 		}
-		return err
 	})
 }
 
 // edgesAt halves the entities until their edges can be read, so that a hub does not cost the others their counts.
 // The halves are first only counted, by a limit of one.
-func (m *Map) edgesAt(refs []graph.Ref, incoming bool, limit int, cut map[graph.Ref]bool) ([]graph.Edge, error) {
+func (m *Map) edgesAt(refs []graph.Ref, incoming bool, limit int, cut map[graph.Ref]bool) []graph.Edge {
 	if len(refs) == 0 {
-		return nil, nil
+		return nil
 	}
-	edges, err := m.Reader.Edges(m.Ctx, graph.EdgeQuery{Refs: refs, Incoming: incoming, Page: graph.Page{Limit: limit}})
+	edges := m.Edges(graph.EdgeQuery{Refs: refs, Incoming: incoming}, graph.Page{Limit: limit})
 	switch {
-	case err != nil || edges.Total == len(edges.Rows):
-		return edges.Rows, err
+	case edges.Total == len(edges.Rows):
+		return edges.Rows
 	case limit < mostCounted && (edges.Total <= mostCounted || len(refs) == 1):
 		return m.edgesAt(refs, incoming, mostCounted, cut)
 	case len(refs) == 1:
 		cut[refs[0]] = true
-		return edges.Rows, nil
+		return edges.Rows
 	}
-	first, errFirst := m.edgesAt(refs[:len(refs)/2], incoming, 1, cut)
-	second, err := m.edgesAt(refs[len(refs)/2:], incoming, 1, cut)
-	return slices.Concat(first, second), cmp.Or(errFirst, err)
+	first := m.edgesAt(refs[:len(refs)/2], incoming, 1, cut)
+	second := m.edgesAt(refs[len(refs)/2:], incoming, 1, cut)
+	return slices.Concat(first, second)
 }
 
 // headingsOf names the lists in which the cards of an edge's two ends have each other.
@@ -192,19 +171,11 @@ func headingsOf(edge graph.Edge) (atFrom, atTo string) {
 
 // atlasOf makes a card for each of refs. The cards count all the edges; the atlas keeps those between two cards, and
 // the first few to other entities.
-func (m *Map) atlasOf(r *region, refs, named []graph.Ref, edges []graph.Edge) (diagram.Atlas, []graph.Entity, error) {
+func (m *Map) atlasOf(r *region, refs, named []graph.Ref, edges []graph.Edge) (diagram.Atlas, []graph.Entity) {
 	atlas := diagram.Atlas{Entries: []diagram.Entry{}, Links: []diagram.Link{}}
-	known, err := m.Reader.Entities(m.Ctx, refs)
-	if err != nil {
-		return atlas, nil, err
-	}
-	cards, err := m.cardsOf(r, refs, known)
-	if err != nil {
-		return atlas, nil, err
-	}
-	if err := m.markOutputs(edges); err != nil {
-		return atlas, nil, err
-	}
+	known := m.Entities(refs...)
+	cards := m.cardsOf(r, refs, known)
+	m.markOutputs(edges)
 	type row struct {
 		ref, other graph.Ref
 		heading    string
@@ -228,7 +199,7 @@ func (m *Map) atlasOf(r *region, refs, named []graph.Ref, edges []graph.Edge) (d
 			kept = append(kept, edge)
 		}
 	}
-	others, err := m.Reader.Entities(m.Ctx, sets.NonZero(named))
+	others := m.Entities(sets.NonZero(named)...)
 	all := sets.NonZero(slices.Concat(refs, named))
 	entities, places := make([]graph.Entity, len(all)), make(map[graph.Ref]int, len(all))
 	for i, ref := range all {
@@ -253,7 +224,7 @@ func (m *Map) atlasOf(r *region, refs, named []graph.Ref, edges []graph.Edge) (d
 		}
 		atlas.Links = append(atlas.Links, link)
 	}
-	return atlas, entities, err
+	return atlas, entities
 }
 
 func needOf(edge *graph.Edge, from, to *graph.Entity) string {
@@ -268,7 +239,7 @@ func needOf(edge *graph.Edge, from, to *graph.Entity) string {
 }
 
 // markOutputs gives the relation feeds to the edges from data products to their outputs.
-func (m *Map) markOutputs(edges []graph.Edge) error {
+func (m *Map) markOutputs(edges []graph.Edge) {
 	var refs []graph.Ref
 	for _, edge := range edges {
 		if edge.From.Is(graph.KindDataProduct) {
@@ -276,15 +247,14 @@ func (m *Map) markOutputs(edges []graph.Edge) error {
 		}
 	}
 	if len(refs) == 0 {
-		return nil
+		return
 	}
-	products, err := m.Reader.Entities(m.Ctx, sets.NonZero(refs))
+	products := m.Entities(sets.NonZero(refs)...)
 	for i, edge := range edges {
 		if edge.Relation == graph.About && isOutputOf(products[edge.From], edge.To) {
 			edges[i].Relation = feeds
 		}
 	}
-	return err
 }
 
 func isOutputOf(product graph.Entity, ref graph.Ref) bool {
@@ -298,8 +268,8 @@ func isOutputOf(product graph.Entity, ref graph.Ref) bool {
 
 func (m *Map) cardsOf(
 	r *region, refs []graph.Ref, known map[graph.Ref]graph.Entity,
-) (map[graph.Ref]*diagram.Card, error) {
-	runbooks, err := m.RunbooksOf(slices.Collect(maps.Values(known))...)
+) map[graph.Ref]*diagram.Card {
+	runbooks := m.RunbooksOf(slices.Collect(maps.Values(known))...)
 	cards := make(map[graph.Ref]*diagram.Card, len(refs))
 	for _, ref := range refs {
 		entity := known[ref]
@@ -321,7 +291,7 @@ func (m *Map) cardsOf(
 		}
 		cards[ref] = card
 	}
-	return cards, err
+	return cards
 }
 
 // sharedRunbook withholds what answers do: an annotation that is no link or path may be prose.

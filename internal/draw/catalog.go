@@ -26,16 +26,13 @@ func isArchitecture(kind string) bool {
 		graph.KindUser, graph.KindIncident, graph.KindLocation, "template"), kind)
 }
 
-func (m *Map) wholeCatalog(r *region) error {
+func (m *Map) wholeCatalog(r *region) {
 	kinds := slices.Concat([]string{graph.KindDomain, graph.KindSystem, graph.KindComponent, graph.KindResource,
 		graph.KindAPI}, graph.MessageKinds())
 	var others []string
 	total := 0
 	for _, kind := range slices.Sorted(maps.Keys(m.Status.Counts.Entities)) {
-		onlyPlaces, err := m.hasOnlyPlaces(kind)
-		if err != nil {
-			return err
-		}
+		onlyPlaces := m.hasOnlyPlaces(kind)
 		if !isArchitecture(kind) || onlyPlaces {
 			others = append(others, kind)
 			continue
@@ -54,16 +51,14 @@ func (m *Map) wholeCatalog(r *region) error {
 			if m.Status.Counts.Entities[kind] == 0 {
 				continue
 			}
-			if err := m.largestContainers(r, kind, total); err != nil || len(r.members) > 0 {
-				return err
+			m.largestContainers(r, kind, total)
+			if len(r.members) > 0 {
+				return
 			}
 		}
 	}
 	for _, kind := range kinds {
-		found, err := m.ofKind(kind, maxEntities-len(r.members))
-		if err != nil {
-			return err
-		}
+		found := m.ofKind(kind, maxEntities-len(r.members))
 		for _, entity := range found.Rows {
 			r.members[entity.Ref] = memberInfo{}
 		}
@@ -73,19 +68,15 @@ func (m *Map) wholeCatalog(r *region) error {
 		m.Incompletef("A map reads at most %d entities. The other %d are in one box, whose own edges were not read.",
 			maxEntities, r.unread)
 	}
-	return nil
 }
 
 // largestContainers takes the domains or systems that have the most direct parts, with
 // all their parts. It takes nothing if none has a part.
-func (m *Map) largestContainers(r *region, kind string, total int) error {
-	containers, err := m.ofKind(kind, mostContainersRanked)
-	if err != nil {
-		return err
-	}
-	parts, err := m.edgesForMap(analysis.RefsOf(containers.Rows), true, graph.PartOf)
-	if err != nil || len(parts) == 0 {
-		return err
+func (m *Map) largestContainers(r *region, kind string, total int) {
+	containers := m.ofKind(kind, mostContainersRanked)
+	parts := m.edgesForMap(analysis.RefsOf(containers.Rows), true, graph.PartOf)
+	if len(parts) == 0 {
+		return
 	}
 	sizes := map[graph.Ref]int{}
 	for _, edge := range parts {
@@ -99,12 +90,9 @@ func (m *Map) largestContainers(r *region, kind string, total int) error {
 		}
 		largest, taken, r.members[ref] = append(largest, ref), taken+sizes[ref], memberInfo{}
 	}
-	walk, err := m.Reader.Walk(m.Ctx, graph.WalkQuery{
+	walk := m.Walk(graph.WalkQuery{
 		From: largest, Direction: graph.Parts, Evidence: graph.AnyEvidence, Depth: graph.MaxDepth, Budget: m.Budget,
 	})
-	if err != nil {
-		return err
-	}
 	r.sample = slices.Clone(largest)
 	stride := len(walk.Steps)/sampled + 1
 	for i, step := range walk.Steps {
@@ -126,11 +114,10 @@ func (m *Map) largestContainers(r *region, kind string, total int) error {
 		m.Incompletef("Counting their parts stopped at the budget of %s, so the sizes of boxes are lower bounds too.",
 			words.Entities(m.Budget))
 	}
-	return nil
 }
 
-func (m *Map) ofKind(kind string, limit int) (graph.Rows[graph.Entity], error) {
-	return m.Reader.Find(m.Ctx, graph.FindQuery{Attribute: "kind", Value: kind, Page: graph.Page{Limit: limit}})
+func (m *Map) ofKind(kind string, limit int) graph.Rows[graph.Entity] {
+	return m.Find(graph.FindQuery{Attribute: "kind", Value: kind, Page: graph.Page{Limit: limit}})
 }
 
 func largestFirst[K cmp.Ordered](sizes map[K]int) []K {
@@ -140,11 +127,11 @@ func largestFirst[K cmp.Ordered](sizes map[K]int) []K {
 }
 
 // hasOnlyPlaces reports whether all entities of a kind are Kubernetes' nodes, zones or clusters, and none a catalog's.
-func (m *Map) hasOnlyPlaces(kind string) (bool, error) {
+func (m *Map) hasOnlyPlaces(kind string) bool {
 	if !graph.NewRef(kind, "", "").IsPlace() {
-		return false, nil
+		return false
 	}
 	query := graph.FindQuery{Attribute: "type", Value: graph.PlaceType, Kind: kind, Page: graph.Page{Limit: 1}}
-	found, err := m.Reader.Find(m.Ctx, query)
-	return found.Total == m.Status.Counts.Entities[kind], err
+	found := m.Find(query)
+	return found.Total == m.Status.Counts.Entities[kind]
 }

@@ -55,28 +55,17 @@ func (m *Map) drawDiagram(view, name string, file graph.Diagram) error {
 	if err != nil {
 		return err
 	}
-	if err := m.groupBoxes(boxes, refs, file.GroupBy); err != nil {
-		return err
-	}
-	edges, err := m.edgesForMap(sets.Without(refs, []graph.Ref{""}), false)
-	if err != nil {
-		return err
-	}
+	m.groupBoxes(boxes, refs, file.GroupBy)
+	edges := m.edgesForMap(sets.Without(refs, []graph.Ref{""}), false)
 	r := newRegion()
-	if _, err := m.readParents(r, sets.NonZero(refs)); err != nil {
-		return err
-	}
+	m.readParents(r, sets.NonZero(refs))
 	for ; ; boxes = boxes[:len(boxes)*4/5] {
 		picture, keys := pictureOfBoxes(boxes, refs)
 		picture.Edges = withArrows(picture.Nodes, edges, file.Arrows, keys, view == "design")
-		if err := m.describe(picture); err != nil {
-			return err
-		}
+		m.describe(picture)
 		levels := []diagram.Picture{picture}
 		if view == "design" {
-			if levels, err = m.levelsOf(picture, r); err != nil {
-				return err
-			}
+			levels = m.levelsOf(picture, r)
 		}
 		if len(boxes) > 0 && !sets.All(levels, m.hasRoomFor) {
 			continue
@@ -95,15 +84,12 @@ func (m *Map) drawDiagram(view, name string, file graph.Diagram) error {
 }
 
 // groupBoxes puts each box without a group in that of its entity's domain, system or owner.
-func (m *Map) groupBoxes(boxes []graph.Box, refs []graph.Ref, by string) error {
+func (m *Map) groupBoxes(boxes []graph.Box, refs []graph.Ref, by string) {
 	if by == "" {
-		return nil
+		return
 	}
-	entities, err := m.Reader.Entities(m.Ctx, refs)
-	if err != nil {
-		return err
-	}
-	containers, err := m.Climb(refs, graph.PartOf)
+	entities := m.Entities(refs...)
+	containers := m.Climb(refs, graph.PartOf)
 	for i, ref := range refs {
 		group := ""
 		switch wholes := sets.Filter(containers.Above(ref), func(whole graph.Ref) bool { return whole.Kind() == by }); {
@@ -116,7 +102,6 @@ func (m *Map) groupBoxes(boxes []graph.Box, refs []graph.Ref, by string) error {
 		}
 		boxes[i].Group = cmp.Or(boxes[i].Group, graph.Text(group))
 	}
-	return err
 }
 
 func (m *Map) setNotes(texts []graph.Text) {

@@ -22,20 +22,14 @@ func (m *Map) addFocus(r *region, start analysis.Scope) (maxEntities int) {
 
 // neighboursOf takes all that is one hop from an entity, or what the parts of a system or a domain need and
 // are needed by.
-func (m *Map) neighboursOf(r *region, focus graph.Entity) error {
+func (m *Map) neighboursOf(r *region, focus graph.Entity) {
 	start := analysis.Scope{Entity: focus}
 	if m.Budget = m.maxEntities(mostEntities); analysis.IsContainer(focus.Ref) {
-		var err error
-		if start.Parts, err = m.PartsOf(focus.Ref); err != nil {
-			return err
-		}
+		start.Parts = m.PartsOf(focus.Ref)
 	}
 	m.Budget = m.addFocus(r, start)
 	if focus.Ref.Is(graph.KindDomain) {
-		messages, err := m.MessagesScopedBy(focus.Ref.Name())
-		if err != nil {
-			return err
-		}
+		messages := m.MessagesScopedBy(focus.Ref.Name())
 		for _, ref := range messages {
 			if !r.has(ref) {
 				r.members[ref], r.hasParts, start.Parts = memberInfo{}, true, append(start.Parts, graph.Step{Ref: ref})
@@ -48,10 +42,7 @@ func (m *Map) neighboursOf(r *region, focus graph.Entity) error {
 	}
 	left := map[graph.Ref]bool{}
 	for _, incoming := range []bool{false, true} {
-		edges, err := m.edgesUpTo(limit, start.Refs(), incoming, relations)
-		if err != nil {
-			return err
-		}
+		edges := m.edgesUpTo(limit, start.Refs(), incoming, relations)
 		for _, edge := range edges {
 			other := edge.To
 			if incoming {
@@ -72,26 +63,15 @@ func (m *Map) neighboursOf(r *region, focus graph.Entity) error {
 		m.Incompletef("A map reads at most %d entities, so %d or more neighbours are left out and counts are "+
 			"lower bounds.", m.Budget, len(left))
 	}
-	return m.NoteDoubtsAround(start)
+	m.NoteDoubtsAround(start)
 }
 
 // affectedBy gives the totals and teams of the whole blast radius, and makes members of the nearest entities.
-func (m *Map) affectedBy(r *region, focus graph.Entity) error {
-	start, err := m.FailingWith(focus)
-	if err != nil {
-		return err
-	}
-	walk, err := m.WalkFrom(start, graph.Dependents, nil)
-	if err != nil {
-		return err
-	}
-	graded, err := m.GradesOf(start, graph.Dependents, walk)
-	if err == nil {
-		walk, graded, err = m.WithHosted(start, walk, graded)
-	}
-	if err != nil {
-		return err
-	}
+func (m *Map) affectedBy(r *region, focus graph.Entity) {
+	start := m.FailingWith(focus)
+	walk := m.WalkFrom(start, graph.Dependents)
+	graded := m.GradesOf(start, graph.Dependents, walk)
+	walk, graded = m.WithHosted(start, walk, graded)
 	maxEntities := m.addFocus(r, start)
 	if len(start.Parts)+len(walk.Steps) > maxEntities {
 		m.Incompletef("Only the nearest %d entities are drawn. The totals cover all.", maxEntities)
@@ -102,8 +82,6 @@ func (m *Map) affectedBy(r *region, focus graph.Entity) error {
 	m.Set("total", len(walk.Steps))
 	m.SetImpactCounts(graded)
 	m.NoteBounds(walk)
-	if err := m.readOutage(r, start, walk, graded); err != nil {
-		return err
-	}
-	return m.NoteDoubts(start, walk, graph.Dependents)
+	m.readOutage(r, start, walk, graded)
+	m.NoteDoubts(start, walk, graph.Dependents)
 }

@@ -72,9 +72,7 @@ func (m *Map) drawGrouped(r *region) error {
 		if !small {
 			continue
 		}
-		if err := m.describe(picture); err != nil {
-			return err
-		}
+		m.describe(picture)
 		if m.hasRoomFor(picture) {
 			m.noteGrouping(picture)
 			m.setPicture(picture)

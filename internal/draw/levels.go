@@ -14,16 +14,16 @@ import (
 const FullDetail = 3
 
 // levelsOf returns a design as systems, as services, and in full.
-func (m *Map) levelsOf(full diagram.Picture, r *region) ([]diagram.Picture, error) {
+func (m *Map) levelsOf(full diagram.Picture, r *region) []diagram.Picture {
 	services := withMessagesAsEdges(full)
 	clear(m.Extras.Contents)
 	systems := asSystems(full, services, r, m.Extras.Contents)
-	err := m.describe(systems)
+	m.describe(systems)
 	if hidden := len(full.Nodes) - len(services.Nodes); m.Level < FullDetail && hidden > 0 {
 		m.Gapf("Messages and APIs between services are drawn as edges at this level; "+
 			"level %d has their boxes, and every edge at them.", FullDetail)
 	}
-	return []diagram.Picture{withoutNulls(systems), withoutNulls(services), withoutNulls(full)}, err
+	return []diagram.Picture{withoutNulls(systems), withoutNulls(services), withoutNulls(full)}
 }
 
 // withMessagesAsEdges replaces each message or API that has both ends with edges between those ends.

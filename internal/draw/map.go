@@ -50,11 +50,11 @@ func (m *Map) DrawCatalog() error {
 func (m *Map) DrawAround(focus graph.Entity, view string) error {
 	switch {
 	case view == BlastRadiusView:
-		return m.drawRegion(view, func(r *region) error { return m.affectedBy(r, focus) })
+		return m.drawRegion(view, func(r *region) { m.affectedBy(r, focus) })
 	case hasDiagram(focus):
 		return m.drawFile(focus)
 	default:
-		return m.drawRegion(NeighbourhoodView, func(r *region) error { return m.neighboursOf(r, focus) })
+		return m.drawRegion(NeighbourhoodView, func(r *region) { m.neighboursOf(r, focus) })
 	}
 }
 
@@ -150,8 +150,8 @@ func refsIn(picture diagram.Picture) (refs []graph.Ref) {
 }
 
 // describe fills in what the catalog says of the picture's entities.
-func (m *Map) describe(picture diagram.Picture) error {
-	entities, err := m.Reader.Entities(m.Ctx, refsIn(picture))
+func (m *Map) describe(picture diagram.Picture) {
+	entities := m.Entities(refsIn(picture)...)
 	for i, node := range picture.Nodes {
 		if node.Ref == "" {
 			continue
@@ -168,7 +168,6 @@ func (m *Map) describe(picture diagram.Picture) error {
 			picture.Groups[i].Label = labelOf(ref, entities[ref].Name)
 		}
 	}
-	return err
 }
 
 func labelOf(ref graph.Ref, name string) string {

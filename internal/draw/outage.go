@@ -16,7 +16,7 @@ import (
 // mostTeams bounds the teams that a host carries.
 const mostTeams = 200
 
-func (m *Map) readOutage(r *region, start analysis.Scope, walk graph.Walk, graded analysis.Grades) error {
+func (m *Map) readOutage(r *region, start analysis.Scope, walk graph.Walk, graded analysis.Grades) {
 	outage := &diagram.Outage{Hits: map[graph.Ref]diagram.Hit{}, Teams: []analysis.TeamRow{}}
 	m.Extras.Outage, r.pagedOwner = outage, map[graph.Ref]graph.Ref{}
 	for _, step := range append([]graph.Step{analysis.StepOf(start.Entity)}, start.Parts...) {
@@ -36,29 +36,20 @@ func (m *Map) readOutage(r *region, start analysis.Scope, walk graph.Walk, grade
 		outage.Hits[step.Ref], r.pagedOwner[step.Ref] = hit, step.Owner
 	}
 
-	paging, err := m.PagingOf(start, walk, graded)
-	if err != nil {
-		return err
-	}
+	paging := m.PagingOf(start, walk, graded)
 	sums, page := analysis.Summarize(start, walk), graph.Page{Limit: mostTeams}
 	if outage.TeamsTotal, outage.ToPage = len(sums.Teams), len(paging.PutFirst(sums)); m.Extras.Atlas.Whole {
 		page.Limit = outage.TeamsTotal
 	}
-	details, err := m.Reader.Entities(m.Ctx, sums.ToLookUp(page))
-	if err != nil {
-		return err
-	}
-	for _, team := range analysis.PageOf(sums.Teams, page).Rows {
-		row := team.Row(details)
+	teams, details := m.TeamRows(sums, page)
+	for _, row := range teams.Rows {
 		row.Runbook = m.sharedRunbook(row.Runbook)
 		outage.Teams = append(outage.Teams, row)
 	}
-	if _, err = m.AssignActions(start, paging, outage.Teams, details); err != nil || start.Owner != "" {
-		return err
+	m.AssignActions(start, paging, outage.Teams, details)
+	if start.Owner == "" {
+		outage.EscalateTo = m.RoutesFor(analysis.StepOf(start.Entity))[start.Ref].Reached()
 	}
-	routes, err := m.RoutesFor([]graph.Step{analysis.StepOf(start.Entity)})
-	outage.EscalateTo = routes[start.Ref].Reached()
-	return err
 }
 
 // setExtras says what the boxes group, the worst hit first, and reads the cards.

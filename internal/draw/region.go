@@ -85,15 +85,11 @@ func (r *region) setParent(part, whole graph.Ref) {
 	}
 }
 
-func (m *Map) drawRegion(view string, gather func(*region) error) error {
+func (m *Map) drawRegion(view string, gather func(*region)) error {
 	m.setView(view)
 	r := newRegion()
-	if err := gather(r); err != nil {
-		return err
-	}
-	if err := m.readEdgesOf(r); err != nil {
-		return err
-	}
+	gather(r)
+	m.readEdgesOf(r)
 	return m.drawGrouped(r)
 }
 
@@ -103,7 +99,7 @@ func newRegion() *region {
 	}
 }
 
-func (m *Map) edgesForMap(refs []graph.Ref, incoming bool, relations ...graph.Relation) ([]graph.Edge, error) {
+func (m *Map) edgesForMap(refs []graph.Ref, incoming bool, relations ...graph.Relation) []graph.Edge {
 	limit := mostEdges
 	if m.Extras.Atlas.Whole {
 		limit = mostEdgesInFile
@@ -111,22 +107,21 @@ func (m *Map) edgesForMap(refs []graph.Ref, incoming bool, relations ...graph.Re
 	return m.edgesUpTo(limit, refs, incoming, relations)
 }
 
-func (m *Map) edgesUpTo(limit int, refs []graph.Ref, incoming bool, relations []graph.Relation) ([]graph.Edge, error) {
+func (m *Map) edgesUpTo(limit int, refs []graph.Ref, incoming bool, relations []graph.Relation) []graph.Edge {
 	if len(refs) == 0 {
-		return nil, nil
+		return nil
 	}
-	edges, err := m.Reader.Edges(m.Ctx, graph.EdgeQuery{
-		Refs: refs, Incoming: incoming, Relations: relations, Brief: true, Page: graph.Page{Limit: limit},
-	})
+	query := graph.EdgeQuery{Refs: refs, Incoming: incoming, Relations: relations, Brief: true}
+	edges := m.Edges(query, graph.Page{Limit: limit})
 	if edges.Total > len(edges.Rows) {
 		m.Incompletef("Only %d of %d edges were read, so lines may be missing and counts are lower bounds.",
 			len(edges.Rows), edges.Total)
 	}
-	return edges.Rows, err
+	return edges.Rows
 }
 
 // readEdgesOf reads the edges among the members, and what the members are part of.
-func (m *Map) readEdgesOf(r *region) error {
+func (m *Map) readEdgesOf(r *region) {
 	refs := r.sample
 	if refs == nil {
 		refs = slices.Sorted(maps.Keys(r.members))
@@ -138,36 +133,27 @@ func (m *Map) readEdgesOf(r *region) error {
 	if r.pagedOwner != nil && r.focus.IsPlace() {
 		relations = append(relations, graph.RunsOn)
 	}
-	m.Rehearse(
-		func(q *analysis.Query) {
-			_, _ = (&Map{Query: q, Extras: m.Extras}).edgesForMap(refs, false, relations...)
-		},
-		func(q *analysis.Query) { _, _ = q.Climb(refs, graph.PartOf) },
+	m.Prefetch(
+		func(q *analysis.Query) { (&Map{Query: q, Extras: m.Extras}).edgesForMap(refs, false, relations...) },
+		func(q *analysis.Query) { q.Climb(refs, graph.PartOf) },
 	)
-	edges, err := m.edgesForMap(refs, false, relations...)
-	if err != nil {
-		return err
-	}
-	partOf, err := m.readParents(r, refs)
-	if err != nil {
-		return err
-	}
+	edges := m.edgesForMap(refs, false, relations...)
+	partOf := m.readParents(r, refs)
 	r.edges = slices.DeleteFunc(append(edges, partOf...), func(edge graph.Edge) bool {
 		return !r.has(edge.From) || !r.has(edge.To) && (r.unread == 0 || !isArchitecture(edge.To.Kind()))
 	})
 	unframed := sets.Filter(refs, func(ref graph.Ref) bool { return r.parent[ref] == "" || r.parent[ref] == r.focus })
-	owners, err := m.edgesForMap(unframed, false, graph.OwnedBy)
+	owners := m.edgesForMap(unframed, false, graph.OwnedBy)
 	for _, edge := range owners {
 		r.owner[edge.From] = edge.To
 	}
-	return err
 }
 
 // readParents climbs from the entities to their outermost domains.
-func (m *Map) readParents(r *region, refs []graph.Ref) ([]graph.Edge, error) {
-	above, err := m.Climb(refs, graph.PartOf)
+func (m *Map) readParents(r *region, refs []graph.Ref) []graph.Edge {
+	above := m.Climb(refs, graph.PartOf)
 	for _, edge := range above.Edges {
 		r.setParent(edge.From, edge.To)
 	}
-	return above.Edges, err
+	return above.Edges
 }

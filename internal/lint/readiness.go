@@ -25,14 +25,11 @@ func (c *catalog) missingRunbooksAndPagers(q *analysis.Query) (findings []Findin
 				lacking = append(lacking, entity.Step())
 			}
 		}
-		if lacking, err = q.StillMissing(lacking, fact); err != nil {
-			return nil, err
-		}
-		for _, service := range lacking {
+		for _, service := range q.StillMissing(lacking, fact) {
 			finding := newFinding("missing-"+string(fact), c.byRef[service.Ref].Claimed.Origin,
 				"%s is of tier %d and has no %s: %s", service.Ref, *service.Tier, fact, advice)
 			findings = append(findings, finding.about(service.Ref, "", ""))
 		}
 	}
-	return findings, nil
+	return findings, q.Err()
 }

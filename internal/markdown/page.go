@@ -41,9 +41,7 @@ func (p *Page) Describe(whole graph.Entity) error {
 	p.NoteIfUndefined(entity)
 	p.NoteShadowed(entity)
 	p.NoteUnattachedParties(entity)
-	if err := p.NoteEdgesElsewhere([]graph.Ref{entity.Ref}); err != nil {
-		return err
-	}
+	p.NoteEdgesElsewhere([]graph.Ref{entity.Ref})
 	if entity.Message != nil {
 		p.NoteSchemaGaps(analysis.Message{Entity: whole})
 	}
@@ -51,20 +49,13 @@ func (p *Page) Describe(whole graph.Entity) error {
 		p.add("\n" + prose(entity.Description))
 	}
 	p.addProperties(entity)
-	if err := p.addOwners(entity); err != nil {
-		return err
-	}
+	p.addOwners(entity)
 	// The caveats come before the long lists, and are known after them.
 	head := p.blocks
 	p.blocks = nil
-	for _, incoming := range []bool{false, true} {
-		if err := p.addRelations(entity.Ref, incoming); err != nil {
-			return err
-		}
-	}
-	if err := p.addOperations(whole); err != nil {
-		return err
-	}
+	p.addRelations("Outgoing", entity.Ref, false)
+	p.addRelations("Incoming", entity.Ref, true)
+	p.addOperations(whole)
 	p.addKnowledge(entity.Knowledge)
 	p.addContract(entity.Message)
 	p.addDetails(entity)
@@ -81,7 +72,7 @@ func (p *Page) Describe(whole graph.Entity) error {
 		p.add("- " + render.MarkdownCode(gap))
 	}
 	p.blocks = append(p.blocks, lists...)
-	return nil
+	return p.Err()
 }
 
 // sharedOn returns what the page may show of an entity or an edge.

@@ -44,35 +44,29 @@ func timeOf(moment time.Time) string {
 	return moment.UTC().Format(time.RFC3339)
 }
 
-func (p *Page) addOwners(entity graph.Entity) error {
+func (p *Page) addOwners(entity graph.Entity) {
 	// No one is expected to own these, so a missing owner is no gap.
-	if entity.Owner == "" && (entity.Ref.IsKnowledge() || entity.Ref.Is(graph.KindIncident, graph.KindGroup, graph.KindUser)) {
-		return nil
+	needsNoOwner := entity.Ref.IsKnowledge() || entity.Ref.Is(graph.KindIncident) || analysis.IsPeople(entity.Ref)
+	if needsNoOwner && entity.Owner == "" {
+		return
 	}
-	owner, standIn, err := p.OwnerOf(entity)
-	if owner == "" || err != nil {
-		return err
+	owner, standIn := p.OwnerOf(entity)
+	if owner == "" {
+		return
 	}
-	chain, err := p.EscalationFrom(owner)
-	if err != nil {
-		return err
-	}
+	chain := p.EscalationFrom(owner)
 	team := sharedOn(p, graph.Entity{Email: chain[0].Email, PagerDuty: chain[0].PagerDuty})
 	p.item("Owner", phrase(p.mention(owner), labelled("as the owner of", p.mention(standIn.Ref)), codes(team.Email),
 		labelled("PagerDuty", codes(team.PagerDuty))))
 	p.item("Escalation", p.mention(analysis.RefsOf(chain[1:])...))
-	return nil
 }
 
-func (p *Page) addRelations(ref graph.Ref, incoming bool) error {
-	edges, err := p.Reader.Edges(p.Ctx, graph.EdgeQuery{
-		Refs: []graph.Ref{ref}, Incoming: incoming, Page: graph.Page{Limit: p.MostEdges},
-	})
-	side := map[bool]string{false: "Outgoing", true: "Incoming"}[incoming]
+func (p *Page) addRelations(side string, ref graph.Ref, incoming bool) {
+	edges := p.Edges(graph.EdgeQuery{Refs: []graph.Ref{ref}, Incoming: incoming}, graph.Page{Limit: p.MostEdges})
 	p.section(side + " relations")
 	if edges.Total > len(edges.Rows) {
-		p.Incompletef("Only %d of %d %s relations are listed; the tool entity pages through them all.", len(edges.Rows),
-			edges.Total, strings.ToLower(side))
+		p.Incompletef("Only %d of %d %s relations are listed; the tool entity pages through them all.",
+			len(edges.Rows), edges.Total, strings.ToLower(side))
 	}
 	for _, whole := range edges.Rows {
 		edge := sharedOn(p, whole)
@@ -81,7 +75,8 @@ func (p *Page) addRelations(ref graph.Ref, incoming bool) error {
 			row = fmt.Sprint(p.mention(edge.From), " ", edge.Relation, " this")
 		}
 		facts := []string{
-			strings.Join(edge.Evidence.Names(), ", "), countOf(edge.Requests, "requests"), countOf(edge.Failures, "failures"),
+			strings.Join(edge.Evidence.Names(), ", "),
+			countOf(edge.Requests, "requests"), countOf(edge.Failures, "failures"),
 		}
 		for _, use := range edge.Uses {
 			facts = append(facts, labelled("pins", codes(use.Version)), labelled("uses", codes(use.Fields...)))
@@ -92,7 +87,6 @@ func (p *Page) addRelations(ref graph.Ref, incoming bool) error {
 		}
 		p.item(row, phrase(facts...))
 	}
-	return err
 }
 
 func countOf(count *float64, unit string) string {
@@ -102,8 +96,12 @@ func countOf(count *float64, unit string) string {
 	return strconv.FormatFloat(*count, 'f', -1, 64) + " " + unit
 }
 
-func requiredIf(required bool) string {
-	return map[bool]string{true: "required"}[required]
+// wordIf is empty unless something holds.
+func wordIf(holds bool, word string) string {
+	if holds {
+		return word
+	}
+	return ""
 }
 
 func (p *Page) addContract(m *graph.Message) {
@@ -115,7 +113,7 @@ func (p *Page) addContract(m *graph.Message) {
 	p.item("Channels", codes(m.Channels...))
 	p.item("Classification", codes(m.Classification))
 	p.item("Replaced by", codes(m.ReplacedBy))
-	p.item("Provenance", phrase(codes(m.Provenance), map[bool]string{true: "needs review"}[m.NeedsReview]))
+	p.item("Provenance", phrase(codes(m.Provenance), wordIf(m.NeedsReview, "needs review")))
 	addPairs(p, "Delivery", m.Delivery)
 	p.item("Fields seen at run time", codes(m.SeenFields...))
 	p.addFields("Fields", m.Fields)
@@ -130,31 +128,34 @@ func (p *Page) addContract(m *graph.Message) {
 	}
 }
 
-func (p *Page) addOperations(entity graph.Entity) error {
+func (p *Page) addOperations(entity graph.Entity) {
 	if !analysis.HasOperations(entity) {
-		return nil
+		return
 	}
 	if p.MostParsed > 0 && entity.Specification != nil && entity.Specification.Bytes > p.MostParsed {
 		p.Incompletef("The definition is large, so its operations are listed only by get_llm_text with this ref.")
-		return nil
+		return
 	}
-	api, err := p.ReadAPI(entity)
 	p.section("Operations")
-	for _, operation := range api.Operations {
+	for _, operation := range p.ReadAPI(entity).Operations {
 		summary := sharedOn(p, struct {
 			Text graph.Text `json:"summary"`
 		}{graph.Text(operation.Summary)})
-		row := phrase(codes(analysis.IDsOf(operation)...), map[bool]string{true: "deprecated"}[operation.Deprecated], prose(summary.Text))
+		row := phrase(codes(analysis.IDsOf(operation)...), wordIf(operation.Deprecated, "deprecated"),
+			prose(summary.Text))
 		p.add(strings.TrimSuffix("- "+render.MarkdownCode(operation.Name)+": "+row, ": "))
 	}
-	return err
 }
 
 func (p *Page) addFields(title string, fields []graph.Field) {
 	p.section(title)
 	for _, each := range fields {
-		p.item(render.MarkdownCode(each.Path), phrase(cmp.Or(codes(each.Types...), "any type"), requiredIf(each.Required)))
+		p.item(render.MarkdownCode(each.Path), typeOf(each.Required, each.Types...))
 	}
+}
+
+func typeOf(required bool, types ...string) string {
+	return phrase(cmp.Or(codes(types...), "any type"), wordIf(required, "required"))
 }
 
 func (p *Page) addKnowledge(k *graph.Knowledge) {
@@ -167,8 +168,9 @@ func (p *Page) addKnowledge(k *graph.Knowledge) {
 	p.item("Supersedes", codes(k.Supersedes...))
 	p.item("Superseded by", codes(k.SupersededBy...))
 	for _, each := range k.Properties {
-		p.item("Property "+render.MarkdownCode(each.Name), phrase(cmp.Or(codes(each.Type), "any type"), requiredIf(each.Required),
-			labelled("one of", codes(each.Enum...)), labelled("refers to", codes(each.References)), prose(each.Description)))
+		p.item("Property "+render.MarkdownCode(each.Name), phrase(typeOf(each.Required, each.Type),
+			labelled("one of", codes(each.Enum...)), labelled("refers to", codes(each.References)),
+			prose(each.Description)))
 	}
 	if k.Diagram == nil {
 		return

@@ -16,10 +16,7 @@ func exactCoverage(q *analysis.Query) (analysis.Coverage, error) {
 	if err := q.UseEnvironment(""); err != nil {
 		return analysis.Coverage{}, err
 	}
-	fleet, err := q.Coverage()
-	if err != nil {
-		return fleet, err
-	}
+	fleet := q.Coverage()
 	components := []graph.Condition{{Attribute: "kind", Values: []string{graph.KindComponent}}}
 	for fact, count := range map[graph.Fact]*int{
 		graph.OwnerFact: &fleet.Owner, graph.PagerFact: &fleet.Pager, graph.RunbookFact: &fleet.Runbook,
@@ -27,13 +24,10 @@ func exactCoverage(q *analysis.Query) (analysis.Coverage, error) {
 		if !slices.Contains(fleet.AtLeast, string(fact)) {
 			continue
 		}
-		lacking, err := q.Select(analysis.Selection{Where: components, Missing: []graph.Fact{fact}})
-		if err != nil {
-			return fleet, err
-		}
+		lacking := q.Select(analysis.Selection{Where: components, Missing: []graph.Fact{fact}})
 		*count = fleet.Services - len(sets.Filter(lacking, func(step graph.Step) bool { return step.IsService() }))
 	}
-	return fleet, nil
+	return fleet, q.Err()
 }
 
 // answerableQuestions sorts the usual questions by whether the graph has what they need.

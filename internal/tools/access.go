@@ -9,6 +9,7 @@ import (
 
 	"github.com/catalog-context-graph/ccg/internal/access"
 	"github.com/catalog-context-graph/ccg/internal/analysis"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 	"github.com/catalog-context-graph/ccg/internal/words"
 )
 
@@ -25,14 +26,10 @@ const (
 
 // CheckToolsets refuses a name that is neither a toolset's nor a tool's.
 func CheckToolsets(names []string) error {
-	var known []string
-	for _, tool := range Declared() {
-		known = append(known, tool.Toolset)
-	}
-	slices.Sort(known)
+	known := sets.Sorted(sets.Map(Declared(), func(tool Tool) string { return tool.Toolset }))
 	for _, name := range names {
 		if !slices.Contains(known, name) && !slices.Contains(namesOf(Declared()), name) {
-			return words.Usagef("there is no toolset or tool %.60q%s", name, words.Choices(name, slices.Compact(known)))
+			return words.Usagef("there is no toolset or tool %.60q%s", name, words.Choices(name, known))
 		}
 	}
 	return nil
@@ -83,7 +80,8 @@ func (s *Service) named(ctx context.Context, name string) (Tool, error) {
 }
 
 func (s *Service) admit(ctx context.Context, tool Tool, role access.Role) error {
-	chosen := len(s.Toolsets) == 0 || slices.Contains(s.Toolsets, tool.Toolset) || slices.Contains(s.Toolsets, tool.Name)
+	chosen := len(s.Toolsets) == 0 || slices.Contains(s.Toolsets, tool.Toolset) ||
+		slices.Contains(s.Toolsets, tool.Name)
 	if !chosen || tool.offered != nil && !tool.offered(ctx, s) {
 		return RefusalError{"not_offered", fmt.Sprintf("this server does not offer the tool %s", tool.Name)}
 	}
@@ -97,11 +95,7 @@ func (s *Service) admit(ctx context.Context, tool Tool, role access.Role) error 
 }
 
 func namesOf(tools []Tool) []string {
-	names := make([]string, len(tools))
-	for i, tool := range tools {
-		names[i] = tool.Name
-	}
-	return names
+	return sets.Map(tools, func(tool Tool) string { return tool.Name })
 }
 
 // mostLoggedArguments is above the number that any tool takes.
@@ -109,8 +103,7 @@ const mostLoggedArguments = 12
 
 func (t Tool) argumentsForLog(given map[string]any) map[string]string {
 	logged := map[string]string{}
-	names := slices.Sorted(maps.Keys(given))
-	for _, name := range names[:min(len(names), mostLoggedArguments)] {
+	for _, name := range sets.First(slices.Sorted(maps.Keys(given)), mostLoggedArguments) {
 		text := fmt.Sprint(given[name])
 		isLogged := func(param Param) bool { return slices.Contains(param.Names(), name) && !param.unlogged }
 		if !slices.ContainsFunc(t.Params, isLogged) {

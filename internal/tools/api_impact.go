@@ -1,7 +1,7 @@
 package tools
 
 import (
-	"fmt"
+	"cmp"
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
@@ -10,6 +10,7 @@ import (
 	"github.com/catalog-context-graph/ccg/internal/contract"
 	"github.com/catalog-context-graph/ccg/internal/contract/definition"
 	"github.com/catalog-context-graph/ccg/internal/contract/schema"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 	"github.com/catalog-context-graph/ccg/internal/words"
 )
 
@@ -27,29 +28,23 @@ type consumerRow struct {
 }
 
 var reasonsOfUse = map[string]string{
-	"seen": "was seen using it", "unsure": "calls its provider, and may use it", "only_declared": "consumes the API, and may use it",
+	"seen": "was seen using it", "unsure": "calls its provider, and may use it",
+	"only_declared": "consumes the API, and may use it",
 }
 
 func assessAPIImpact(c *call, entity graph.Entity) error {
-	api, err := c.ReadAPI(entity)
-	if err != nil {
-		return err
-	}
-	traffic, err := c.TrafficOf(api)
-	if err != nil {
-		return err
-	}
+	api := c.ReadAPI(entity)
+	traffic := c.TrafficOf(api)
 	operations, paths := c.OperationsMeant(api, c.text("operation"), c.text("field"))
 	use := traffic.Of(analysis.NamesOf(operations)...)
-	services, err := c.DirectoryOf(use.Reached())
-	if err != nil {
-		return err
-	}
+	services := c.DirectoryOf(use.Reached())
 	var rows []consumerRow
 	var notices analysis.Notices
 	add := func(how string, caller analysis.OperationCaller) {
 		service := services[caller.Ref]
-		rows = append(rows, consumerRow{caller.Ref, service.Owner, service.Tier, how, caller.Requests, caller.WindowSeconds, caller.Undeclared})
+		rows = append(rows, consumerRow{
+			caller.Ref, service.Owner, service.Tier, how, caller.Requests, caller.WindowSeconds, caller.Undeclared,
+		})
 		notices.Add(caller.Ref, reasonsOfUse[how])
 	}
 	for _, caller := range use.Seen {
@@ -74,8 +69,9 @@ func assessAPIImpact(c *call, entity graph.Entity) error {
 			c.About(name, answer.Name(c.text(name)))
 		}
 	}
-	answer.AddListUnlessEmpty(c.Answer, "paths", answer.Names(paths))
-	return c.NoteUse(api, traffic)
+	c.addNames("paths", paths)
+	c.NoteUse(api, traffic)
+	return nil
 }
 
 type apiFindingRow struct {
@@ -97,52 +93,37 @@ type apiFindingRow struct {
 }
 
 func checkAPIChange(c *call, entity graph.Entity) error {
-	text, err := c.proposal()
+	api := c.ReadAPI(entity)
+	result, proposed, err := c.compareDefinition(api)
 	if err != nil {
 		return err
 	}
-	api, err := c.ReadAPI(entity)
-	if err != nil {
-		return err
-	}
-	result, proposed, err := c.compareWith(api, text)
-	if err != nil {
-		return err
-	}
-	traffic, err := c.TrafficOf(api)
-	if err != nil {
-		return err
-	}
-	counts := map[schema.Class]int{}
+	traffic, judged := c.TrafficOf(api), verdict{Compatible: result.Compatible}
 	var reached analysis.Notices
 	for _, found := range result.Findings {
-		counts[found.Class]++
-		for _, ref := range traffic.ReachedBy(found).Reached() {
-			subject := strings.TrimSpace(strings.Join(found.Operations[:min(len(found.Operations), 1)], "") + " " + found.Path)
-			reached.Add(ref, strings.TrimSuffix(fmt.Sprintf("%s: %s at %s", found.Class, found.Rule, subject), " at "))
-		}
+		judged.count(found.Class)
+		subject := strings.TrimSpace(cmp.Or(sets.First(found.Operations, 1)...) + " " + found.Path)
+		noteReached(&reached, traffic.ReachedBy(found).Reached(), found.Class, found.Rule, subject)
 	}
-	c.Set("compatible", answer.Name(result.Compatible))
-	for _, class := range []schema.Class{schema.Breaking, schema.Suspicious, schema.Additive, schema.Info} {
-		c.Set(string(class), counts[class])
-	}
+	c.setVerdict(judged)
 	c.Set("findings_total", len(result.Findings))
-	answer.AddRows(c.Answer, "findings", analysis.PageOf(result.Findings, c.page()), func(found definition.Finding) apiFindingRow {
-		return c.apiFindingOf(found, map[bool]*graph.APISource{true: api.Source, false: proposed}[found.Old], traffic.ReachedBy(found))
+	answer.AddListAs(c.Answer, "findings", result.Findings, func(found definition.Finding) apiFindingRow {
+		if found.Old {
+			return c.apiFindingOf(found, api.Source, traffic.ReachedBy(found))
+		}
+		return c.apiFindingOf(found, proposed, traffic.ReachedBy(found))
 	})
-	services, err := c.DirectoryOf(reached.Refs)
-	if err != nil {
-		return err
-	}
-	c.addNotify(reached, services)
+	c.addNotify(reached, c.DirectoryOf(reached.Refs))
 	c.NoteNotCompared(result.Reasons)
-	return c.NoteUse(api, traffic)
+	c.NoteUse(api, traffic)
+	return nil
 }
 
-// compareWith gives an unknown verdict where the present definition is at fault, and refuses a faulty proposal.
-func (c *call) compareWith(api analysis.API, text string) (result definition.Result, proposed *graph.APISource, err error) {
-	if !api.Readable {
-		return contract.NotComparedResult("there is no readable definition to compare with"), nil, nil
+// compareDefinition gives an unknown verdict where the present definition is at fault, and refuses a faulty proposal.
+func (c *call) compareDefinition(api analysis.API) (result definition.Result, proposed *graph.APISource, err error) {
+	text, err := c.proposal()
+	if err != nil || !api.Readable {
+		return contract.NotComparedResult("there is no readable definition to compare with"), nil, err
 	}
 	file, err := c.fileOf(api)
 	if err != nil {
@@ -153,16 +134,17 @@ func (c *call) compareWith(api analysis.API, text string) (result definition.Res
 		return result, proposed, c.Ctx.Err()
 	}
 	if c.MetadataOnly && len(proposed.Files) > 1 {
-		return result, nil, words.Usagef("the proposed definition cannot be compared; the cause may quote another file, " +
-			"and this server shares only metadata")
+		return result, nil, words.Usagef("the proposed definition cannot be compared; " +
+			"the cause may quote another file, and this server shares only metadata")
 	}
 	return result, nil, words.Usagef("the proposed definition cannot be compared: %w", err)
 }
 
-func (c *call) apiFindingOf(found definition.Finding, source *graph.APISource, use analysis.OperationUse) apiFindingRow {
-	row := apiFindingRow{Class: found.Class, Rule: found.Rule, Path: found.Path, Message: words.Excerpt(found.Message, 600)}
-	if source != nil && found.File != "" {
-		origin := source.Origin(found.File, found.Line)
+func (c *call) apiFindingOf(found definition.Finding, in *graph.APISource, use analysis.OperationUse) apiFindingRow {
+	row := apiFindingRow{Class: found.Class, Rule: found.Rule, Path: found.Path}
+	row.Message = words.Excerpt(found.Message, findingRunes)
+	if in != nil && found.File != "" {
+		origin := in.Origin(found.File, found.Line)
 		row.File, row.Line, row.InOld = origin.File, origin.Line, found.Old
 	}
 	row.Operations, row.OperationsOmitted = answer.Few(c.Answer, found.Operations)

@@ -12,23 +12,22 @@ import (
 	"github.com/catalog-context-graph/ccg/internal/contract"
 	"github.com/catalog-context-graph/ccg/internal/contract/definition"
 	"github.com/catalog-context-graph/ccg/internal/contract/schema"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 	"github.com/catalog-context-graph/ccg/internal/words"
 )
 
 // This file answers get_schema for an API, and holds what the tools on APIs share.
 
 var (
-	contractParam = func() Param {
-		param := messageParam
-		param.Help = "event:id, api:name or a bare name"
-		return param
-	}()
+	contractParam = Param{
+		Name: "ref", Type: String, Required: true, Help: "event:id, api:name or a bare name", check: analysis.CheckRef,
+	}
 	operationParam = Param{Name: "operation", Type: String, Help: "Of an API, such as GET /orders/{id}"}
 	fileParam      = Param{Name: "file", Type: String, Help: "Of an API, if not its main file"}
 )
 
 // onContract returns a tool's function, which runs one of two on what the argument ref names.
-func onContract(onMessage func(*call, analysis.Message) error, onAPI func(*call, graph.Entity) error) func(*call) error {
+func onContract(onMessage handler[analysis.Message], onAPI handler[graph.Entity]) func(*call) error {
 	return func(c *call) error {
 		entity, err := c.ContractNamed(c.text("ref"))
 		if err != nil {
@@ -45,11 +44,7 @@ func onContract(onMessage func(*call, analysis.Message) error, onAPI func(*call,
 				return words.Usagef("argument %s is for APIs, and %s is a message", name, entity.Ref)
 			}
 		}
-		m, err := c.asSubject(entity)
-		if err != nil {
-			return err
-		}
-		return onMessage(c, m)
+		return onMessage(c, c.aboutMessage(entity))
 	}
 }
 
@@ -66,26 +61,24 @@ func operationRowOf(operation definition.Operation) operationRow {
 }
 
 // addOperations lists the operations of an entity, if it is an API that has some.
-func (c *call) addOperations(entity graph.Entity) error {
+func (c *call) addOperations(entity graph.Entity) {
 	if !analysis.HasOperations(entity) {
-		return nil
+		return
 	}
-	api, err := c.ReadAPI(entity)
-	if api.Readable {
+	if api := c.ReadAPI(entity); api.Readable {
 		c.Set("operations_total", len(api.Operations))
-		answer.AddRows(c.Answer, "operations", analysis.PageOf(api.Operations, c.page()), operationRowOf)
+		answer.AddListAs(c.Answer, "operations", api.Operations, operationRowOf)
 	}
-	return err
 }
 
 func getDefinition(c *call, entity graph.Entity) error {
 	if c.text("operation") != "" {
 		return c.getOperation(entity)
 	}
-	api, err := c.WithDefinition(entity)
-	if err != nil || api.Source == nil {
+	api := c.WithDefinition(entity)
+	if api.Source == nil {
 		c.Set("schema", nil)
-		return err
+		return nil
 	}
 	file, err := c.fileOf(api)
 	if err != nil {
@@ -103,9 +96,10 @@ func getDefinition(c *call, entity graph.Entity) error {
 	if c.MetadataOnly {
 		c.Gapf("Withheld, as this server shares only metadata: the definition's text. " +
 			"With operation, get_schema gives that one's fields.")
-		return c.addOperations(entity)
+		c.addOperations(entity)
+		return nil
 	}
-	return c.setSchemaText(string(api.Source.Files[file]))
+	return c.setSchema(answer.TextOf(string(api.Source.Files[file])))
 }
 
 // fileOf returns the file of a definition that the argument names, or else the main one.
@@ -117,8 +111,8 @@ func (c *call) fileOf(api analysis.API) (string, error) {
 	if slices.Contains(names, name) {
 		return name, nil
 	}
-	found := slices.DeleteFunc(slices.Clone(names), func(own string) bool {
-		return !strings.HasSuffix("/"+api.Source.Origin(own, 0).File, "/"+strings.TrimLeft(name, "./"))
+	found := sets.Filter(names, func(own string) bool {
+		return strings.HasSuffix("/"+api.Source.Origin(own, 0).File, "/"+strings.TrimLeft(name, "./"))
 	})
 	if len(found) != 1 {
 		return "", words.Usagef("%s has no single file %.200q; its files are %s", api.Ref, name, words.Some(names))
@@ -130,10 +124,10 @@ func (c *call) getOperation(entity graph.Entity) error {
 	if c.text("file") != "" {
 		return words.Usagef("give either operation or file")
 	}
-	api, err := c.ReadAPI(entity)
-	if err != nil || !api.Readable {
+	api := c.ReadAPI(entity)
+	if !api.Readable {
 		c.Set("schema", nil)
-		return err
+		return nil
 	}
 	operation, err := api.OperationNamed(c.text("operation"))
 	if err != nil {
@@ -147,7 +141,7 @@ func (c *call) getOperation(entity graph.Entity) error {
 	for i, fields := range [][]schema.Field{operation.Request, operation.Response} {
 		side := []string{"request", "response"}[i]
 		c.Set(side+"_total", len(fields))
-		answer.AddRows(c.Answer, side, analysis.PageOf(fields, c.page()), func(f schema.Field) graph.Field { return graph.Field(f) })
+		answer.AddListAs(c.Answer, side, fields, func(f schema.Field) graph.Field { return graph.Field(f) })
 	}
 	if c.MetadataOnly {
 		c.Gapf("%s", answer.WithheldGap([]string{"schema"}))
@@ -157,9 +151,5 @@ func (c *call) getOperation(entity graph.Entity) error {
 	if err != nil {
 		return fmt.Errorf("the text of %s: %w", operation.Name, err)
 	}
-	return c.setSchemaText(text)
-}
-
-func (c *call) setSchemaText(text string) error {
 	return c.setSchema(answer.TextOf(text))
 }

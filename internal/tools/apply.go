@@ -18,7 +18,10 @@ var apply = Tool{
 	Role:    access.WriterRole,
 	Writes:  true,
 	Params: []Param{
-		{Name: "catalog", Type: String, Help: "Catalog YAML as text; each entity whole", document: true, unlogged: true},
+		{
+			Name: "catalog", Type: String, Help: "Catalog YAML as text; each entity whole",
+			document: true, unlogged: true,
+		},
 		{Name: "incident", Type: String, Help: "JSON with id, title, date, affects", document: true, unlogged: true},
 		{Name: "source", Type: String, Help: "Which of your sources; default " + defaultSource},
 		{

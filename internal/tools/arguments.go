@@ -83,7 +83,8 @@ func (a arguments) object(name string) json.RawMessage {
 	return object
 }
 
-// arguments holds checked values: a string, an int, a bool, a []string, a json.RawMessage, or what a tool's prepare made.
+// arguments holds checked values: a string, an int, a bool, a []string, a json.RawMessage,
+// or what a tool's prepare made.
 type arguments map[string]any
 
 func (a arguments) text(name string) string {
@@ -116,9 +117,35 @@ func (a arguments) evidence() graph.Evidence {
 	return graph.AnyEvidence
 }
 
-// entityAt returns the entity that a reference argument names.
-func (c *call) entityAt(argument string) (graph.Entity, error) {
-	return c.EntityCalled(c.text(argument))
+// handler is a tool's function, given what the argument ref names.
+type handler[T any] func(*call, T) error
+
+// onEntity returns a tool's function that makes the answer about the entity that the argument ref names.
+func onEntity(run func(*call, graph.Entity)) func(*call) error {
+	return func(c *call) error {
+		entity, err := c.EntityCalled(c.text("ref"))
+		if err == nil {
+			c.About("ref", entity.Ref)
+			run(c, entity)
+		}
+		return err
+	}
+}
+
+// onScope is onEntity for the entity with its parts.
+func onScope(run func(*call, analysis.Scope)) func(*call) error {
+	return onEntity(func(c *call, entity graph.Entity) { run(c, c.scopeWithoutHosted(entity)) })
+}
+
+// onMessage is onEntity for a message.
+func onMessage(run handler[analysis.Message]) func(*call) error {
+	return func(c *call) error {
+		entity, err := c.MessageNamed(c.text("ref"))
+		if err != nil {
+			return err
+		}
+		return run(c, c.aboutMessage(entity))
+	}
 }
 
 // noteIfUnknownKind keeps a misspelt kind from passing for an empty result.
@@ -135,22 +162,15 @@ func (c *call) noteIfUnknownKind(kind string, matches int) {
 
 // scopeAt returns the scope that a reference argument names.
 func (c *call) scopeAt(argument string) (analysis.Scope, error) {
-	entity, err := c.entityAt(argument)
+	entity, err := c.EntityCalled(c.text(argument))
+	return c.scopeWithoutHosted(entity), err
+}
+
+func (c *call) scopeWithoutHosted(entity graph.Entity) analysis.Scope {
 	if entity.IsPlace() {
 		c.Incompletef("What runs on %s is not counted here; blast_radius lists it.", entity.Ref)
 	}
-	if err != nil {
-		return analysis.Scope{Entity: entity}, err
-	}
-	return c.scopeOf(entity)
-}
-
-func (c *call) scopeOf(entity graph.Entity) (analysis.Scope, error) {
-	if !analysis.StandsForParts(entity.Ref) {
-		return analysis.Scope{Entity: entity}, nil
-	}
-	parts, err := c.PartsOf(entity.Ref)
-	return analysis.Scope{Entity: entity, Parts: parts}, err
+	return c.ScopeOf(entity)
 }
 
 func (a arguments) list(name string) []string {

@@ -11,8 +11,8 @@ import (
 
 var assessImpact = Tool{
 	Name: "assess_impact",
-	Description: "Before changing a message, an API, an operation or a field: its consumers, other messages with that field, " +
-		"and whom to notify.",
+	Description: "Before changing a message, an API, an operation or a field: its consumers, " +
+		"other messages with that field, and whom to notify.",
 	Toolset:   contractsToolset,
 	Params:    []Param{contractParam, operationParam, fieldParam, limitParam, offsetParam},
 	readsAPIs: true,
@@ -20,14 +20,8 @@ var assessImpact = Tool{
 }
 
 func runAssessImpact(c *call, m analysis.Message) error {
-	found, err := c.ImpactOn(m, c.text("field"))
-	if err != nil {
-		return err
-	}
-	services, err := c.DirectoryOf(slices.Concat(found.Notices.Refs, analysis.RefsOfParties(found.Unaffected)))
-	if err != nil {
-		return err
-	}
+	found := c.ImpactOn(m, c.text("field"))
+	services := c.DirectoryOf(slices.Concat(found.Notices.Refs, analysis.RefsOfParties(found.Unaffected)))
 	c.addParties("consumers", found.Consumers, services)
 	c.addNotify(found.Notices, services)
 	c.Set("related_total", len(found.Related))
@@ -36,8 +30,8 @@ func runAssessImpact(c *call, m analysis.Message) error {
 		c.About("field", answer.Name(field))
 		c.addParties("unaffected", found.Unaffected, services)
 		answer.AddList(c.Answer, "paths", answer.Names(found.Paths))
-	} else if err := c.addDownstream(m); err != nil {
-		return err
+	} else {
+		c.addDownstream(m)
 	}
 	c.setTrust(m)
 	c.Set("runtime", c.runtimeOf(m, found.Consumers))
@@ -54,33 +48,17 @@ type downstreamRow struct {
 }
 
 // addDownstream lists the messages into which the receivers may copy what they get.
-func (c *call) addDownstream(m analysis.Message) error {
-	edges, err := c.AllEdges(graph.EdgeQuery{
-		Refs: analysis.RefsOfParties(m.Parties(graph.Receives)), Relations: []graph.Relation{graph.Sends},
-	})
-	if err != nil {
-		return err
-	}
-	senders := map[graph.Ref][]graph.Ref{}
-	for _, edge := range edges {
-		senders[edge.To] = append(senders[edge.To], edge.From)
-	}
+func (c *call) addDownstream(m analysis.Message) {
+	direct := analysis.RefsOfParties(m.Parties(graph.Receives))
+	senders := analysis.ByEnd(c.AllEdges(analysis.OutOf(direct, graph.Sends)))
 	delete(senders, m.Ref)
 	page := analysis.PageOf(slices.Sorted(maps.Keys(senders)), c.page())
-	if edges, err = c.AllEdges(graph.EdgeQuery{Refs: page.Rows, Incoming: true,
-		Relations: []graph.Relation{graph.Receives}}); err != nil {
-		return err
-	}
-	receivers := map[graph.Ref][]graph.Ref{}
-	for _, edge := range edges {
-		receivers[edge.To] = append(receivers[edge.To], edge.From)
-	}
+	receivers := analysis.ByEnd(c.AllEdges(analysis.Into(page.Rows, graph.Receives)))
 	c.Set("downstream_total", page.Total)
 	answer.AddRows(c.Answer, "downstream", page, func(ref graph.Ref) downstreamRow {
 		row := downstreamRow{Ref: ref}
-		row.Producers, row.ProducersOmitted = answer.Few(c.Answer, senders[ref])
-		row.Consumers, row.ConsumersOmitted = answer.Few(c.Answer, receivers[ref])
+		row.Producers, row.ProducersOmitted = answer.Few(c.Answer, analysis.Starts(senders[ref]))
+		row.Consumers, row.ConsumersOmitted = answer.Few(c.Answer, analysis.Starts(receivers[ref]))
 		return row
 	})
-	return nil
 }

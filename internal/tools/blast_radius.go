@@ -21,7 +21,8 @@ var blastRadius = Tool{
 	run:           func(c *call) error { return c.reach(graph.Dependents, "affected") },
 }
 
-// failedScope returns all that fails at once. A name that fits nothing is an error, as the rest would understate the harm.
+// failedScope returns all that fails at once.
+// A name that fits nothing is an error, as the rest would understate the harm.
 func (c *call) failedScope() (analysis.Scope, error) {
 	var scopes []analysis.Scope
 	for i, name := range append([]string{c.text("ref")}, c.list("also")...) {
@@ -29,14 +30,10 @@ func (c *call) failedScope() (analysis.Scope, error) {
 		if err != nil && i > 0 {
 			err = fmt.Errorf("also: %w", err)
 		}
-		var scope analysis.Scope
-		if err == nil {
-			scope, err = c.FailingWith(entity)
-		}
 		if err != nil {
-			return scope, err
+			return analysis.Scope{}, err
 		}
-		scopes = append(scopes, scope)
+		scopes = append(scopes, c.FailingWith(entity))
 	}
 	return scopes[0].Together(scopes[1:]), nil
 }

@@ -31,10 +31,7 @@ func runCatalogDrift(c *call) error {
 		focus = &named
 		c.About("ref", focus.Ref)
 	}
-	drift, calls, err := c.drift(focus)
-	if err != nil {
-		return err
-	}
+	drift, calls := c.driftAt(focus)
 	c.Set("telemetry", c.HasTelemetry())
 	c.Set("undeclared_calls_total", drift.Undeclared.Total)
 	c.Set("unobserved_dependencies_total", drift.Unobserved.Total)
@@ -51,55 +48,45 @@ func runCatalogDrift(c *call) error {
 	if drift.UnknownServices.Total > 0 {
 		c.Gapf("The calls of unknown services could not be checked, and may be what an unobserved dependency lacks.")
 	}
-	return c.addFixes(calls)
+	c.addFixes(calls)
+	return nil
 }
 
-// drift returns the call's page, and the undeclared calls that fixes are chosen among.
-func (c *call) drift(focus *analysis.Scope) (drift graph.Drift, calls graph.Rows[graph.Pair], err error) {
+// driftAt returns the call's page, and the undeclared calls that fixes are chosen among.
+func (c *call) driftAt(focus *analysis.Scope) (drift graph.Drift, calls graph.Rows[graph.Pair]) {
 	if !c.HasTelemetry() {
 		c.Gapf("No telemetry is loaded, so ccg cannot tell whether there is drift. Give it a service graph.")
-		return drift, calls, nil
+		return drift, calls
 	}
 	var scope []graph.Ref
 	if focus != nil {
 		scope = focus.Refs()
 	}
-	if drift, err = c.Reader.Drift(c.Ctx, scope, graph.Page{Limit: mostRanked}); err != nil {
-		return drift, calls, err
-	}
+	drift = c.Drift(scope, graph.Page{Limit: mostRanked})
 	if calls = drift.Undeclared; c.page().Offset+c.page().Limit > mostRanked {
-		drift, err = c.Reader.Drift(c.Ctx, scope, c.page())
+		drift = c.Drift(scope, c.page())
 	} else {
 		drift.Undeclared.Rows = analysis.PageOf(drift.Undeclared.Rows, c.page()).Rows
 		drift.Unobserved.Rows = analysis.PageOf(drift.Unobserved.Rows, c.page()).Rows
 		drift.UnknownServices.Rows = analysis.PageOf(drift.UnknownServices.Rows, c.page()).Rows
 	}
-	if err == nil && focus != nil {
-		drift.UnknownServices, err = c.unknownServicesAt(*focus)
+	if focus != nil {
+		drift.UnknownServices = analysis.PageOf(c.unknownServicesAt(*focus), c.page())
 	}
-	return drift, calls, err
+	return drift, calls
 }
 
-func (c *call) unknownServicesAt(focus analysis.Scope) (graph.Rows[string], error) {
-	traced := []graph.Ref{focus.Ref}
-	for _, part := range focus.Parts {
-		if part.HasUnknownCallers || part.HasUnknownCallees {
-			traced = append(traced, part.Ref)
-		}
+func (c *call) unknownServicesAt(focus analysis.Scope) (services []string) {
+	for _, entity := range c.Entities(focus.WithUnknownServices()...) {
+		services = append(services, analysis.UnknownServices(entity, graph.Dependents)...)
+		services = append(services, analysis.UnknownServices(entity, graph.Dependencies)...)
 	}
-	entities, err := c.Reader.Entities(c.Ctx, traced)
-	var services []string
-	for _, entity := range entities {
-		services = slices.Concat(services, analysis.UnknownServices(entity, graph.Dependents),
-			analysis.UnknownServices(entity, graph.Dependencies))
-	}
-	slices.Sort(services)
 	c.NoteIfUntraced(focus.Entity)
 	if names := focus.Unattached(); len(names) > 0 && !focus.Ref.IsMessage() {
-		c.Gapf("The telemetry has calls of %s, which may mean %s but matches no single entity, so they are not counted.",
-			words.Some(names), focus.Ref)
+		c.Gapf("The telemetry has calls of %s, which may mean %s but matches no single entity, "+
+			"so they are not counted.", words.Some(names), focus.Ref)
 	}
-	return analysis.PageOf(slices.Compact(services), c.page()), err
+	return sets.Sorted(services)
 }
 
 func arrowOf(pair graph.Pair) answer.Name {
@@ -120,12 +107,14 @@ type fixRow struct {
 }
 
 // addFixes lists the undeclared calls, busiest first.
-func (c *call) addFixes(calls graph.Rows[graph.Pair]) error {
-	observed, whole, err := c.edgesOfCalls(calls.Rows)
-	if err != nil {
-		return err
+func (c *call) addFixes(calls graph.Rows[graph.Pair]) {
+	query := analysis.OutOf(sets.Map(calls.Rows, func(call graph.Pair) graph.Ref { return call.From }), graph.Calls)
+	query.Measured = true
+	measured, observed := c.Edges(query, graph.Page{Limit: 10 * mostRanked}), map[graph.Pair]graph.Edge{}
+	for _, edge := range measured.Rows {
+		observed[graph.Pair{From: edge.From, To: edge.To}] = edge
 	}
-	if len(calls.Rows) < calls.Total || !whole {
+	if len(calls.Rows) < calls.Total || len(measured.Rows) < measured.Total {
 		c.Gapf("Traffic was read for at most the first %d undeclared calls by name, so fixes may lack busier ones; "+
 			"a system or a domain as ref narrows them.", len(calls.Rows))
 	}
@@ -137,13 +126,11 @@ func (c *call) addFixes(calls graph.Rows[graph.Pair]) error {
 	for _, pair := range page.Rows {
 		ends = append(ends, pair.From, pair.To)
 	}
-	entities, err := c.Reader.Entities(c.Ctx, ends)
-	edges, edgesErr := c.EveryEdge(graph.EdgeQuery{Refs: sets.NonZero(ends), Relations: fix.Relations(), Brief: true})
+	entities, edges := c.Entities(ends...), c.EveryEdge(analysis.OutOf(sets.NonZero(ends), fix.Relations()...))
 	answer.AddRows(c.Answer, "fixes", page, func(pair graph.Pair) fixRow {
 		client := entities[pair.From]
-		row := fixRow{
-			From: pair.From, To: pair.To, Traffic: observed[pair].Traffic, File: client.Origin.File, Line: client.Origin.Line,
-		}
+		row := fixRow{From: pair.From, To: pair.To, Traffic: observed[pair].Traffic}
+		row.File, row.Line = client.Origin.File, client.Origin.Line
 		call := fix.Call{Client: client, Server: entities[pair.To], Queued: observed[pair].Queued, Edges: edges}
 		if added, refusal := fix.Declaring(call); refusal != nil {
 			row.Why = refusal.Error()
@@ -152,25 +139,4 @@ func (c *call) addFixes(calls graph.Rows[graph.Pair]) error {
 		}
 		return row
 	})
-	return cmp.Or(err, edgesErr)
-}
-
-// edgesOfCalls returns all calls of the calls' clients, and whether it read them all.
-func (c *call) edgesOfCalls(calls []graph.Pair) (observed map[graph.Pair]graph.Edge, whole bool, err error) {
-	if len(calls) == 0 {
-		return nil, true, nil
-	}
-	clients := make([]graph.Ref, len(calls))
-	for i, call := range calls {
-		clients[i] = call.From
-	}
-	edges, err := c.Reader.Edges(c.Ctx, graph.EdgeQuery{
-		Refs: clients, Relations: []graph.Relation{graph.Calls}, Brief: true, Measured: true,
-		Page: graph.Page{Limit: 10 * mostRanked},
-	})
-	observed = map[graph.Pair]graph.Edge{}
-	for _, edge := range edges.Rows {
-		observed[graph.Pair{From: edge.From, To: edge.To}] = edge
-	}
-	return observed, edges.Total == len(edges.Rows), err
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/internal/analysis"
 	"github.com/catalog-context-graph/ccg/internal/answer"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 	"github.com/catalog-context-graph/ccg/internal/words"
 )
 
@@ -58,25 +59,18 @@ func (c *call) setWorkingTree() {
 }
 
 func runCatalogStatus(c *call) error {
-	findings, err := c.Reader.Findings(c.Ctx, c.page().Offset+c.page().Limit)
-	if err != nil {
-		return err
-	}
+	findings := c.Findings(c.page().Offset + c.page().Limit)
 	findings.Rows = analysis.PageOf(findings.Rows, c.page()).Rows
 	c.Set("store", answer.Name(c.Status.Store))
 	c.Set("counts", c.commonestKinds(c.Status.Counts))
 	if counts := c.Status.Counts; analysis.HasMessages(counts) {
 		c.Set("review", reviewState{analysis.DefinedMessages(counts), counts.Drafts, counts.Unreviewed})
 	}
-	coverage, err := c.Coverage()
-	if err != nil {
-		return err
-	}
-	c.Set("coverage", coverage)
+	c.Set("coverage", c.Coverage())
 	c.setWorkingTree()
 	c.Set("sources_total", len(c.Status.Sources))
 	c.Set("findings_total", findings.Total)
-	answer.AddRows(c.Answer, "sources", c.sourcesWorstFirst(), func(source graph.Source) sourceRow {
+	answer.AddListAs(c.Answer, "sources", c.sourcesWorstFirst(), func(source graph.Source) sourceRow {
 		source.Checkout, source.Inputs, source.Reach = nil, nil, nil
 		row := sourceRow{Source: source, Stale: c.IsStale(source)}
 		if !source.Time.IsZero() {
@@ -88,7 +82,7 @@ func runCatalogStatus(c *call) error {
 	if len(c.Status.Sources) == 0 {
 		c.Gapf("The graph is empty, as every source was removed.")
 	}
-	if slices.ContainsFunc(c.Status.Sources, func(source graph.Source) bool { return source.Restored && !source.AgeKept }) {
+	if slices.ContainsFunc(c.Status.Sources, func(s graph.Source) bool { return s.Restored && !s.AgeKept }) {
 		c.Gapf("A restored source has the age of its restore; its facts may be older.")
 	}
 	c.NoteUnseenEdges()
@@ -105,19 +99,17 @@ func (c *call) stateOf(source graph.Source) int {
 }
 
 // sourcesWorstFirst also counts them by state, if there are many.
-func (c *call) sourcesWorstFirst() graph.Rows[graph.Source] {
-	sources := slices.SortedStableFunc(slices.Values(c.Status.Sources), func(a, b graph.Source) int {
+func (c *call) sourcesWorstFirst() []graph.Source {
+	if len(c.Status.Sources) > fewSources {
+		byState := map[string]int{}
+		for _, source := range c.Status.Sources {
+			byState[statesWorstFirst[c.stateOf(source)]]++
+		}
+		c.Set("sources_by_state", byState)
+	}
+	return slices.SortedStableFunc(slices.Values(c.Status.Sources), func(a, b graph.Source) int {
 		return cmp.Compare(c.stateOf(a), c.stateOf(b))
 	})
-	if len(sources) <= fewSources {
-		return analysis.PageOf(sources, c.page())
-	}
-	byState := map[string]int{}
-	for _, source := range sources {
-		byState[statesWorstFirst[c.stateOf(source)]]++
-	}
-	c.Set("sources_by_state", byState)
-	return analysis.PageOf(sources, c.page())
 }
 
 func (c *call) commonestKinds(counts graph.Counts) graph.Counts {
@@ -127,7 +119,7 @@ func (c *call) commonestKinds(counts graph.Counts) graph.Counts {
 	})
 	counts.Entities, counts.Fleet = map[string]int{}, graph.FleetCounts{}
 	room := answer.DefaultBytes / 4
-	for _, kind := range kinds[:min(len(kinds), mostKinds)] {
+	for _, kind := range sets.First(kinds, mostKinds) {
 		if room -= len(kind); room >= 0 {
 			counts.Entities[kind] = all[kind]
 		}

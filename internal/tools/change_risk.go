@@ -2,6 +2,7 @@ package tools
 
 import (
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/analysis"
 	"github.com/catalog-context-graph/ccg/internal/answer"
 )
 
@@ -10,27 +11,15 @@ var changeRisk = Tool{
 	Description: "A heuristic score, 0 to 100, of how risky it is to change this entity, with each factor explained.",
 	Toolset:     impactToolset,
 	Params:      []Param{refParam("ref"), environmentParam, limitParam, offsetParam},
-	run:         runChangeRisk,
+	run:         onScope(runChangeRisk),
 }
 
-func runChangeRisk(c *call) error {
-	subject, err := c.scopeAt("ref")
-	if err != nil {
-		return err
-	}
-	walk, err := c.WalkFrom(subject, graph.Dependents, nil)
-	if err != nil {
-		return err
-	}
-	factors, err := c.RiskFactors(subject, walk)
-	if err != nil {
-		return err
-	}
-	score := 0
+func runChangeRisk(c *call, subject analysis.Scope) {
+	walk := c.WalkFrom(subject, graph.Dependents)
+	factors, score := c.RiskFactors(subject, walk), 0
 	for _, factor := range factors {
 		score += factor.Points
 	}
-	c.About("ref", subject.Ref)
 	c.Set("score", score)
 	c.Set("level", answer.Name([]string{"low", "medium", "high"}[min(score/30, 2)]))
 	answer.AddList(c.Answer, "factors", factors)
@@ -39,5 +28,5 @@ func runChangeRisk(c *call) error {
 	c.NoteIfUndefined(subject.Entity)
 	c.NoteIfUntraced(subject.Entity)
 	c.NoteUnseenEdges()
-	return c.NoteDoubts(subject, walk, graph.Dependents)
+	c.NoteDoubts(subject, walk, graph.Dependents)
 }

@@ -17,13 +17,17 @@ import (
 )
 
 var checkChange = Tool{
-	Name:        "check_change",
-	Description: "Compare a message's proposed schema, or an API's proposed definition, with the current one: what breaks, and for whom.",
-	Toolset:     contractsToolset,
+	Name: "check_change",
+	Description: "Compare a message's proposed schema, or an API's proposed definition, with the current one: " +
+		"what breaks, and for whom.",
+	Toolset: contractsToolset,
 	Params: []Param{
 		contractParam,
 		{Name: "schema", Type: Object, Positional: true, Proposal: true, Help: proposalHelp, unlogged: true},
-		{Name: "definition", Type: String, Proposal: true, Help: "Or the whole new OpenAPI, Protobuf or GraphQL text", unlogged: true},
+		{
+			Name: "definition", Type: String, Proposal: true, unlogged: true,
+			Help: "Or the whole new OpenAPI, Protobuf or GraphQL text",
+		},
 		fileParam, limitParam, offsetParam,
 	},
 	readsAPIs: true,
@@ -31,6 +35,9 @@ var checkChange = Tool{
 }
 
 const proposalHelp = "The whole new JSON Schema or Avro schema"
+
+// findingRunes bounds the message of a finding.
+const findingRunes = 600
 
 type findingRow struct {
 	Class            schema.Class     `json:"class" share:"metadata"`
@@ -56,24 +63,47 @@ type verdict struct {
 	Info       int            `json:"info"`
 }
 
+func (v *verdict) count(class schema.Class) {
+	switch class {
+	case schema.Breaking:
+		v.Breaking++
+	case schema.Suspicious:
+		v.Suspicious++
+	case schema.Additive:
+		v.Additive++
+	case schema.Info:
+		v.Info++
+	}
+}
+
 func runCheckChange(c *call, m analysis.Message) error {
 	var reached analysis.Notices
-	judged, err := c.addFindings(m, &reached)
+	judged, findings, err := c.compareSchema(m, &reached)
 	if err != nil {
 		return err
 	}
+	c.setVerdict(judged)
+	c.addFindings(findings)
+	c.addNotify(reached, c.DirectoryOf(reached.Refs))
+	c.NoteExposed(m)
+	c.NoteSchemaGaps(m)
+	c.noteOtherVersions(m)
+	return nil
+}
+
+func (c *call) setVerdict(judged verdict) {
 	c.Set("compatible", answer.Name(judged.Compatible))
 	c.Set("breaking", judged.Breaking)
 	c.Set("suspicious", judged.Suspicious)
 	c.Set("additive", judged.Additive)
 	c.Set("info", judged.Info)
-	c.Lead(5)
-	services, err := c.DirectoryOf(reached.Refs)
-	c.addNotify(reached, services)
-	c.NoteExposed(m)
-	c.NoteSchemaGaps(m)
-	c.noteOtherVersions(m)
-	return err
+}
+
+// noteReached collects those whom a finding may break, with the finding as the reason.
+func noteReached(reached *analysis.Notices, refs []graph.Ref, class schema.Class, rule, subject string) {
+	for _, ref := range refs {
+		reached.Add(ref, strings.TrimSuffix(fmt.Sprintf("%s: %s at %s", class, rule, subject), " at "))
+	}
 }
 
 // proposal returns the text that either of two arguments gives.
@@ -88,42 +118,37 @@ func (c *call) proposal() (string, error) {
 	}
 }
 
-// addFindings compares the argument schema with the message's, and collects those whom it may break.
-func (c *call) addFindings(m analysis.Message, reached *analysis.Notices) (verdict, error) {
-	text, err := c.proposal()
+// compareSchema compares the argument schema with the message's, and collects those whom it may break.
+func (c *call) compareSchema(m analysis.Message, reached *analysis.Notices) (verdict, []contract.Finding, error) {
+	proposed, err := c.proposalFor(m)
 	if err != nil {
-		return verdict{}, err
-	}
-	proposed, err := proposalFor(m, text)
-	if err != nil {
-		return verdict{}, err
+		return verdict{}, nil, err
 	}
 	result := contract.Compare(contract.Change{Ref: m.Ref, Before: m.Message, After: proposed, Edges: m.Edges})
-	counts := map[schema.Class]int{}
+	judged := verdict{Compatible: result.Compatible, Checked: true}
 	for _, found := range result.Findings {
-		if counts[found.Class]++; found.Class == schema.Breaking || found.Class == schema.Suspicious {
-			for _, ref := range found.Consumers {
-				reached.Add(ref, strings.TrimSuffix(fmt.Sprintf("%s: %s at %s", found.Class, found.Rule, found.Path), " at "))
-			}
+		judged.count(found.Class)
+		if found.Class == schema.Breaking || found.Class == schema.Suspicious {
+			noteReached(reached, found.Consumers, found.Class, found.Rule, found.Path)
 		}
 	}
-	if len(result.Gaps) > 0 {
-		c.Gapf("Whether the change is compatible is unknown: %s.", words.Listed(result.Gaps, 3, len(result.Gaps)))
-	}
+	c.GapIfAny("Whether the change is compatible is unknown: %s.", words.UpTo(3, result.Gaps))
 	if c.MetadataOnly && len(result.Findings) > 0 {
 		c.Gapf("The comparison is with the whole schema, so a copy from get_schema also gets findings for the " +
 			"withheld descriptions and defaults that it lacks.")
 	}
-	c.Set("findings_total", len(result.Findings))
-	answer.AddRows(c.Answer, "findings", analysis.PageOf(result.Findings, c.page()), c.findingOf)
-	return verdict{result.Compatible, true, counts[schema.Breaking], counts[schema.Suspicious], counts[schema.Additive],
-		counts[schema.Info]}, nil
+	return judged, result.Findings, nil
+}
+
+func (c *call) addFindings(findings []contract.Finding) {
+	c.Set("findings_total", len(findings))
+	answer.AddListAs(c.Answer, "findings", findings, c.findingOf)
 }
 
 func (c *call) findingOf(found contract.Finding) findingRow {
 	row := findingRow{
 		Class: found.Class, Rule: found.Rule, Path: found.Path, From: found.From, Line: found.Line,
-		Message: words.Excerpt(found.Message, 600), MayChangeMeaning: found.MayChangeMeaning(),
+		Message: words.Excerpt(found.Message, findingRunes), MayChangeMeaning: found.MayChangeMeaning(),
 	}
 	row.Consumers, row.ConsumersOmitted = answer.Few(c.Answer, found.Consumers)
 	if found.Rule == "delivery-changed" && c.MetadataOnly {
@@ -136,16 +161,20 @@ func (c *call) findingOf(found contract.Finding) findingRow {
 	// It is built from the schemas' structure, and takes nothing from their examples or defaults.
 	payload.IsStructure = true
 	if room := answer.BytesFor(c.page()) / 3; payload.Size() > room {
-		c.Gapf("Payloads above %d bytes were left out; the most, with a limit above %d, is %d.", room, answer.DefaultRows,
-			answer.LargeBytes/3)
+		c.Gapf("Payloads above %d bytes were left out; the most, with a limit above %d, is %d.",
+			room, answer.DefaultRows, answer.LargeBytes/3)
 	} else {
 		row.Payload = &payload
 	}
 	return row
 }
 
-// proposalFor returns the message's contract with another schema.
-func proposalFor(m analysis.Message, given string) (*graph.Message, error) {
+// proposalFor returns the message's contract with the proposed schema.
+func (c *call) proposalFor(m analysis.Message) (*graph.Message, error) {
+	given, err := c.proposal()
+	if err != nil {
+		return nil, err
+	}
 	current, format := m.Message.Schema, schema.Format("")
 	if registered, found := schema.FromRegistry([]byte(given)); found {
 		given, format = registered.Text, registered.Format

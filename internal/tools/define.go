@@ -60,22 +60,14 @@ func runDefine(c *call) error {
 			term = name
 		}
 	}
-	byKind, err := c.MeaningsOf(term)
-	if err != nil {
-		return err
-	}
+	byKind := c.MeaningsOf(term)
 	entries, entities := byKind[graph.KindTerm], byKind[graph.KindDomainEntity]
 	c.About("term", answer.Name(c.text("term")))
 	c.Set("found", len(entries)+len(entities) > 0)
-	edges, err := c.AllEdges(graph.EdgeQuery{
-		Refs: analysis.RefsOf(slices.Concat(entries, entities)), Relations: []graph.Relation{graph.About},
-	})
-	if err != nil {
-		return err
-	}
+	edges := c.AllEdges(analysis.OutOf(analysis.RefsOf(slices.Concat(entries, entities)), graph.About))
 	meaning := func(entity graph.Entity) meaningRow { return c.meaningOf(entity, edges) }
-	answer.AddRows(c.Answer, "glossary", analysis.PageOf(entries, c.page()), meaning)
-	answer.AddRows(c.Answer, "entities", analysis.PageOf(entities, c.page()), meaning)
+	answer.AddListAs(c.Answer, "glossary", entries, meaning)
+	answer.AddListAs(c.Answer, "entities", entities, meaning)
 	var properties []propertyRow
 	for _, entity := range entities {
 		for _, property := range analysis.KnowledgeOf(entity).Properties {
@@ -83,13 +75,12 @@ func runDefine(c *call) error {
 		}
 	}
 	answer.AddList(c.Answer, "properties", properties)
-	if err := c.addIdentified(term, entries, entities); err != nil {
-		return err
-	}
+	c.addIdentified(term, entries, entities)
 	if others := byKind[""]; len(others) > 0 {
-		answer.AddRows(c.Answer, "others", analysis.PageOf(others, c.page()), summarised)
+		answer.AddListAs(c.Answer, "others", others, summarised)
 	}
-	return c.noteMeanings(term, entries, entities)
+	c.noteMeanings(term, entries, entities)
+	return nil
 }
 
 func summarised(entity graph.Entity) matchRow {
@@ -125,7 +116,7 @@ func (c *call) meaningOf(entity graph.Entity, edges []graph.Edge) meaningRow {
 }
 
 // addIdentified lists the messages that carry an entity's identifier.
-func (c *call) addIdentified(term string, entries, entities []graph.Entity) error {
+func (c *call) addIdentified(term string, entries, entities []graph.Entity) {
 	subjects := entities
 	if len(subjects) == 0 {
 		subjects = append([]graph.Entity{{Name: term}}, entries...)
@@ -147,16 +138,11 @@ func (c *call) addIdentified(term string, entries, entities []graph.Entity) erro
 		c.Incompletef("Only the first %d spellings of identifiers were looked for in messages.", mostIdentifiers)
 	}
 	var rows []identifierRow
-	for _, name := range fields[:min(len(fields), mostIdentifiers)] {
-		found, err := c.Reader.Find(c.Ctx, graph.FindQuery{
-			Attribute: "field", Value: name, Page: graph.Page{Limit: analysis.MostCarriers},
-		})
-		if err != nil {
-			return err
-		}
+	for _, name := range sets.First(fields, mostIdentifiers) {
+		found := c.FindFirst("field", name, analysis.MostCarriers)
 		if found.Total > analysis.MostCarriers {
-			c.Incompletef("Only the first %d of the %d messages with the identifier were read; find_by lists them all.",
-				analysis.MostCarriers, found.Total)
+			c.Incompletef("Only the first %d of the %d messages with the identifier were read; "+
+				"find_by lists them all.", analysis.MostCarriers, found.Total)
 		}
 		for _, carrier := range found.Rows {
 			for _, field := range (analysis.Message{Entity: carrier}).Fields() {
@@ -166,7 +152,9 @@ func (c *call) addIdentified(term string, entries, entities []graph.Entity) erro
 			}
 		}
 	}
-	slices.SortFunc(rows, func(a, b identifierRow) int { return cmp.Or(cmp.Compare(a.Ref, b.Ref), cmp.Compare(a.Path, b.Path)) })
+	slices.SortFunc(rows, func(a, b identifierRow) int {
+		return cmp.Or(cmp.Compare(a.Ref, b.Ref), cmp.Compare(a.Path, b.Path))
+	})
 	answer.AddList(c.Answer, "messages", slices.Compact(rows))
 	if len(assumed) > 0 && len(rows) > 0 {
 		c.Gapf("No entity declares an identifier of its own for this, so it was taken to be %s, in any style.",
@@ -175,10 +163,9 @@ func (c *call) addIdentified(term string, entries, entities []graph.Entity) erro
 	if len(fields) > 0 && len(entities) > 0 {
 		c.Gapf("A message with no readable schema is found only by the fields that runtime evidence shows.")
 	}
-	return nil
 }
 
-func (c *call) noteMeanings(term string, entries, entities []graph.Entity) error {
+func (c *call) noteMeanings(term string, entries, entities []graph.Entity) {
 	switch {
 	case len(entries) > 1:
 		c.Gapf("The glossary has %d entries for this; check which domain is meant.", len(entries))
@@ -190,10 +177,8 @@ func (c *call) noteMeanings(term string, entries, entities []graph.Entity) error
 	if len(entities) == 0 {
 		c.Gapf("No domain entity has this name.")
 	}
-	if len(entries)+len(entities) > 0 {
-		return nil
+	if len(entries)+len(entities) == 0 {
+		isMeaning := func(ref graph.Ref) bool { return ref.Is(graph.KindTerm, graph.KindDomainEntity) }
+		c.Gapf("The meaning is unknown; %s", cmp.Or(c.NearestAmong(term, isMeaning), "try search, and do not guess."))
 	}
-	suggestion, err := c.NearestAmong(term, func(ref graph.Ref) bool { return ref.Is(graph.KindTerm, graph.KindDomainEntity) })
-	c.Gapf("The meaning is unknown; %s", cmp.Or(suggestion, "try search, and do not guess."))
-	return err
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/internal/analysis"
 	"github.com/catalog-context-graph/ccg/internal/answer"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
 var describeEvent = Tool{
@@ -17,28 +18,19 @@ var describeEvent = Tool{
 		messageParam, {Name: "part", Type: Integer, Help: "Give only the text, from part 1", Max: partParam.Max},
 		limitParam, offsetParam,
 	},
-	run: runDescribeEvent,
+	run: onMessage(runDescribeEvent),
 }
 
-func runDescribeEvent(c *call) error {
-	m, err := c.subjectMessage()
-	if err != nil {
-		return err
-	}
+func runDescribeEvent(c *call, m analysis.Message) error {
 	if c.number("part") > 0 {
 		if m.Document == "" {
 			c.Gapf("The catalog has no text on %s.", m.Ref)
 		}
 		return c.SetPart("text", answer.TextOf(string(m.Document)))
 	}
-	if err := c.setPropertiesOf(m); err != nil {
-		return err
-	}
+	c.setPropertiesOf(m)
 	producers, consumers := m.Parties(graph.Sends), m.Parties(graph.Receives)
-	services, err := c.DirectoryOf(analysis.RefsOfParties(slices.Concat(producers, consumers)))
-	if err != nil {
-		return err
-	}
+	services := c.DirectoryOf(analysis.RefsOfParties(slices.Concat(producers, consumers)))
 	c.addParties("producers", producers, services)
 	c.addParties("consumers", consumers, services)
 	fields := m.Fields()
@@ -47,9 +39,9 @@ func runDescribeEvent(c *call) error {
 	c.Set("runtime", c.runtimeOf(m, consumers))
 	answer.AddList(c.Answer, "fields", fields)
 	answer.AddListUnlessEmpty(c.Answer, "headers", m.Message.Headers)
-	answer.AddListUnlessEmpty(c.Answer, "channels", answer.Names(m.Message.Channels))
-	answer.AddListUnlessEmpty(c.Answer, "versions", answer.Names(m.Message.Versions))
-	answer.AddListUnlessEmpty(c.Answer, "tags", answer.Names(m.Tags))
+	c.addNames("channels", m.Message.Channels)
+	c.addNames("versions", m.Message.Versions)
+	c.addNames("tags", m.Tags)
 	answer.AddObject(c.Answer, "delivery", answer.NameMap(m.Message.Delivery))
 	if len(producers) == 0 {
 		c.Gapf("No input names a producer of %s.", m.Ref)
@@ -62,26 +54,16 @@ func runDescribeEvent(c *call) error {
 	return nil
 }
 
-func (c *call) setPropertiesOf(m analysis.Message) error {
-	above, err := c.Climb([]graph.Ref{m.Ref}, graph.PartOf)
-	if err != nil {
-		return err
-	}
-	owned, err := c.ownershipOf(m)
-	c.Set("kind", answer.Name(m.Ref.Kind()))
-	c.Set("name", answer.Name(m.Name))
-	c.Set("defined", m.Defined)
-	for _, property := range []namedValue{
-		{"version", answer.Name(m.Version)}, {"domain", answer.Name(analysis.DomainOf(m.Ref, above.Above(m.Ref)))},
-		{"lifecycle", answer.Name(m.Lifecycle)}, {"replaced_by", answer.Name(m.Message.ReplacedBy)},
-		{"classification", answer.Name(m.Message.Classification)}, {"provenance", answer.Name(m.Message.Provenance)},
-		{"confidence", m.Message.Confidence},
-		{"needs_review", m.Message.NeedsReview}, {"title", m.Title}, {"description", m.Description}, {"origin", m.Origin},
-		{"owner", owned.Owner}, {"owner_from", owned.From}, {"owners", owned.Owners}, {"owners_omitted", owned.OwnersOmitted},
-	} {
-		c.SetUnlessZero(property.name, property.value)
-	}
-	return err
+func (c *call) setPropertiesOf(m analysis.Message) {
+	domain, owned, own := c.DomainsOf(m.Ref)[m.Ref], c.ownershipOf(m), m.Message
+	c.setIdentity(m.Entity)
+	c.setProperties([]namedValue{
+		{"version", answer.Name(m.Version)}, {"domain", answer.Name(domain)}, {"lifecycle", answer.Name(m.Lifecycle)},
+		{"replaced_by", answer.Name(own.ReplacedBy)}, {"classification", answer.Name(own.Classification)},
+		{"provenance", answer.Name(own.Provenance)}, {"confidence", own.Confidence}, {"needs_review", own.NeedsReview},
+		{"title", m.Title}, {"description", m.Description}, {"origin", m.Origin}, {"owner", owned.Owner},
+		{"owner_from", owned.From}, {"owners", owned.Owners}, {"owners_omitted", owned.OwnersOmitted},
+	})
 }
 
 type exampleRows []exampleRow
@@ -93,10 +75,7 @@ func (c *call) offerDocumentsOf(m analysis.Message) {
 		c.Set("format", answer.Name(m.Message.Schema.Format))
 		c.Offer("schema", c.schemaOf(m), "The schema does not fit this answer; get_schema gives it.")
 	}
-	examples := exampleRows{}
-	for _, example := range m.Message.Examples {
-		examples = append(examples, exampleOf(example))
-	}
+	examples := exampleRows(sets.Map(m.Message.Examples, exampleOf))
 	c.Offer("examples", examples, "The examples do not fit this answer; get_examples gives them.")
 	if m.Document != "" {
 		c.Offer("text", answer.TextOf(string(m.Document)), "The text does not fit this answer; "+

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -38,7 +37,7 @@ var findBy = Tool{
 		{Name: "value", Type: String, Positional: true, Help: "For label: key=value"},
 		{Name: "where", Type: Array, Max: mostConditions, Help: "attribute=value; all hold"},
 		{
-			Name: "missing", Type: Array, Help: "Lacks all these", Enum: factNames(),
+			Name: "missing", Type: Array, Help: "Lacks all these", Enum: factNames,
 			Synonyms: map[string]string{"pagerduty": "pager"},
 		},
 		{
@@ -51,7 +50,9 @@ var findBy = Tool{
 }
 
 // kindsOfValue lists, for the attributes that hold a reference, what a bare name can be.
-var kindsOfValue = map[string][]string{"owner": {graph.KindGroup, graph.KindUser}, "system": {"system"}, "domain": {"domain"}}
+var kindsOfValue = map[string][]string{
+	"owner": {graph.KindGroup, graph.KindUser}, "system": {graph.KindSystem}, "domain": {graph.KindDomain},
+}
 
 func runFindBy(c *call) error {
 	attribute := c.text("attribute")
@@ -82,49 +83,44 @@ func runFindBy(c *call) error {
 		relationOfParty[attribute] == "" {
 		c.Gapf("The whole value must match; search finds parts of names, types and tags.")
 	}
-	return c.noteWhatIsNotFound(attribute, value)
+	c.noteWhatIsNotFound(attribute, value)
+	return nil
 }
 
 // withValue takes a storedValue, and also returns what it was taken for.
-func (c *call) withValue(
-	attribute, value string, page graph.Page,
-) (_ string, found graph.Rows[graph.Entity], err error) {
+func (c *call) withValue(attribute, value string, page graph.Page) (string, graph.Rows[graph.Entity], error) {
 	switch {
 	case attribute == "domain":
-		var domain graph.Ref
-		domain, found, err = c.InDomain(value, page, c.isOfKind)
-		value = string(domain)
+		domain, parts, err := c.InDomain(value, c.isOfKind)
+		return string(domain), c.pageOfEntities(parts, page), err
 	case relationOfParty[attribute] != "":
-		found, err = c.messagesOfParty(graph.Ref(value), relationOfParty[attribute], page)
+		edges := c.AllEdges(analysis.OutOf([]graph.Ref{graph.Ref(value)}, relationOfParty[attribute]))
+		return value, c.pageOfEntities(sets.Filter(sets.NonZero(analysis.Ends(edges)), c.isOfKind), page), nil
 	case valueOfMessage[attribute] != nil:
-		found, err = c.messagesWith(valueOfMessage[attribute], value, page)
+		return value, analysis.PageOf(sets.Filter(c.allMessages(), func(entity graph.Entity) bool {
+			own := valueOfMessage[attribute](entity, cmp.Or(entity.Message, &graph.Message{}))
+			return c.isOfKind(entity.Ref) && strings.EqualFold(own, value)
+		}), page), nil
 	default:
-		query := graph.FindQuery{Attribute: attribute, Value: value, Kind: c.kind(), Page: page}
-		found, err = c.Reader.Find(c.Ctx, query)
+		return value, c.Find(graph.FindQuery{Attribute: attribute, Value: value, Kind: c.kind(), Page: page}), nil
 	}
-	return value, found, err
 }
 
-// noteWhatIsNotFound says what a caller may expect among the matches of a value, in vain.
-func (c *call) noteWhatIsNotFound(attribute, value string) error {
-	if attribute == "tier" {
+func (c *call) pageOfEntities(refs []graph.Ref, page graph.Page) graph.Rows[graph.Entity] {
+	return graph.Rows[graph.Entity]{Rows: c.EntitiesInOrder(analysis.PageOf(refs, page).Rows), Total: len(refs)}
+}
+
+// noteWhatIsNotFound names what a caller may expect among the matches of a value, and that is not there.
+func (c *call) noteWhatIsNotFound(attribute, value string) {
+	switch attribute {
+	case "tier":
 		c.NoteIfNoTiers()
+	case "owner":
+		query := analysis.Into([]graph.Ref{graph.Ref(value)}, graph.ChildOf)
+		children := c.Edges(query, graph.Page{Limit: words.InSentence})
+		c.GapIfAny("What its child teams own is not included: %s.",
+			words.SomeOf(analysis.Starts(children.Rows), children.Total))
 	}
-	if attribute != "owner" {
-		return nil
-	}
-	children, err := c.Reader.Edges(c.Ctx, graph.EdgeQuery{
-		Refs: []graph.Ref{graph.Ref(value)}, Incoming: true, Relations: []graph.Relation{graph.ChildOf},
-		Page: graph.Page{Limit: words.InSentence},
-	})
-	var teams []graph.Ref
-	for _, edge := range children.Rows {
-		teams = append(teams, edge.From)
-	}
-	if len(teams) > 0 {
-		c.Gapf("What its child teams own is not included: %s.", words.SomeOf(teams, children.Total))
-	}
-	return err
 }
 
 func (c *call) isOfKind(ref graph.Ref) bool {
@@ -136,33 +132,12 @@ var relationOfParty = map[string]graph.Relation{"producers": graph.Sends, "consu
 // partyCalled also takes an alias, as the event catalogs that name the party do.
 func (c *call) partyCalled(name string) (graph.Entity, error) {
 	party, err := c.EntityCalled(name)
-	if !errors.Is(err, analysis.ErrNoEntity) {
-		return party, err
-	}
-	aliased, findErr := c.Reader.Find(c.Ctx, graph.FindQuery{Attribute: "alias", Value: name, Page: graph.Page{Limit: 1}})
-	if findErr != nil || aliased.Total != 1 {
-		return party, cmp.Or(findErr, err)
-	}
-	return aliased.Rows[0], nil
-}
-
-func (c *call) messagesOfParty(
-	party graph.Ref, relation graph.Relation, wanted graph.Page,
-) (found graph.Rows[graph.Entity], err error) {
-	edges, err := c.AllEdges(graph.EdgeQuery{Refs: []graph.Ref{party}, Relations: []graph.Relation{relation}})
-	if err != nil {
-		return found, err
-	}
-	var refs []graph.Ref
-	for _, edge := range edges {
-		if c.isOfKind(edge.To) {
-			refs = append(refs, edge.To)
+	if errors.Is(err, analysis.ErrNoEntity) {
+		if aliased := c.FindFirst("alias", name, 1); aliased.Total == 1 {
+			return aliased.Rows[0], nil
 		}
 	}
-	page := analysis.PageOf(sets.NonZero(refs), wanted)
-	found.Total = page.Total
-	found.Rows, err = c.EntitiesInOrder(page.Rows)
-	return found, err
+	return party, err
 }
 
 // valueOfMessage has the attributes that no store indexes.
@@ -172,15 +147,6 @@ var valueOfMessage = map[string]func(graph.Entity, *graph.Message) string{
 	"needs review": func(entity graph.Entity, message *graph.Message) string {
 		return strconv.FormatBool(message.NeedsReview || !entity.Defined)
 	},
-}
-
-func (c *call) messagesWith(
-	of func(graph.Entity, *graph.Message) string, value string, page graph.Page,
-) (graph.Rows[graph.Entity], error) {
-	all, err := c.allMessages()
-	return analysis.PageOf(slices.DeleteFunc(all, func(entity graph.Entity) bool {
-		return !c.isOfKind(entity.Ref) || !strings.EqualFold(of(entity, cmp.Or(entity.Message, &graph.Message{})), value)
-	}), page), err
 }
 
 // storedValue turns a value as people write it into the form that entities hold.

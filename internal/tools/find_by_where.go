@@ -37,36 +37,25 @@ type countedRow struct {
 	RefsOmitted int         `json:"refs_omitted,omitempty"`
 }
 
-func factNames() (names []string) {
-	for _, fact := range graph.Facts() {
-		names = append(names, string(fact))
-	}
-	return names
-}
+var factNames = sets.Map(graph.Facts(), func(fact graph.Fact) string { return string(fact) })
 
 func (c *call) findWhere() error {
 	selection, err := c.selection()
 	if err != nil {
 		return err
 	}
-	matches, err := c.Select(selection)
-	if err != nil {
-		return err
-	}
-	matches = c.withoutOwners(matches, selection.Where)
+	matches := c.withoutOwners(c.Select(selection), selection.Where)
 	c.Set("total", len(matches))
-	if err := c.addGroups(matches); err != nil {
-		return err
-	}
+	c.addGroups(matches)
 	page := analysis.PageOf(matches, c.page())
-	owners, err := c.OwnersOf(page.Rows)
+	owners := c.OwnersOf(page.Rows)
 	answer.AddRows(c.Answer, "matches", page, func(step graph.Step) selectedRow {
 		return selectedRow{
-			step.Ref, step.Type, step.Tier, owners.Of(&step), owners.From(step.Ref), analysis.OnlyIfFalse(step.Defined),
+			step.Ref, step.Type, step.Tier, owners.Of(&step), owners[step.Ref].Ref, analysis.OnlyIfFalse(step.Defined),
 		}
 	})
-	if err == nil && len(matches) == 0 {
-		err = c.noteWhyNoneMatch(selection.Where)
+	if len(matches) == 0 {
+		c.noteWhyNoneMatch(selection.Where)
 	}
 	missing := selection.Missing
 	if slices.Contains(missing, graph.TierFact) || c.text("group_by") == "tier" {
@@ -78,7 +67,7 @@ func (c *call) findWhere() error {
 	if len(missing) > 0 && len(selection.Where)+len(selection.Among) == 0 {
 		c.Gapf("Entities of every kind were counted; kind keeps to one, such as component.")
 	}
-	return err
+	return nil
 }
 
 // withoutOwners keeps a team from counting among what it owns, unless the question names a kind.
@@ -98,7 +87,7 @@ func (c *call) withoutOwners(matches []graph.Step, where []graph.Condition) []gr
 }
 
 // noteWhyNoneMatch keeps a misspelt value from passing for a fleet in which nothing is missing.
-func (c *call) noteWhyNoneMatch(where []graph.Condition) error {
+func (c *call) noteWhyNoneMatch(where []graph.Condition) {
 	earlier := map[string]string{}
 	for _, condition := range where {
 		attribute, value := condition.Attribute, terms.FoldAll(condition)[0]
@@ -108,18 +97,10 @@ func (c *call) noteWhyNoneMatch(where []graph.Condition) error {
 		earlier[attribute] = value
 		if attribute == "kind" {
 			c.noteIfUnknownKind(value, 0)
-			continue
-		}
-		query := graph.FindQuery{Attribute: attribute, Value: value, Page: graph.Page{Limit: 1}}
-		alone, err := c.Reader.Find(c.Ctx, query)
-		if err != nil {
-			return err
-		}
-		if alone.Total == 0 {
+		} else if c.FindFirst(attribute, value, 1).Total == 0 {
 			c.Gapf("No entity at all was found with the %s %.60q; the whole value must match.", attribute, value)
 		}
 	}
-	return nil
 }
 
 // selection reads the arguments, and names in the answer what they were taken for.
@@ -166,15 +147,13 @@ func (c *call) selection() (s analysis.Selection, err error) {
 // With fallBack, an owner also has what falls back to it.
 func (c *call) narrow(s *analysis.Selection, attribute, given string, fallBack bool) (string, error) {
 	value, err := c.storedValue(attribute, given)
-	if err == nil {
-		err = c.noteWhatIsNotFound(attribute, value)
+	if err != nil {
+		return "", err
 	}
+	c.noteWhatIsNotFound(attribute, value)
 	switch {
-	case err != nil:
 	case attribute == "owner" && fallBack:
-		var owned []graph.Step
-		owned, err = c.OwnedBy(map[graph.Ref]bool{graph.Ref(value): true})
-		s.Among = append(s.Among, analysis.RefsOfSteps(owned))
+		s.Among = append(s.Among, analysis.RefsOfSteps(c.OwnedBy(map[graph.Ref]bool{graph.Ref(value): true})))
 	case slices.Contains(terms.Attributes(), attribute):
 		s.Where = append(s.Where, graph.Condition{Attribute: attribute, Values: []string{value}})
 	default:
@@ -185,25 +164,24 @@ func (c *call) narrow(s *analysis.Selection, attribute, given string, fallBack b
 	return value, err
 }
 
-func (c *call) addGroups(matches []graph.Step) error {
+func (c *call) addGroups(matches []graph.Step) {
 	attribute := c.text("group_by")
 	if attribute == "" {
-		return nil
+		return
 	}
-	groups, err := c.GroupBy(attribute, matches)
+	groups := c.GroupBy(attribute, matches)
 	c.About("group_by", answer.Name(attribute))
 	c.Set("groups_total", len(groups))
-	answer.AddRows(c.Answer, "groups", analysis.PageOf(groups, c.page()), func(group analysis.Group) countedRow {
+	answer.AddListAs(c.Answer, "groups", groups, func(group analysis.Group) countedRow {
 		row, refs := countedRow{Count: len(group.Refs)}, group.Refs
 		if group.Value != "" {
 			row.Value = &group.Value
 		}
 		if len(matches) > mostNamed {
-			refs = refs[:min(len(refs), fewNamed)]
+			refs = sets.First(refs, fewNamed)
 		}
 		row.Refs, _ = answer.Few(c.Answer, refs)
 		row.RefsOmitted = row.Count - len(row.Refs)
 		return row
 	})
-	return err
 }

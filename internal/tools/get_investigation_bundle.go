@@ -17,9 +17,10 @@ var getInvestigationBundle = Tool{
 		"runtime evidence, trace IDs, and next calls for a telemetry server.",
 	Toolset: contractsToolset,
 	Params: []Param{
-		messageParam, fieldParam, {Name: "schema", Type: Object, Help: proposalHelp, unlogged: true}, limitParam, offsetParam,
+		messageParam, fieldParam, {Name: "schema", Type: Object, Help: proposalHelp, unlogged: true},
+		limitParam, offsetParam,
 	},
-	run:          runGetInvestigationBundle,
+	run:          onMessage(runGetInvestigationBundle),
 	showsSources: true,
 }
 
@@ -58,41 +59,27 @@ type nextCall struct {
 	Why       string         `json:"why" share:"metadata"`
 }
 
-func runGetInvestigationBundle(c *call) error {
-	m, err := c.subjectMessage()
-	if err != nil {
-		return err
-	}
-	above, err := c.Climb([]graph.Ref{m.Ref}, graph.PartOf)
-	if err != nil {
-		return err
-	}
-	owned, err := c.ownershipOf(m)
-	if err != nil {
-		return err
-	}
-	found, err := c.ImpactOn(m, c.text("field"))
-	if err != nil {
-		return err
-	}
+func runGetInvestigationBundle(c *call, m analysis.Message) error {
+	domain, owned, found := c.DomainsOf(m.Ref)[m.Ref], c.ownershipOf(m), c.ImpactOn(m, c.text("field"))
 	judged := verdict{Compatible: schema.Unknown}
 	if c.object("schema") == nil {
 		c.Gapf("No schema was given, so compatibility was not checked.")
-	} else if judged, err = c.addFindings(m, &found.Notices); err != nil {
-		return err
+	} else {
+		checked, findings, err := c.compareSchema(m, &found.Notices)
+		if err != nil {
+			return err
+		}
+		judged = checked
+		c.addFindings(findings)
 	}
-	producers := analysis.RefsOfParties(m.Parties(graph.Sends))
-	services, err := c.DirectoryOf(slices.Concat(producers, found.Notices.Refs,
-		analysis.RefsOfParties(m.Parties(graph.Receives))))
-	if err != nil {
-		return err
-	}
+	producers, receivers := analysis.RefsOfParties(m.Parties(graph.Sends)), m.Parties(graph.Receives)
+	services := c.DirectoryOf(slices.Concat(producers, found.Notices.Refs, analysis.RefsOfParties(receivers)))
 	runtime := c.runtimeOf(m, found.Consumers)
-	traces := append([]string{}, runtime.TraceIDs...)
+	traces := runtime.TraceIDs
 	runtime.TraceIDs, c.MayGrow = nil, true
 
 	c.About("format", answer.Name("ccg-investigation/v1"))
-	c.Set("identity", identity{m.Ref, m.Name, m.Version, analysis.DomainOf(m.Ref, above.Above(m.Ref)), m.Lifecycle, m.Origin})
+	c.Set("identity", identity{m.Ref, m.Name, m.Version, domain, m.Lifecycle, m.Origin})
 	c.Set("environment", answer.Name("unknown"))
 	c.Set("release", answer.Name("unknown"))
 	c.Set("freshness", c.freshnessOf(m, runtime))
@@ -104,7 +91,8 @@ func runGetInvestigationBundle(c *call) error {
 	c.Set("trace_ids", answer.Names(traces))
 	c.Set("next_calls", nextCalls(m, traces, services))
 	c.addNotify(found.Notices, services)
-	c.Gapf("No telemetry backend was asked. The environment and the release are unknown, and the trace IDs may have expired.")
+	c.Gapf("No telemetry backend was asked. The environment and the release are unknown, " +
+		"and the trace IDs may have expired.")
 	c.NoteSchemaGaps(m)
 	return nil
 }
@@ -123,10 +111,7 @@ func (c *call) freshnessOf(m analysis.Message, runtime runtimeBlock) freshness {
 }
 
 func (c *call) impactBlockOf(producers []graph.Ref, found analysis.Impact) impactBlock {
-	var related []graph.Ref
-	for _, each := range found.Related {
-		related = append(related, each.Ref)
-	}
+	related := sets.Map(found.Related, func(each analysis.Carrier) graph.Ref { return each.Ref })
 	block := impactBlock{Field: c.text("field")}
 	block.Producers, block.ProducersOmitted = answer.Few(c.Answer, producers)
 	block.Consumers, block.ConsumersOmitted = answer.Few(c.Answer, analysis.RefsOfParties(found.Consumers))

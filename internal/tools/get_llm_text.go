@@ -28,7 +28,7 @@ func runGetLLMText(c *call) error {
 	if c.text("ref") == "" {
 		return c.setPartOfCatalog()
 	}
-	entity, err := c.entityAt("ref")
+	entity, err := c.EntityCalled(c.text("ref"))
 	if err != nil {
 		return err
 	}
@@ -37,31 +37,17 @@ func runGetLLMText(c *call) error {
 	if err := p.Describe(entity); err != nil {
 		return err
 	}
-	return c.SetPart("markdown", sharedText(p.String()))
-}
-
-// sharedText is for a page, which has withheld what it must.
-func sharedText(text string) answer.Document {
-	shared := answer.TextOf(text)
-	shared.IsStructure = true
-	return shared
+	// A page has withheld what it must.
+	return c.SetPart("markdown", answer.SharedValue(p.String()))
 }
 
 func (c *call) setPartOfCatalog() error {
 	number := c.number("part")
-	found, err := c.entitiesByKind(graph.Page{Offset: (number - 1) * entitiesInPart, Limit: entitiesInPart})
-	if err != nil {
-		return err
-	}
+	found := c.entitiesByKind(graph.Page{Offset: (number - 1) * entitiesInPart, Limit: entitiesInPart})
 	parts := max(1, (found.Total+entitiesInPart-1)/entitiesInPart)
-	if number > parts {
-		return words.Usagef("there is no part %d: the last is %d", number, parts)
-	}
 	c.Set("total", found.Total)
-	c.Set("part", number)
-	c.Set("parts_total", parts)
-	if number < parts {
-		c.Set("next_part", number+1)
+	if err := c.SetPartNumbers(parts); err != nil {
+		return err
 	}
 	if parts > 1 {
 		c.Gapf("This is part %d of %d. Take all parts from one revision.", number, parts)
@@ -89,11 +75,8 @@ func (c *call) setPartOfCatalog() error {
 		}
 		text += pages[i].String() + "\n"
 	}
-	if len(cut) > 0 {
-		c.Gapf("Cut to fit this part; ask for each by ref: %s.", words.Some(cut))
-	}
-	c.MayGrow = true
-	c.SetLast("markdown", sharedText(text))
+	c.GapIfAny("Cut to fit this part; ask for each by ref: %s.", words.Some(cut))
+	c.SetLast("markdown", answer.SharedValue(text))
 	return nil
 }
 
@@ -113,7 +96,7 @@ func sharesOf(pages []*markdown.Page, room int) []int {
 
 // entitiesByKind asks once for each kind at most. The counts leave out undefined
 // entities, so only a kind's own total places it until all of those are met.
-func (c *call) entitiesByKind(wanted graph.Page) (found graph.Rows[graph.Entity], err error) {
+func (c *call) entitiesByKind(wanted graph.Page) (found graph.Rows[graph.Entity]) {
 	defined, unmet := c.Status.Counts.Entities, c.Status.Counts.Undefined
 	kinds := slices.DeleteFunc(graph.Kinds(), func(kind string) bool {
 		return kind == graph.KindIncident || kind == graph.KindLocation || kind == graph.KindAIResource ||
@@ -123,9 +106,7 @@ func (c *call) entitiesByKind(wanted graph.Page) (found graph.Rows[graph.Entity]
 		page := graph.Page{Offset: max(0, wanted.Offset-found.Total), Limit: wanted.Limit - len(found.Rows)}
 		ofKind := graph.Rows[graph.Entity]{Total: defined[kind]}
 		if unmet > 0 || page.Limit > 0 && page.Offset < ofKind.Total {
-			if ofKind, err = c.Reader.Find(c.Ctx, graph.FindQuery{Attribute: "kind", Value: kind, Page: page}); err != nil {
-				return found, err
-			}
+			ofKind = c.Find(graph.FindQuery{Attribute: "kind", Value: kind, Page: page})
 		}
 		found.Rows, found.Total = append(found.Rows, ofKind.Rows...), found.Total+ofKind.Total
 		unmet -= ofKind.Total - defined[kind]
@@ -133,5 +114,5 @@ func (c *call) entitiesByKind(wanted graph.Page) (found graph.Rows[graph.Entity]
 	if unmet > 0 {
 		c.Gapf("Undefined entities of kinds that nothing defines (%d in all) appear only in others' relations.", unmet)
 	}
-	return found, nil
+	return found
 }

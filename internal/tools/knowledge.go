@@ -50,40 +50,32 @@ type documentRow struct {
 // documentRowOf takes the edges from the document to what is asked about.
 func (c *call) documentRowOf(document graph.Entity, edges []graph.Edge) documentRow {
 	row := documentRow{
-		Ref: document.Ref, Title: words.Excerpt(document.Title, summaryRunes), Status: document.Lifecycle, Date: document.Date,
-		Summary: words.Excerpt(document.Description, summaryRunes), File: document.Origin.File,
+		Ref: document.Ref, Title: words.Excerpt(document.Title, summaryRunes), Status: document.Lifecycle,
+		Date: document.Date, Summary: words.Excerpt(document.Description, summaryRunes), File: document.Origin.File,
 	}
 	row.SupersededBy, _ = answer.Few(c.Answer, analysis.KnowledgeOf(document).SupersededBy) // entity lists them all.
-	var about []graph.Ref
 	for _, edge := range edges {
-		about, row.Evidence = append(about, edge.To), row.Evidence|edge.Evidence
+		row.Evidence |= edge.Evidence
 	}
-	if row.About, row.AboutOmitted = answer.Few(c.Answer, about); row.Evidence&graph.Declared != 0 {
+	if row.About, row.AboutOmitted = answer.Few(c.Answer, analysis.Ends(edges)); row.Evidence&graph.Declared != 0 {
 		row.Evidence = 0
 	}
 	return row
 }
 
 // addRunbooks answers with the annotation, else the first document, and lists the documents.
-func (c *call) addRunbooks(entity graph.Entity) (found bool, err error) {
-	all, err := c.RunbooksOf(entity)
-	runbooks := all[entity.Ref]
+func (c *call) addRunbooks(entity graph.Entity) (found bool) {
+	runbooks := c.RunbooksOf(entity)[entity.Ref]
 	if entity.Runbook != "" {
 		c.Set("runbook", answer.Name(entity.Runbook))
 	} else if runbooks.Exist() {
 		c.Set("runbook", runbooks.First())
 	}
-	if err != nil || len(runbooks.Documents) == 0 {
-		return runbooks.Exist(), err
+	if page := analysis.PageOf(runbooks.Documents, c.page()); page.Total > 0 {
+		documents := c.Entities(analysis.Starts(page.Rows)...)
+		answer.AddRows(c.Answer, "runbooks", page, func(edge graph.Edge) documentRow {
+			return c.documentRowOf(documents[edge.From], []graph.Edge{edge})
+		})
 	}
-	page := analysis.PageOf(runbooks.Documents, c.page())
-	var refs []graph.Ref
-	for _, edge := range page.Rows {
-		refs = append(refs, edge.From)
-	}
-	documents, err := c.Reader.Entities(c.Ctx, refs)
-	answer.AddRows(c.Answer, "runbooks", page, func(edge graph.Edge) documentRow {
-		return c.documentRowOf(documents[edge.From], []graph.Edge{edge})
-	})
-	return true, err
+	return runbooks.Exist()
 }

@@ -32,60 +32,49 @@ type messageRow struct {
 }
 
 func runListEvents(c *call) error {
-	read := c.pageOfMessages
-	if c.text("domain") != "" {
-		read = c.pageOfDomain
+	var found graph.Rows[graph.Entity]
+	if c.text("domain") == "" {
+		found = c.pageOfMessages(c.page())
+	} else {
+		domain, refs, err := c.InDomain(c.text("domain"), graph.Ref.IsMessage)
+		if err != nil {
+			return err
+		}
+		c.About("domain", domain)
+		if found = c.pageOfEntities(refs, c.page()); found.Total == 0 && len(c.Gaps) == 0 {
+			c.Gapf("No message is known to be part of %s; without domain, all are listed.", domain)
+		}
 	}
-	found, err := read(c.page())
-	if err != nil {
-		return err
-	}
-	above, err := c.Climb(analysis.RefsOf(found.Rows), graph.PartOf)
-	if err != nil {
-		return err
-	}
-	messages, err := c.WithParties(found.Rows)
+	domains := c.DomainsOf(analysis.RefsOf(found.Rows)...)
+	messages := graph.Rows[analysis.Message]{Rows: c.WithParties(found.Rows...), Total: found.Total}
 	c.Set("total", found.Total)
-	answer.AddRows(c.Answer, "events", graph.Rows[analysis.Message]{Rows: messages, Total: found.Total},
-		func(m analysis.Message) messageRow {
-			return messageRow{
-				m.Ref, m.Name, m.Version, analysis.DomainOf(m.Ref, above.Above(m.Ref)), m.Lifecycle, m.Owner,
-				analysis.OnlyIfFalse(m.Defined),
-				len(m.Parties(graph.Sends)), len(m.Parties(graph.Receives)), words.Excerpt(cmp.Or(m.Description, m.Title), 100),
-			}
-		})
-	return err
+	answer.AddRows(c.Answer, "events", messages, func(m analysis.Message) messageRow {
+		producers, consumers := m.Parties(graph.Sends), m.Parties(graph.Receives)
+		return messageRow{
+			m.Ref, m.Name, m.Version, domains[m.Ref], m.Lifecycle, m.Owner, analysis.OnlyIfFalse(m.Defined),
+			len(producers), len(consumers), words.Excerpt(cmp.Or(m.Description, m.Title), 100),
+		}
+	})
+	return nil
 }
 
 // pageOfMessages reads one kind after the other, which is the order of their references.
-func (c *call) pageOfMessages(wanted graph.Page) (all graph.Rows[graph.Entity], err error) {
+func (c *call) pageOfMessages(wanted graph.Page) (all graph.Rows[graph.Entity]) {
 	for _, kind := range slices.Sorted(slices.Values(graph.MessageKinds())) {
 		page := graph.Page{Offset: max(wanted.Offset-all.Total, 0), Limit: wanted.Limit - len(all.Rows)}
-		found, err := c.Reader.Find(c.Ctx, graph.FindQuery{Attribute: "kind", Value: kind, Page: page})
-		if err != nil {
-			return all, err
-		}
+		found := c.Find(graph.FindQuery{Attribute: "kind", Value: kind, Page: page})
 		all.Rows, all.Total = append(all.Rows, found.Rows...), all.Total+found.Total
 	}
-	return all, nil
+	return all
 }
 
 // mostScanned bounds the messages that are read for a question which no index answers.
 const mostScanned = 5000
 
-func (c *call) allMessages() ([]graph.Entity, error) {
-	all, err := c.pageOfMessages(graph.Page{Limit: mostScanned})
+func (c *call) allMessages() []graph.Entity {
+	all := c.pageOfMessages(graph.Page{Limit: mostScanned})
 	if all.Total > mostScanned {
 		c.Incompletef("Only the first %d of the %d messages were read.", mostScanned, all.Total)
 	}
-	return all.Rows, err
-}
-
-func (c *call) pageOfDomain(page graph.Page) (graph.Rows[graph.Entity], error) {
-	domain, found, err := c.InDomain(c.text("domain"), page, graph.Ref.IsMessage)
-	c.About("domain", domain)
-	if found.Total == 0 && len(c.Gaps) == 0 {
-		c.Gapf("No message is known to be part of %s; without domain, all are listed.", domain)
-	}
-	return found, err
+	return all.Rows
 }

@@ -38,16 +38,16 @@ type onCallRow struct {
 	PagerDuty string    `json:"pagerduty" share:"metadata"`
 }
 
-// onCallWish is a place in the answer for those on call for some PagerDuty services.
-type onCallWish struct {
+// onCallSlot is a place in the answer for those on call for some PagerDuty services.
+type onCallSlot struct {
 	services []string
 	fill     func([]onCallRow)
 }
 
-// wantOnCall has fill called after the graph was read, if anyone is known to be on call. Earlier wishes count more.
+// wantOnCall has fill called after the graph was read, if anyone is known to be on call. Earlier slots count more.
 func (c *call) wantOnCall(pager string, fill func([]onCallRow)) {
 	if services := (graph.Entity{PagerDuty: pager}).PagerDutyIDs(); len(services) > 0 && c.service.PagerDuty != nil {
-		c.onCallWishes = append(c.onCallWishes, onCallWish{services, fill})
+		c.onCallSlots = append(c.onCallSlots, onCallSlot{services, fill})
 	}
 }
 
@@ -60,8 +60,8 @@ func (c *call) setOnCall(pager string) {
 // addOnCall runs once, however often the graph was read. No failure of PagerDuty fails the call.
 func (c *call) addOnCall(ctx context.Context) {
 	var services []string
-	for _, wish := range c.onCallWishes {
-		for _, service := range wish.services {
+	for _, slot := range c.onCallSlots {
+		for _, service := range slot.services {
 			if !slices.Contains(services, service) {
 				services = append(services, service)
 			}
@@ -71,24 +71,25 @@ func (c *call) addOnCall(ctx context.Context) {
 		return
 	}
 	if len(services) > mostPagers {
-		c.Gapf("PagerDuty was asked about the first %d services only, and not about %s.", mostPagers, words.Some(services[mostPagers:]))
+		c.Gapf("PagerDuty was asked about the first %d services only, and not about %s.",
+			mostPagers, words.Some(services[mostPagers:]))
 		services = services[:mostPagers]
 	}
 	outcomes := c.service.PagerDuty.OnCall(ctx, services, c.service.outsideTimeout())
 	c.noteNoOneOnCall(ctx, services, outcomes)
-	for _, wish := range c.onCallWishes {
+	for _, slot := range c.onCallSlots {
 		var rows []onCallRow
-		for _, service := range wish.services {
+		for _, service := range slot.services {
 			people := outcomes[service].People
 			if len(people) > peopleInRow {
 				c.Gapf("%d are on call for %s, of whom %d are listed.", len(people), service, peopleInRow)
 			}
-			for _, person := range people[:min(len(people), peopleInRow)] {
+			for _, person := range sets.First(people, peopleInRow) {
 				rows = append(rows, onCallRow{nameOfPerson(person), person.ID, person.Until, service})
 			}
 		}
 		if len(rows) > 0 {
-			wish.fill(rows)
+			slot.fill(rows)
 		}
 	}
 }
@@ -119,7 +120,8 @@ func (c *call) noteNoOneOnCall(ctx context.Context, services []string, outcomes 
 	for _, service := range services {
 		switch outcome := outcomes[service]; {
 		case outcome.Err != nil:
-			unknown, causes = append(unknown, service), append(causes, c.service.outsideFault(ctx, "PagerDuty", outcome.Err))
+			unknown = append(unknown, service)
+			causes = append(causes, c.service.outsideFault(ctx, "PagerDuty", outcome.Err))
 		case len(outcome.People) == 0:
 			unstaffed = append(unstaffed, service)
 		}
@@ -127,11 +129,9 @@ func (c *call) noteNoOneOnCall(ctx context.Context, services []string, outcomes 
 	others := c.Gaps
 	c.Gaps = nil
 	if causes = sets.NonZero(causes); len(unknown) > 0 {
-		c.Gapf("Who is on call is unknown; look up %s in PagerDuty. %s.", words.Some(unknown), words.Listed(causes, 2, len(causes)))
+		c.Gapf("Who is on call is unknown; look up %s in PagerDuty. %s.", words.Some(unknown), words.UpTo(2, causes))
 	}
-	if len(unstaffed) > 0 {
-		c.Gapf("PagerDuty has no one on call now for %s.", words.Some(unstaffed))
-	}
+	c.GapIfAny("PagerDuty has no one on call now for %s.", words.Some(unstaffed))
 	c.Gaps = append(c.Gaps, others...)
 }
 
@@ -157,18 +157,14 @@ type pagedTeamRow struct {
 }
 
 // addTeams lists a page of teams.
-func (c *call) addTeams(teams graph.Rows[analysis.TeamRow]) error {
+func (c *call) addTeams(teams graph.Rows[analysis.TeamRow]) {
 	var above []graph.Ref
 	for _, team := range teams.Rows {
 		if team.EscalateTo != "" && c.service.PagerDuty != nil {
 			above = append(above, team.EscalateTo)
 		}
 	}
-	var err error
-	var groups map[graph.Ref]graph.Entity
-	if len(above) > 0 {
-		groups, err = c.Reader.Entities(c.Ctx, sets.NonZero(above))
-	}
+	groups := c.Entities(above...)
 	answer.AddRows(c.Answer, "teams", teams, func(team analysis.TeamRow) *pagedTeamRow {
 		row := &pagedTeamRow{TeamRow: team}
 		if team.Action == "page" {
@@ -177,5 +173,4 @@ func (c *call) addTeams(teams graph.Rows[analysis.TeamRow]) error {
 		}
 		return row
 	})
-	return err
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/internal/analysis"
 	"github.com/catalog-context-graph/ccg/internal/answer"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
 var owners = Tool{
@@ -15,7 +16,7 @@ var owners = Tool{
 	Toolset:       catalogToolset,
 	Params:        []Param{refParam("ref"), limitParam, offsetParam},
 	asksPagerDuty: true,
-	run:           runOwners,
+	run:           onEntity(runOwners),
 }
 
 type contactRow struct {
@@ -27,46 +28,29 @@ type contactRow struct {
 	Runbook     string     `json:"runbook,omitempty" share:"metadata"`
 }
 
-func runOwners(c *call) error {
-	entity, err := c.entityAt("ref")
-	if err != nil {
-		return err
-	}
-	c.About("ref", entity.Ref)
+func runOwners(c *call, entity graph.Entity) {
 	c.NoteIfUndefined(entity)
-	owner, whole, err := c.OwnerOf(entity)
-	if err != nil {
-		return err
-	}
+	owner, standIn := c.OwnerOf(entity)
 	var chain []graph.Entity
 	var members graph.Rows[graph.Edge]
 	if owner == "" {
 		c.Set("owner", nil)
 	} else {
 		c.Set("owner", owner)
-		if chain, err = c.EscalationFrom(owner); err != nil {
-			return err
-		}
-		members, err = c.membersOf(owner)
-		if err != nil {
-			return err
-		}
+		chain, members = c.EscalationFrom(owner), c.membersOf(owner)
 		if !chain[0].Defined {
 			c.Gapf("The owner %s is not defined, so its members and parents may be missing.", owner)
 		} else if members.Total == 0 && owner.Kind() == graph.KindGroup {
 			c.Gapf("The catalog names no member of %s.", owner)
 		}
 	}
-	c.SetUnlessZero("owner_from", whole.Ref)
-	nearest := slices.Concat([]graph.Entity{entity, whole}, chain[:min(len(chain), 1)])
-	c.setChat(nearest)
+	c.SetUnlessZero("owner_from", standIn.Ref)
+	nearest := append([]graph.Entity{entity, standIn}, sets.First(chain, 1)...)
+	c.SetUnlessZero("chat", answer.Name(cmp.Or(sets.Map(nearest, graph.Entity.Chat)...)))
 	if !c.setPager(nearest) {
 		c.noteNoPager(entity.Ref, owner)
 	}
-	hasRunbook, err := c.addRunbooks(entity)
-	if err != nil {
-		return err
-	}
+	hasRunbook := c.addRunbooks(entity)
 	if !hasRunbook && owner != entity.Ref && entity.Defined && !entity.Ref.IsMessage() && !entity.Ref.IsKnowledge() {
 		c.Gapf("%s has no runbook.", entity.Ref)
 	}
@@ -81,44 +65,39 @@ func runOwners(c *call) error {
 	answer.AddList(c.Answer, "escalation", analysis.RefsOf(chain))
 	answer.AddListUnlessEmpty(c.Answer, "contacts", contacts)
 	answer.AddRows(c.Answer, "members", members, memberOf)
-	return c.addFallbackTeam(entity, chain, members.Total)
+	c.addFallbackTeam(entity, chain, members.Total)
 }
 
 func memberOf(edge graph.Edge) graph.Ref {
 	return edge.From
 }
 
-func (c *call) membersOf(team graph.Ref) (graph.Rows[graph.Edge], error) {
-	return c.Reader.Edges(c.Ctx, graph.EdgeQuery{
-		Refs: []graph.Ref{team}, Incoming: true, Relations: []graph.Relation{graph.MemberOf}, Page: c.page(),
-	})
+func (c *call) membersOf(team graph.Ref) graph.Rows[graph.Edge] {
+	return c.Edges(analysis.Into([]graph.Ref{team}, graph.MemberOf), c.page())
 }
 
-// addFallbackTeam finds someone to reach where the first of the chain, if any, is no one.
-func (c *call) addFallbackTeam(entity graph.Entity, chain []graph.Entity, members int) error {
-	subject := analysis.StepOf(entity)
+// addFallbackTeam adds the first reachable team when the owner, which leads the chain, is missing or unreachable.
+func (c *call) addFallbackTeam(entity graph.Entity, chain []graph.Entity, members int) {
+	var owner graph.Entity
 	if len(chain) > 0 {
-		if chain[0].Defined && (members > 0 || chain[0].HasPager()) && (entity.Owner != "" || chain[0].Ref == entity.Ref) {
-			return nil
-		}
-		if chain[0].Ref == entity.Ref {
-			subject.Owner = entity.Ref
-		}
+		owner = chain[0]
 	}
-	routes, err := c.RoutesFor([]graph.Step{subject})
-	if err != nil {
-		return err
+	subject := analysis.StepOf(entity)
+	if owner.Ref == entity.Ref {
+		subject.Owner = entity.Ref
 	}
-	c.addRoute(subject, routes[entity.Ref])
-	if tried := routes[entity.Ref]; tried.Reached() != "" && len(c.onCallWishes) == 0 {
+	if subject.Owner != "" && owner.Defined && (members > 0 || owner.HasPager()) {
+		return
+	}
+	tried := c.RoutesFor(subject)[entity.Ref]
+	c.addRoute(subject, tried)
+	reached := tried.Reached()
+	if reached != "" && len(c.onCallSlots) == 0 {
 		c.setOnCall(tried[len(tried)-1].PagerDuty)
 	}
-	if reached := routes[entity.Ref].Reached(); reached != "" && (len(chain) == 0 || reached != chain[0].Ref) {
-		theirs, err := c.membersOf(reached)
-		answer.AddRows(c.Answer, "escalate_to_members", theirs, memberOf)
-		return err
+	if reached != "" && reached != owner.Ref {
+		answer.AddRows(c.Answer, "escalate_to_members", c.membersOf(reached), memberOf)
 	}
-	return nil
 }
 
 // setPager answers with the first candidate that has a PagerDuty service.
@@ -136,15 +115,6 @@ func (c *call) setPager(candidates []graph.Entity) (found bool) {
 	return true
 }
 
-// setChat answers with the channel of the first candidate that has one.
-func (c *call) setChat(candidates []graph.Entity) {
-	var chat string
-	for _, candidate := range candidates {
-		chat = cmp.Or(chat, candidate.Chat())
-	}
-	c.SetUnlessZero("chat", answer.Name(chat))
-}
-
 func (c *call) noteNoPager(ref, owner graph.Ref) {
 	switch owner {
 	case "":
@@ -152,7 +122,8 @@ func (c *call) noteNoPager(ref, owner graph.Ref) {
 	case ref:
 		c.Gapf("%s has no PagerDuty service of its own; what it owns may have one.", ref)
 	default:
-		c.Gapf("Neither %s nor %s has a PagerDuty service of its own; what else the owner owns may have one.", ref, owner)
+		c.Gapf("Neither %s nor %s has a PagerDuty service of its own; what else the owner owns may have one.",
+			ref, owner)
 	}
 }
 
@@ -164,7 +135,7 @@ func (c *call) addRoute(entity graph.Step, tried analysis.Route) {
 	c.SetUnlessZero("escalate_to", tried.Reached())
 	answer.AddListUnlessEmpty(c.Answer, "escalation_steps", tried)
 	if len(tried) > 0 && tried.Reached() == "" {
-		c.Gapf("No team with members or a pager was found for %s, through its owner's parents, its system or its domain.",
-			entity.Ref)
+		c.Gapf("No team with members or a pager was found for %s, "+
+			"through its owner's parents, its system or its domain.", entity.Ref)
 	}
 }

@@ -64,7 +64,9 @@ var (
 	// shallowOffsetParam is for lists that cost as much to skip as to read.
 	shallowOffsetParam = Param{Name: "offset", Type: Integer, Help: "Rows to skip", Max: 10_000}
 
-	depthParam       = Param{Name: "depth", Type: Integer, Help: "Most hops", Default: graph.MaxDepth, Min: 1, Max: graph.MaxDepth}
+	depthParam = Param{
+		Name: "depth", Type: Integer, Help: "Most hops", Default: graph.MaxDepth, Min: 1, Max: graph.MaxDepth,
+	}
 	kindParam        = Param{Name: "kind", Type: String, Help: "List only this kind, such as component"}
 	environmentParam = Param{Name: "environment", Type: String, Help: "If not production"}
 	evidenceParam    = Param{
@@ -90,7 +92,9 @@ func optionalRefParam(help string) Param {
 	return param
 }
 
-var partParam = Param{Name: "part", Type: Integer, Help: "Which part, if it comes in parts", Default: 1, Min: 1, Max: 100_000}
+var partParam = Param{
+	Name: "part", Type: Integer, Help: "Which part, if it comes in parts", Default: 1, Min: 1, Max: 100_000,
+}
 
 var (
 	messageParam = Param{

@@ -63,23 +63,19 @@ func (p Param) valueIn(given map[string]any) (value any, err error) {
 }
 
 func (p Param) parse(value any) (any, error) {
-	if p.Type == Boolean {
-		return parseBoolean(value)
-	}
-	if p.Proposal {
-		return proposalText(value)
-	}
-	if p.Type == Object {
-		return p.parseObject(value)
-	}
-	if p.Type == Array {
-		return p.parseList(value)
-	}
-	if p.document {
-		return documentText(value)
-	}
 	most := maxTextBytes
-	if p.long {
+	switch {
+	case p.Type == Boolean:
+		return parseBoolean(value)
+	case p.Proposal:
+		return proposalText(value)
+	case p.Type == Object:
+		return p.parseObject(value)
+	case p.Type == Array:
+		return p.parseList(value)
+	case p.document:
+		return documentText(value)
+	case p.long:
 		most = maxLongBytes
 	}
 	text, err := textWithin(value, most)

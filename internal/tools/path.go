@@ -11,7 +11,8 @@ var path = Tool{
 	Description: "A shortest chain by which one entity needs another. Says so if only the reverse holds.",
 	Toolset:     impactToolset,
 	Params: []Param{
-		refParam("from", "src"), refParam("to", "dst"), depthParam, evidenceParam, environmentParam, limitParam, offsetParam,
+		refParam("from", "src"), refParam("to", "dst"), depthParam, evidenceParam, environmentParam,
+		limitParam, offsetParam,
 	},
 	run: runPath,
 }
@@ -35,10 +36,7 @@ func runPath(c *call) error {
 			"or they share a part.")
 		return nil
 	}
-	hops, walk, err := c.ShortestPath(from, to)
-	if err != nil {
-		return err
-	}
+	hops, walk := c.ShortestPath(from, to)
 	c.Set("found", hops != nil)
 	answer.AddList(c.Answer, "hops", hops)
 	if hops != nil {
@@ -55,10 +53,8 @@ func runPath(c *call) error {
 	default:
 		c.Gapf("No path: no known chain of any length leads from %s to %s.", from.Ref, to.Ref)
 	}
-	if err := c.NoteDeadEnds(from, walk); err != nil {
-		return err
-	}
-	if hops, walk, err = c.ShortestPath(to, from); hops != nil {
+	c.NoteDeadEnds(from, walk)
+	if hops, walk = c.ShortestPath(to, from); hops != nil {
 		c.Set("reverse", true)
 		answer.AddList(c.Answer, "reverse_hops", hops)
 		c.Gapf("The reverse holds: %s needs %s, in %s.", to.Ref, from.Ref, words.Counted(len(hops), "hop", "hops"))
@@ -66,5 +62,5 @@ func runPath(c *call) error {
 		c.Gapf("Whether the reverse holds is unknown, as that walk reached its bounds.")
 	}
 	c.NoteUnseenEdges()
-	return err
+	return nil
 }

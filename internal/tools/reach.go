@@ -36,31 +36,21 @@ func (c *call) reach(direction graph.Direction, listName string) error {
 	if err != nil {
 		return err
 	}
-	graded, err := c.GradesOf(start, direction, walk)
-	if err == nil && direction == graph.Dependents {
-		walk, graded, err = c.WithHosted(start, walk, graded)
-	}
-	if err != nil {
-		return err
-	}
-	sums := analysis.Summarize(start, walk)
+	graded := c.GradesOf(start, direction, walk)
 	var paging analysis.Paging
 	if direction == graph.Dependents {
-		if paging, err = c.PagingOf(start, walk, graded); err != nil {
-			return err
-		}
+		walk, graded = c.WithHosted(start, walk, graded)
+		paging = c.PagingOf(start, walk, graded)
 	}
+	sums := analysis.Summarize(start, walk)
 	paged := paging.PutFirst(sums)
 	c.About("ref", start.Ref)
 	wanted, err := c.wantedRows(start, walk.Steps)
 	if err != nil {
 		return err
 	}
-	teams, rows := analysis.PageOf(sums.Teams, c.page()), pageOfSteps(walk.Steps, wanted, c.page())
-	details, err := c.Reader.Entities(c.Ctx, sums.ToLookUp(c.page()))
-	if err != nil {
-		return err
-	}
+	rows := pageOfSteps(walk.Steps, wanted, c.page())
+	teams, details := c.TeamRows(sums, c.page())
 
 	c.Set("total", len(walk.Steps))
 	c.Set("by_depth", sums.ByDepth)
@@ -69,42 +59,29 @@ func (c *call) reach(direction graph.Direction, listName string) error {
 		c.Set("matching", rows.Total)
 	}
 	c.Set("teams_total", teams.Total)
-	teamRows := make([]analysis.TeamRow, len(teams.Rows))
-	for i, team := range teams.Rows {
-		teamRows[i] = team.Row(details)
-	}
 	if direction == graph.Dependents {
-		tried, err := c.AssignActions(start, paging, teamRows, details)
-		if err != nil {
-			return err
-		}
+		tried := c.AssignActions(start, paging, teams.Rows, details)
 		c.setTeamsToPage(paged)
 		if tried.Reached() != "" {
 			c.addRoute(analysis.StepOf(start.Entity), tried)
 		}
 	}
 	c.Set("systems_total", len(sums.Systems))
-	if err := c.addTeams(graph.Rows[analysis.TeamRow]{Rows: teamRows, Total: teams.Total}); err != nil {
-		return err
-	}
+	c.addTeams(teams)
 	answer.AddList(c.Answer, "systems", sums.Systems)
 	if analysis.StandsForParts(start.Ref) || len(start.Parts) > 0 {
 		c.Set("parts_total", len(start.Parts))
 		answer.AddList(c.Answer, "parts", start.Refs()[1:])
 	}
-	answer.AddRows(c.Answer, listName, rows, func(step *graph.Step) reachedRow {
-		at, _ := stepAt(walk.Steps, step.Depth, step.Ref)
-		return reachedRowOf(step, graded[at])
-	})
+	answer.AddRows(c.Answer, listName, rows, func(i int) reachedRow { return reachedRowOf(&walk.Steps[i], graded[i]) })
 
 	c.NoteBounds(walk)
 	c.noteIfUnknownKind(c.kind(), rows.Total)
-	if err := c.noteStart(start, direction); err != nil {
-		return err
-	}
+	c.noteStart(start, direction)
 	c.NoteUnknowns(sums, teams.Rows, details)
 	c.NoteUnseenEdges()
-	return c.NoteDoubts(start, walk, direction)
+	c.NoteDoubts(start, walk, direction)
+	return nil
 }
 
 // setTeamsToPage also names the teams, outside the rows that are cut, unless they are few enough to lead those.
@@ -128,13 +105,8 @@ func (c *call) scopeAndWalk(direction graph.Direction) (start analysis.Scope, wa
 	ref := graph.NewRef(kind, namespace, name)
 	if kind != "" && len(c.list("also")) == 0 && !analysis.StandsForParts(ref) && !ref.IsPlace() {
 		start.Ref = ref
-		if walk, err = c.measuredWalk(start, direction); err != nil {
-			return start, walk, err
-		}
-		if err := c.ReadAhead(append(analysis.WithNamesakes(start.Ref),
-			analysis.Summarize(start, walk).ToLookUp(c.page())...)); err != nil {
-			return start, walk, err
-		}
+		walk = c.measuredWalk(start, direction)
+		c.PrefetchReach(start, walk, direction, c.page())
 	}
 	walked := start.Ref
 	if direction == graph.Dependents {
@@ -143,18 +115,18 @@ func (c *call) scopeAndWalk(direction graph.Direction) (start analysis.Scope, wa
 		start, err = c.scopeAt("ref")
 	}
 	if err == nil && start.Ref != walked {
-		walk, err = c.measuredWalk(start, direction)
+		walk = c.measuredWalk(start, direction)
 	}
 	return start, walk, err
 }
 
 // measuredWalk asks for the traffic of the levels that can be listed. Rows go by depth.
-func (c *call) measuredWalk(start analysis.Scope, direction graph.Direction) (graph.Walk, error) {
+func (c *call) measuredWalk(start analysis.Scope, direction graph.Direction) graph.Walk {
 	query := c.WalkQuery(start, direction)
 	if query.Measured = query.Budget; !c.narrowsRows() {
 		query.Measured = c.page().Offset + c.page().Limit
 	}
-	return c.Reader.Walk(c.Ctx, query)
+	return c.Walk(query)
 }
 
 func reachedRowOf(step *graph.Step, graded analysis.Grade) reachedRow {
@@ -170,69 +142,52 @@ func reachedRowOf(step *graph.Step, graded analysis.Grade) reachedRow {
 	return row
 }
 
-func (c *call) noteStart(start analysis.Scope, direction graph.Direction) error {
+func (c *call) noteStart(start analysis.Scope, direction graph.Direction) {
 	c.NoteIfUndefined(start.Entity)
 	c.NoteIfUntraced(start.Entity)
 	switch kind := start.Ref.Kind(); {
 	case kind == graph.KindUser:
-		c.Gapf("A failure does not travel along ownership; find_by with the attribute owner lists what %s owns.", start.Ref)
+		c.Gapf("A failure does not travel along ownership; find_by with the attribute owner lists what %s owns.",
+			start.Ref)
 	case kind == graph.KindIncident:
 		c.Gapf("A failure does not travel from an incident; entity lists what %s affected.", start.Ref)
 	case start.IsPlace(), kind == graph.KindGroup:
 	case start.Owner == "":
-		return c.noteNoOwner(start.Entity, direction)
+		c.noteNoOwner(start.Entity, direction)
 	}
-	return nil
 }
 
 // noteNoOwner names who stands in for the start's owner and, if it failed, whom to page.
-func (c *call) noteNoOwner(start graph.Entity, direction graph.Direction) error {
-	routes, err := c.RoutesFor([]graph.Step{analysis.StepOf(start)})
-	tried := routes[start.Ref]
+func (c *call) noteNoOwner(start graph.Entity, direction graph.Direction) {
+	tried := c.RoutesFor(analysis.StepOf(start))[start.Ref]
 	if direction == graph.Dependents {
 		c.addRoute(analysis.StepOf(start), tried)
 	}
-	switch {
-	case err != nil || !start.Defined:
-	case len(tried) > 0 && !start.Ref.IsMessage():
-		c.Gapf("%s has no owner; %s owns %s, which it is part of.", start.Ref, tried[0].Ref, tried[0].Of)
-	default:
-		other, tie, err := c.StandInFor(start.Ref)
-		if other.Owner != "" {
-			c.Gapf("%s has no owner; %s owns %s, which %s.", start.Ref, other.Owner, other.Ref, tie)
-		} else {
-			c.Gapf("%s has no owner.", start.Ref)
-		}
-		return err
+	if !start.Defined {
+		return
 	}
-	return err
+	if len(tried) > 0 && !start.Ref.IsMessage() {
+		c.Gapf("%s has no owner; %s owns %s, which it is part of.", start.Ref, tried[0].Ref, tried[0].Of)
+	} else if standIn, found := c.StandInsFor(start.Ref)[start.Ref]; found {
+		c.Gapf("%s has no owner; %s owns %s, which %s.", start.Ref, standIn.Owner, standIn.Ref, standIn.Tie)
+	} else {
+		c.Gapf("%s has no owner.", start.Ref)
+	}
 }
 
-// pageOfSteps returns a page of the wanted steps, by depth, tier
+// pageOfSteps returns the positions of a page of the wanted steps, by depth, tier
 // and reference. It sorts only as far as the page reaches.
-func pageOfSteps(steps []graph.Step, wanted func(*graph.Step) bool, page graph.Page) graph.Rows[*graph.Step] {
-	rows := make([]*graph.Step, 0, len(steps))
+func pageOfSteps(steps []graph.Step, wanted func(*graph.Step) bool, page graph.Page) graph.Rows[int] {
+	rows := make([]int, 0, len(steps))
 	for i := range steps {
 		if wanted(&steps[i]) {
-			rows = append(rows, &steps[i])
+			rows = append(rows, i)
 		}
 	}
 	end := min(page.Offset+page.Limit, len(rows))
-	for 0 < end && end < len(rows) && rows[end].Depth == rows[end-1].Depth {
+	for 0 < end && end < len(rows) && steps[rows[end]].Depth == steps[rows[end-1]].Depth {
 		end++
 	}
-	slices.SortFunc(rows[:end], func(a, b *graph.Step) int {
-		if order := cmp.Or(cmp.Compare(a.Depth, b.Depth), analysis.CompareTiers(a.Tier, b.Tier)); order != 0 {
-			return order
-		}
-		return cmp.Compare(a.Ref, b.Ref)
-	})
+	slices.SortFunc(rows[:end], func(a, b int) int { return analysis.CompareSteps(&steps[a], &steps[b]) })
 	return analysis.PageOf(rows, page)
-}
-
-// stepAt finds a step of a walk.
-func stepAt(steps []graph.Step, depth int, ref graph.Ref) (at int, found bool) {
-	return slices.BinarySearchFunc(steps, ref, func(step graph.Step, ref graph.Ref) int {
-		return cmp.Or(cmp.Compare(step.Depth, depth), cmp.Compare(step.Ref, ref))
-	})
 }

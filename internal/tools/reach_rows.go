@@ -43,13 +43,10 @@ func (c *call) wantedRows(start analysis.Scope, steps []graph.Step) (func(*graph
 	if !analysis.IsPeople(team) {
 		c.Gapf("%s is no group or user, so it may own nothing; owner takes a team.", team)
 	}
-	teams, err := c.WithSubTeams(team)
-	if err != nil {
-		return nil, err
-	}
+	teams := c.WithSubTeams(team)
 	if slices.ContainsFunc(start.Parts, func(part graph.Step) bool { return teams[part.Owner] }) {
 		c.Gapf("%s owns some of the parts, which start the walk and are not among its rows.", team)
 	}
-	owners, err := c.OwnersOf(steps)
-	return func(step *graph.Step) bool { return fits(step) && teams[owners.Of(step)] }, err
+	owners := c.OwnersOf(steps)
+	return func(step *graph.Step) bool { return fits(step) && teams[owners.Of(step)] }, nil
 }

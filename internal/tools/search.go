@@ -35,7 +35,8 @@ type matchRow struct {
 
 func matchOf(entity graph.Entity) matchRow {
 	return matchRow{
-		Ref: entity.Ref, Type: entity.Type, Tier: entity.Tier, Owner: entity.Owner, Defined: analysis.OnlyIfFalse(entity.Defined),
+		Ref: entity.Ref, Type: entity.Type, Tier: entity.Tier, Owner: entity.Owner,
+		Defined: analysis.OnlyIfFalse(entity.Defined),
 	}
 }
 
@@ -44,16 +45,10 @@ func runSearch(c *call) error {
 	if len(tokens) > maxTerms {
 		return words.Usagef("search: the query has %d words, and the most is %d", len(tokens), maxTerms)
 	}
-	found, err := c.MatchingAll(c.text("query"), tokens, c.kind(), c.page())
-	var via map[graph.Ref]graph.Ref
-	if err == nil {
-		via, err = c.AddMessagesOfParties(&found, tokens, c.kind())
-	}
-	if err == nil && found.Total == 0 {
-		found, err = c.MatchingSome(tokens, c.kind())
-	}
-	if err != nil {
-		return err
+	found := c.MatchingAll(c.text("query"), tokens, c.kind(), c.page().Offset+c.page().Limit)
+	via := c.AddMessagesOfParties(&found, tokens, c.kind())
+	if found.Total == 0 {
+		found = c.MatchingSome(tokens, c.kind())
 	}
 	c.About("query", answer.Name(c.text("query")))
 	c.Set("total", found.Total)
@@ -64,10 +59,8 @@ func runSearch(c *call) error {
 		return row
 	})
 	c.noteIfUnknownKind(c.kind(), found.Total)
-	if found.Total > 0 {
-		return nil
+	if found.Total == 0 {
+		c.Gapf("Nothing matches; %s", cmp.Or(c.DidYouMean(c.text("query")), "try other words."))
 	}
-	suggestion, err := c.DidYouMean(c.text("query"))
-	c.Gapf("Nothing matches; %s", cmp.Or(suggestion, "try other words."))
-	return err
+	return nil
 }

@@ -38,19 +38,14 @@ func runSearchFields(c *call) error {
 		if c.Status.Counts.APIDefinitions > 0 {
 			c.Gapf("This lists only the fields of messages. Give a path to search APIs too.")
 		}
-		return c.addFieldIndex()
+		c.addFieldIndex()
+		return nil
 	}
-	carriers, total, err := c.CarriersOf(c.text("path"))
-	if err != nil {
-		return err
-	}
-	ofAPIs, apis, err := c.APICarriersOf(c.text("path"))
+	carriers, total := c.CarriersOf(c.text("path"))
+	ofAPIs, apis := c.APICarriersOf(c.text("path"))
 	carriers, total = append(carriers, ofAPIs...), total+apis
-	if err == nil && (total == 0 || c.flag("conflicts_only")) {
-		err = c.addFieldIndex()
-	}
-	if err != nil {
-		return err
+	if total == 0 || c.flag("conflicts_only") {
+		c.addFieldIndex()
 	}
 	if c.flag("conflicts_only") && len(c.conflictsAmong(carriers)) == 0 {
 		carriers = nil

@@ -26,15 +26,11 @@ type indexRow struct {
 }
 
 // addFieldIndex lists the paths that hold the argument's text, commonest first.
-func (c *call) addFieldIndex() error {
-	messages, err := c.allMessages()
-	if err != nil {
-		return err
-	}
+func (c *call) addFieldIndex() {
 	part := contract.Key(c.text("path"))
-	carriers, err := c.CarriersAmong(messages, func(path string) bool { return strings.Contains(contract.Key(path), part) })
+	holdsPart := func(path string) bool { return strings.Contains(contract.Key(path), part) }
 	byPath := map[string][]analysis.Carrier{}
-	for _, each := range carriers {
+	for _, each := range c.CarriersAmong(c.allMessages(), holdsPart) {
 		key := contract.Key(each.Path)
 		byPath[key] = append(byPath[key], each)
 	}
@@ -42,14 +38,13 @@ func (c *call) addFieldIndex() error {
 		return cmp.Or(len(b)-len(a), cmp.Compare(a[0].Path, b[0].Path))
 	})
 	if c.flag("conflicts_only") {
-		groups = slices.DeleteFunc(groups, func(group []analysis.Carrier) bool { return len(c.conflictsAmong(group)) == 0 })
+		groups = sets.Filter(groups, func(group []analysis.Carrier) bool { return len(c.conflictsAmong(group)) > 0 })
 	}
 	c.Set("fields_total", len(groups))
-	answer.AddRows(c.Answer, "fields", analysis.PageOf(groups, c.page()), c.indexRowOf)
+	answer.AddListAs(c.Answer, "fields", groups, c.indexRowOf)
 	if part == "" {
 		c.Gapf("A message with no readable schema has only the fields that runtime evidence shows.")
 	}
-	return err
 }
 
 func (c *call) indexRowOf(group []analysis.Carrier) indexRow {

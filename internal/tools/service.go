@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 	"sync/atomic"
 	"time"
 
@@ -19,6 +18,7 @@ import (
 	"github.com/catalog-context-graph/ccg/internal/diagram"
 	"github.com/catalog-context-graph/ccg/internal/markdown"
 	"github.com/catalog-context-graph/ccg/internal/pagerduty"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 	"github.com/catalog-context-graph/ccg/internal/words"
 )
 
@@ -69,10 +69,10 @@ type Service struct {
 // Clone returns a service with the same settings.
 func (s *Service) Clone() *Service {
 	return &Service{
-		Reader: s.Reader, Timeout: s.Timeout, Budget: s.Budget, StaleAfter: s.StaleAfter, Now: s.Now, Sharing: s.Sharing,
-		Toolsets: s.Toolsets, WorkingTree: s.WorkingTree, Audit: s.Audit, Writer: s.Writer,
-		Paging: s.Paging, Soft: s.Soft,
-		Alertmanager: s.Alertmanager, PagerDuty: s.PagerDuty, OutsideTimeout: s.OutsideTimeout, AlertLabels: s.AlertLabels,
+		Reader: s.Reader, Timeout: s.Timeout, Budget: s.Budget, StaleAfter: s.StaleAfter, Now: s.Now,
+		Sharing: s.Sharing, Toolsets: s.Toolsets, WorkingTree: s.WorkingTree, Audit: s.Audit, Writer: s.Writer,
+		Paging: s.Paging, Soft: s.Soft, Alertmanager: s.Alertmanager, PagerDuty: s.PagerDuty,
+		OutsideTimeout: s.OutsideTimeout, AlertLabels: s.AlertLabels,
 	}
 }
 
@@ -85,9 +85,9 @@ type call struct {
 	// callable names the caller's tools. A tool that listed them itself would be an initialization cycle.
 	callable []string
 	// detail is what the audit log says of a call that succeeded.
-	detail       string
-	extras       *diagram.Extras
-	onCallWishes []onCallWish
+	detail      string
+	extras      *diagram.Extras
+	onCallSlots []onCallSlot
 }
 
 // Call checks the context's caller and the arguments, runs a tool on one state of
@@ -98,7 +98,9 @@ func (s *Service) Call(ctx context.Context, name string, given map[string]any) (
 }
 
 // CallWithExtras is Call, and also returns what only the page needs if the tool Draws.
-func (s *Service) CallWithExtras(ctx context.Context, name string, given map[string]any) (json.RawMessage, *diagram.Extras, error) {
+func (s *Service) CallWithExtras(
+	ctx context.Context, name string, given map[string]any,
+) (json.RawMessage, *diagram.Extras, error) {
 	began := time.Now()
 	var done *call
 	tool, err := s.named(ctx, name)
@@ -187,23 +189,24 @@ func (s *Service) runBesideGraph(ctx context.Context, tool Tool, parsed argument
 }
 
 // runOnOneState repeats a tool until no write overlapped its reads.
-func (s *Service) runOnOneState(ctx context.Context, tool Tool, parsed arguments, patience time.Duration) (*call, error) {
+func (s *Service) runOnOneState(ctx context.Context, tool Tool, given arguments, wait time.Duration) (*call, error) {
 	var c *call
 	store := s.Reader()
 	run := func(reader graph.Reader, status graph.Status) (*analysis.Notes, error) {
-		c = s.newCall(ctx, reader, status, parsed)
+		c = s.newCall(ctx, reader, status, given)
 		err := c.runTool(tool)
 		if err == nil {
 			err = c.noteConflicts(reader)
 		}
-		return &c.Notes, err
+		// A failed read explains any other error.
+		return &c.Notes, cmp.Or(c.Err(), err)
 	}
-	latest, err := analysis.ReadSettled(ctx, store, s.latest.Load(), patience, run)
+	latest, err := analysis.ReadSettled(ctx, store, s.latest.Load(), wait, run)
 	// An unchanged push renews its source's time and starts no answer again, unless that has used the time.
 	if c != nil && latest != nil && latest.Stamp == c.Status.Stamp && latest.Renewals != c.Status.Renewals {
 		c.Status.Sources = latest.Sources
 		if err != nil || tool.showsSources {
-			latest, err = analysis.ReadSettled(ctx, store, latest, patience, run)
+			latest, err = analysis.ReadSettled(ctx, store, latest, wait, run)
 		}
 	}
 	if latest != nil {
@@ -221,15 +224,16 @@ func (s *Service) newCall(ctx context.Context, reader graph.Reader, status graph
 	}
 	q.StaleBefore = q.Now.Add(-cmp.Or(s.StaleAfter, DefaultStaleAfter))
 	if s.Sharing != answer.ShareFull {
-		q.Reader, q.MetadataOnly = answer.MetadataReader(reader, &q.Notes), true
+		q.ReadThrough(answer.MetadataReader)
+		q.MetadataOnly = true
 		if status.Outdated != "" {
 			q.Status.Outdated = "the server's log says why."
 		}
 	}
 	q.TrackVisits()
-	q.Paging = *cmp.Or(s.Paging, &q.Paging)
-	q.TakeAsSoft(s.Soft)
-	return &call{service: s, arguments: parsed, Query: q, Answer: answer.New(&q.Notes, parsed.page(), parsed.number("part"))}
+	q.Paging, q.Soft = *cmp.Or(s.Paging, &q.Paging), s.Soft
+	empty := answer.New(&q.Notes, parsed.page(), parsed.number("part"))
+	return &call{service: s, arguments: parsed, Query: q, Answer: empty}
 }
 
 func (c *call) runTool(tool Tool) error {
@@ -257,11 +261,8 @@ func (c *call) noteConflicts(reader graph.Reader) error {
 		return err
 	}
 	entities, err := reader.Entities(c.Ctx, refs)
-	contested := slices.DeleteFunc(refs, func(ref graph.Ref) bool {
-		entity := entities[ref]
-		return len(entity.Shadowed()) == 0
-	})
-	for _, ref := range contested[:min(len(contested), words.InSentence)] {
+	contested := sets.Filter(refs, func(ref graph.Ref) bool { return len(entities[ref].Shadowed()) > 0 })
+	for _, ref := range sets.First(contested, words.InSentence) {
 		c.NoteShadowed(entities[ref])
 	}
 	if len(contested) > words.InSentence {
@@ -278,7 +279,8 @@ func (s *Service) Page(ctx context.Context, entity graph.Entity, address func(gr
 	if err != nil {
 		return "", err
 	}
-	p := markdown.Page{Query: s.newCall(ctx, reader, status, nil).Query, Level: 1, MostEdges: math.MaxInt32, Address: address}
+	q := s.newCall(ctx, reader, status, nil).Query
+	p := markdown.Page{Query: q, Level: 1, MostEdges: math.MaxInt32, Address: address}
 	err = p.Describe(entity)
 	return p.String(), err
 }

@@ -26,8 +26,9 @@ type carrierRow struct {
 }
 
 func (c *call) addCarriers(name string, carriers []analysis.Carrier) {
-	answer.AddRows(c.Answer, name, analysis.PageOf(carriers, c.page()), func(each analysis.Carrier) carrierRow {
-		row := carrierRow{Ref: each.Ref, Field: each.Field, SeenTypes: each.SeenTypes, InSchema: each.InSchema, In: each.In}
+	answer.AddListAs(c.Answer, name, carriers, func(each analysis.Carrier) carrierRow {
+		row := carrierRow{Ref: each.Ref, Field: each.Field, In: each.In}
+		row.SeenTypes, row.InSchema = each.SeenTypes, each.InSchema
 		row.Operations, row.OperationsOmitted = answer.Few(c.Answer, each.Operations)
 		row.Consumers, row.ConsumersOmitted = answer.Few(c.Answer, each.Consumers)
 		return row
@@ -85,7 +86,7 @@ func (c *call) addParties(name string, parties []contract.Party, services analys
 		return analysis.CompareTiers(services[a.Ref].Tier, services[b.Ref].Tier)
 	})
 	c.Set(name+"_total", len(parties))
-	answer.AddRows(c.Answer, name, analysis.PageOf(parties, c.page()), func(party contract.Party) partyRow {
+	answer.AddListAs(c.Answer, name, parties, func(party contract.Party) partyRow {
 		service := services[party.Ref]
 		row := partyRow{
 			Ref: party.Ref, Owner: service.Owner, Tier: service.Tier, Evidence: party.Evidence, Pins: party.Pins,
@@ -107,14 +108,10 @@ type noticeRow struct {
 
 // addNotify adds the services in the order in which they were collected, and their owners.
 func (c *call) addNotify(n analysis.Notices, services analysis.Directory) {
-	var teams []graph.Ref
-	for _, ref := range n.Refs {
-		teams = append(teams, services[ref].Owner)
-	}
-	teams = sets.NonZero(teams)
+	teams := sets.NonZero(sets.Map(n.Refs, func(ref graph.Ref) graph.Ref { return services[ref].Owner }))
 	c.Set("notify_total", len(n.Refs))
 	c.Set("teams_total", len(teams))
-	answer.AddRows(c.Answer, "notify", analysis.PageOf(n.Refs, c.page()), func(ref graph.Ref) noticeRow {
+	answer.AddListAs(c.Answer, "notify", n.Refs, func(ref graph.Ref) noticeRow {
 		service := services[ref]
 		return noticeRow{ref, service.Owner, service.Tier, service.PagerDuty, n.Reasons[ref]}
 	})
@@ -129,19 +126,12 @@ type ownership struct {
 }
 
 // ownershipOf lists every owner of a message, or the one who stands in.
-func (c *call) ownershipOf(m analysis.Message) (ownership, error) {
-	owner, from, err := c.OwnerOf(m.Entity)
-	if err != nil {
-		return ownership{}, err
-	}
-	edges, err := c.AllEdges(graph.EdgeQuery{Refs: []graph.Ref{m.Ref}, Relations: []graph.Relation{graph.OwnedBy}})
-	all := []graph.Ref{owner}
-	for _, edge := range edges {
-		all = append(all, edge.To)
-	}
+func (c *call) ownershipOf(m analysis.Message) ownership {
+	owner, from := c.OwnerOf(m.Entity)
+	named := analysis.Ends(c.AllEdges(analysis.OutOf([]graph.Ref{m.Ref}, graph.OwnedBy)))
 	found := ownership{Owner: owner, From: from.Ref}
-	found.Owners, found.OwnersOmitted = answer.Few(c.Answer, sets.NonZero(all))
-	return found, err
+	found.Owners, found.OwnersOmitted = answer.Few(c.Answer, sets.NonZero(append(named, owner)))
+	return found
 }
 
 const (
@@ -172,9 +162,7 @@ func (c *call) runtimeOf(m analysis.Message, consumers []contract.Party) (block 
 	for _, use := range m.Sightings() {
 		seen := use.Runtime
 		channels, block.Count = append(channels, use.Channels...), &count
-		if block.FirstSeen.IsZero() || !seen.FirstSeen.IsZero() && seen.FirstSeen.Before(block.FirstSeen) {
-			block.FirstSeen = seen.FirstSeen
-		}
+		block.FirstSeen = analysis.Earlier(block.FirstSeen, seen.FirstSeen)
 		block.LastSeen = cmp.Or(block.LastSeen, seen.LastSeen)
 		if seen.Taken.After(block.Taken) {
 			block.Taken = seen.Taken
@@ -206,22 +194,13 @@ func (c *call) runtimeOf(m analysis.Message, consumers []contract.Party) (block 
 	return block
 }
 
-// subjectMessage returns the message that the argument ref names, and makes the answer about it.
-func (c *call) subjectMessage() (analysis.Message, error) {
-	entity, err := c.MessageNamed(c.text("ref"))
-	if err != nil {
-		return analysis.Message{}, err
-	}
-	return c.asSubject(entity)
-}
-
-func (c *call) asSubject(entity graph.Entity) (analysis.Message, error) {
+// aboutMessage makes the answer about a message, and returns that with its parties.
+func (c *call) aboutMessage(entity graph.Entity) analysis.Message {
 	c.About("ref", entity.Ref)
 	if !entity.Defined {
 		c.Gapf("%s is sent or received, but no catalog defines it, so its contract and owner are unknown.", entity.Ref)
 	}
 	c.NoteShadowed(entity)
 	c.NoteUnattachedParties(entity)
-	messages, err := c.WithParties([]graph.Entity{entity})
-	return messages[0], err
+	return c.WithParties(entity)[0]
 }

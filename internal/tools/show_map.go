@@ -27,7 +27,10 @@ var showMap = Tool{
 			Name: "view", Type: String, Help: "What to draw around the focus",
 			Enum: []string{draw.NeighbourhoodView, draw.BlastRadiusView},
 		},
-		{Name: "depth", Type: Integer, Help: "Most hops of a blast radius", Default: graph.MaxDepth, Min: 1, Max: graph.MaxDepth},
+		{
+			Name: "depth", Type: Integer, Help: "Most hops of a blast radius",
+			Default: graph.MaxDepth, Min: 1, Max: graph.MaxDepth,
+		},
 		{
 			Name: "level", Type: Integer, Help: "Of a design: 1 systems, 2 services, 3 messages too",
 			Default: draw.FullDetail, Min: 1, Max: draw.FullDetail,
@@ -41,13 +44,12 @@ func runShowMap(c *call) error {
 	m := draw.New(c.Query, c.Answer, c.number("level"))
 	c.extras, m.Extras.Environment = m.Extras, c.text("environment")
 	if c.service.mapsAreFiles {
-		if err := m.ReadWhole(); err != nil {
-			return err
-		}
+		m.ReadWhole()
 	}
 	switch hasFocus, design := c.text("focus") != "", c.object("design"); {
 	case hasFocus && design != nil:
-		return words.Usagef("show_map: give a focus or a design, not both; a design lists what exists among its resources")
+		return words.Usagef("show_map: give a focus or a design, not both; " +
+			"a design lists what exists among its resources")
 	case !hasFocus && c.text("view") == draw.BlastRadiusView:
 		return words.Usagef("show_map: a blast radius needs a focus")
 	case design != nil:
@@ -55,7 +57,7 @@ func runShowMap(c *call) error {
 	case !hasFocus:
 		return m.DrawCatalog()
 	}
-	focus, err := c.entityAt("focus")
+	focus, err := c.EntityCalled(c.text("focus"))
 	switch {
 	case errors.Is(err, analysis.ErrNoEntity) && c.text("view") != draw.BlastRadiusView:
 		focus, err = c.NamespaceAsDomain(c.text("focus"), err)

@@ -41,7 +41,7 @@ func runTriage(c *call) error {
 		// Whoever names a few entities expects to see each ranked.
 		c.Aim, c.LeastRows = briefBytes, min(len(c.list("refs")), words.InSentence)
 	}
-	raw, healthy, err := c.signals()
+	raw, healthy, err := c.alertingAndHealthy()
 	if err != nil {
 		return err
 	}
@@ -49,20 +49,17 @@ func runTriage(c *call) error {
 	if len(raw.alerts) == 0 {
 		c.Gapf("Nothing is firing; refs takes what you know to be failing.")
 	} else {
-		if found, err = c.RankSuspects(raw.alerts, healthy); err != nil {
-			return err
-		}
+		found = c.RankSuspects(raw.alerts, healthy)
 		c.Gapf("A heuristic, not a diagnosis: it sees no metrics.")
 	}
 	c.Set("alerts_total", len(found.Alerts))
 	c.Set("groups_total", len(found.Groups))
 	if len(found.Groups) > 1 {
 		c.Gapf("The alerts form %d groups with no likely cause in common: separate faults, false alarms, "+
-			"or a dependency that the graph lacks. Their first suspects are %s.", len(found.Groups), words.Some(firstOfGroups(found)))
+			"or a dependency that the graph lacks. Their first suspects are %s.",
+			len(found.Groups), words.Some(firstOfGroups(found)))
 	}
-	if err := c.addSuspects(found, raw); err != nil {
-		return err
-	}
+	c.addSuspects(found, raw)
 	for _, alert := range raw.alerts {
 		c.NoteIfUndefined(alert.Entity)
 	}
@@ -78,24 +75,20 @@ func firstOfGroups(found analysis.Ranking) []graph.Ref {
 	return first
 }
 
-// signals returns what is alerting, by alerts and by refs, and what is healthy.
-func (c *call) signals() (raw firing, healthy []analysis.Scope, err error) {
+// alertingAndHealthy reads the arguments alerts, refs and healthy.
+func (c *call) alertingAndHealthy() (raw firing, healthy []analysis.Scope, err error) {
 	if batch, isGiven := c.arguments["alerts"].(alerts.Batch); isGiven {
-		if raw, err = c.placeAlerts(batch); err != nil {
-			return raw, nil, err
-		}
+		raw = c.placeAlerts(batch)
 	}
-	named, faults, err := c.AlertingScopes(c.list("refs"))
-	if err != nil {
-		return raw, nil, err
-	}
+	named, faults := c.AlertingScopes(c.list("refs"))
 	for _, scope := range named {
 		raw.alerts = append(raw.alerts, analysis.Alert{Scope: scope})
 	}
-	if unknown := strings.TrimSpace(strings.Join(append(faults, raw.unplaced), "\n")); len(raw.alerts) == 0 && unknown != "" {
+	unknown := strings.TrimSpace(strings.Join(append(faults, raw.unplaced), "\n"))
+	if len(raw.alerts) == 0 && unknown != "" {
 		return raw, nil, c.WithStateOfInputs(errors.New(unknown))
 	}
-	healthy, moreFaults, err := c.AlertingScopes(c.list("healthy"))
+	given, moreFaults := c.AlertingScopes(c.list("healthy"))
 	for _, fault := range faults {
 		c.Gapf("Left out of refs: %s", fault)
 	}
@@ -103,15 +96,13 @@ func (c *call) signals() (raw firing, healthy []analysis.Scope, err error) {
 		c.Gapf("Left out of healthy: %s", fault)
 	}
 	var both []graph.Ref
-	healthy = slices.DeleteFunc(healthy, func(well analysis.Scope) bool {
-		isBoth := slices.ContainsFunc(raw.alerts, func(alert analysis.Alert) bool { return alert.Ref == well.Ref })
-		if isBoth {
-			both = append(both, well.Ref)
+	for _, scope := range given {
+		if slices.ContainsFunc(raw.alerts, func(alert analysis.Alert) bool { return alert.Ref == scope.Ref }) {
+			both = append(both, scope.Ref)
+		} else {
+			healthy = append(healthy, scope)
 		}
-		return isBoth
-	})
-	if len(both) > 0 {
-		c.Gapf("Given as both alerting and healthy, and taken as alerting: %s.", words.Some(both))
 	}
-	return raw, healthy, err
+	c.GapIfAny("Given as both alerting and healthy, and taken as alerting: %s.", words.Some(both))
+	return raw, healthy, nil
 }

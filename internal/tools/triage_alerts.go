@@ -49,7 +49,7 @@ type firing struct {
 }
 
 // placeAlerts looks up the most severe and the newest first, as those are what a bound should keep.
-func (c *call) placeAlerts(batch alerts.Batch) (firing, error) {
+func (c *call) placeAlerts(batch alerts.Batch) firing {
 	counts := map[string]int{}
 	maps.Copy(counts, batch.Idle)
 	all := c.inEnvironment(batch.Firing, counts)
@@ -60,14 +60,11 @@ func (c *call) placeAlerts(batch alerts.Batch) (firing, error) {
 	var unplaced []string
 	var surplus []graph.Ref
 	for _, alert := range all {
-		scopes, tried, err := finder.subjectsOf(alert)
-		if err != nil {
-			return found, err
-		}
+		scopes, tried := finder.subjectsOf(alert)
 		if len(scopes) == 0 {
 			counts["unplaced"]++
-			unplaced = append(unplaced, fmt.Sprintf("%s (%s)", c.shown(cmp.Or(alert.Name, "unnamed")),
-				cmp.Or(words.Listed(tried, 3, len(tried)), "no label names a service")))
+			unplaced = append(unplaced, fmt.Sprintf("%s (%s)", c.safeText(cmp.Or(alert.Name, "unnamed")),
+				cmp.Or(words.UpTo(3, tried), "no label names a service")))
 		}
 		for _, scope := range scopes {
 			if found.sent[scope.Ref] == nil && len(found.sent) == mostSignals {
@@ -84,7 +81,7 @@ func (c *call) placeAlerts(batch alerts.Batch) (firing, error) {
 	c.Set("alerts_read", counts)
 	if unplaced = sets.NonZero(unplaced); len(unplaced) > 0 {
 		found.unplaced = fmt.Sprintf("%s no known entity: %s. Give a reference in refs, or the label in --alert-label.",
-			words.Counted(counts["unplaced"], "alert names", "alerts name"), words.Listed(unplaced, 3, len(unplaced)))
+			words.Counted(counts["unplaced"], "alert names", "alerts name"), words.UpTo(3, unplaced))
 		c.Incompletef("Left out, as %s", found.unplaced)
 	}
 	if finder.isSpent() {
@@ -95,12 +92,13 @@ func (c *call) placeAlerts(batch alerts.Batch) (firing, error) {
 			mostSignals, words.Some(sets.NonZero(surplus)))
 	}
 	if batch.Truncated > 0 {
-		c.Incompletef("The sender left %s out of its message (truncatedAlerts).", words.Counted(batch.Truncated, "alert", "alerts"))
+		c.Incompletef("The sender left %s out of its message (truncatedAlerts).",
+			words.Counted(batch.Truncated, "alert", "alerts"))
 	}
 	if batch.HasMore {
 		c.Incompletef("The incidents are one page of a longer list.")
 	}
-	return found, nil
+	return found
 }
 
 // inEnvironment leaves out the alerts of other environments, unless there are only those.
@@ -111,7 +109,7 @@ func (c *call) inEnvironment(all []alerts.Alert, counts map[string]int) []alerts
 		own := alert.Environment()
 		isOther := own != "" && own != asked && (graph.IsPreProduction(own) || graph.IsPreProduction(asked))
 		if isOther {
-			others = append(others, c.shown(own))
+			others = append(others, c.safeText(own))
 		}
 		return isOther
 	})
@@ -131,8 +129,8 @@ func (c *call) inEnvironment(all []alerts.Alert, counts map[string]int) []alerts
 
 var identifier = regexp.MustCompile(`^[\pL\pN_./:-]*$`)
 
-// shown makes an alert's text fit for a sentence, which is shared at every level.
-func (c *call) shown(text string) string {
+// safeText makes an alert's text fit for a sentence, which is shared at every level.
+func (c *call) safeText(text string) string {
 	if c.MetadataOnly && !identifier.MatchString(text) {
 		return "(withheld)"
 	}

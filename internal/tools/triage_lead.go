@@ -45,7 +45,7 @@ func deployMarkOf(deploy *graph.Deploy) *deployMark {
 }
 
 // addLead opens the answer with the first suspect, whose row and entity it is given.
-func (c *call) addLead(found analysis.Ranking, row *suspectRow, entity graph.Entity, raw firing) error {
+func (c *call) addLead(found analysis.Ranking, row *suspectRow, entity graph.Entity, raw firing) {
 	first := found.Suspects[0]
 	l := &lead{
 		Ref: row.Ref, Why: row.Why, Deployed: row.Deployed,
@@ -61,8 +61,9 @@ func (c *call) addLead(found analysis.Ranking, row *suspectRow, entity graph.Ent
 			tied = append(tied, other.Ref)
 		}
 	}
-	if l.TiedWith, l.TiedWithOmitted = latest(tied); len(tied) > 0 {
-		c.Gapf("A tie: nothing known separates the first %d suspects, which are in the order of their names.", len(tied)+1)
+	if l.TiedWith, l.TiedWithOmitted = firstInRow(tied); len(tied) > 0 {
+		c.Gapf("A tie: nothing known separates the first %d suspects, which are in the order of their names.",
+			len(tied)+1)
 	}
 	if len(found.Shared) > 0 && found.Shared[0].Score() > first.Score() {
 		l.AlsoCheck = found.Shared[0].Ref
@@ -70,25 +71,20 @@ func (c *call) addLead(found analysis.Ranking, row *suspectRow, entity graph.Ent
 	}
 	var names []string
 	for _, alert := range raw.sent[first.Ref] {
-		names = append(names, c.shown(alert.Name))
-		if l.Since.IsZero() || !alert.Start.IsZero() && alert.Start.Before(l.Since) {
-			l.Since = alert.Start
-		}
+		names = append(names, c.safeText(alert.Name))
+		l.Since = analysis.Earlier(l.Since, alert.Start)
 	}
-	names = sets.NonZero(names)
-	l.Alerts = words.Listed(names, recentInRow, len(names))
+	l.Alerts = words.UpTo(recentInRow, sets.NonZero(names))
 	c.wantOnCall(l.PagerDuty, func(people []onCallRow) { l.OnCall = people })
 	c.About("start_with", l)
 	if l.Page == "" {
-		return nil
+		return
 	}
-	teams, err := c.Reader.Entities(c.Ctx, []graph.Ref{l.Page})
-	team := teams[l.Page]
+	team := c.Entities(l.Page)[l.Page]
 	l.HasPagerKey, l.Chat = entity.HasPagerKey || team.HasPagerKey, cmp.Or(entity.Chat(), team.Chat())
 	if l.Runbook == nil && team.Runbook != "" {
 		l.Runbook = team.Runbook
 	}
-	return err
 }
 
 // runbookOf returns the link of the entity's most severe alert that has one, or nil.

@@ -59,43 +59,34 @@ type groupRow struct {
 }
 
 // addSuspects reads the details of the call's page alone.
-func (c *call) addSuspects(found analysis.Ranking, raw firing) error {
+func (c *call) addSuspects(found analysis.Ranking, raw firing) {
 	alerting, shared := analysis.PageOf(found.Suspects, c.page()), analysis.PageOf(found.Shared, c.page())
-	var refs, unreachable []graph.Ref
-	var steps []graph.Step
-	for _, s := range slices.Concat(alerting.Rows, shared.Rows) {
-		refs, steps = append(refs, s.Ref), append(steps, s.Step)
-	}
-	owners := make([]graph.Ref, len(steps))
-	for i, step := range steps {
-		owners[i] = step.Owner
-	}
-	c.Rehearse(
-		func(q *analysis.Query) { _, _ = q.Reader.History(q.Ctx, recentChangesSince(q)) },
-		func(q *analysis.Query) { _ = q.ReadAhead(sets.NonZero(slices.Concat(refs, owners))) },
-		func(q *analysis.Query) { _, _ = recentIncidents(q, refs, raw.alerts) },
+	listed := slices.Concat(alerting.Rows, shared.Rows)
+	steps := sets.Map(listed, func(s *analysis.Suspect) graph.Step { return s.Step })
+	refs, owners := analysis.RefsOfSteps(steps), sets.Map(steps, func(step graph.Step) graph.Ref { return step.Owner })
+	since := c.Now.AddDate(0, 0, -recentChangeDays)
+	c.Prefetch(
+		func(q *analysis.Query) { q.History(since) },
+		func(q *analysis.Query) { q.Entities(sets.NonZero(append(owners, refs...))...) },
+		func(q *analysis.Query) { q.RecentIncidents(listed, raw.alerts) },
 	)
-	entities, entitiesErr := c.Reader.Entities(c.Ctx, refs)
-	routes, routesErr := c.RoutesFor(steps)
-	changes, changesErr := c.recentChanges(entities)
-	incidents, incidentsErr := recentIncidents(c.Query, refs, raw.alerts)
-	runbooks, runbooksErr := c.RunbooksOf(slices.Collect(maps.Values(entities))...)
-	if err := cmp.Or(entitiesErr, runbooksErr, routesErr, changesErr, incidentsErr); err != nil {
-		return err
-	}
-	var leadErr error
+	entities, routes := c.Entities(refs...), c.RoutesFor(steps...)
+	changes, incidents := c.recentChanges(entities, since), c.RecentIncidents(listed, raw.alerts)
+	runbooks := c.RunbooksOf(slices.Collect(maps.Values(entities))...)
+
+	var unreachable []graph.Ref
 	leaders := firstOfGroups(found)
 	row := func(s *analysis.Suspect) *suspectRow {
 		row := &suspectRow{
-			Ref: s.Ref, Group: s.Group, Why: whySuspect(s, len(found.Alerts)), Chain: s.Chain,
+			Ref: s.Ref, Group: s.Group, Why: whySuspect(s, len(found.Alerts)), Chain: s.Chain, Tied: s.Tied,
 			Defined: analysis.OnlyIfFalse(s.Defined), Owner: s.Owner, PagerDuty: s.PagerDuty,
-			Runbook: cmp.Or(runbooks[s.Ref].First(), raw.runbookOf(s.Ref)), Tied: s.Tied, Deployed: deployMarkOf(s.Deploy),
+			Runbook: cmp.Or(runbooks[s.Ref].First(), raw.runbookOf(s.Ref)), Deployed: deployMarkOf(s.Deploy),
 		}
 		row.Explains, row.ExplainsOmitted = answer.Few(c.Answer, s.Explains)
 		row.Unexplained, row.UnexplainedOmitted = answer.Few(c.Answer, sets.Without(found.Alerts, s.Explains))
 		row.Against, row.AgainstOmitted = answer.Few(c.Answer, s.Against())
-		row.Changes, row.ChangesOmitted = latest(changes[s.Ref])
-		row.Incidents, row.IncidentsOmitted = latest(incidents[s.Ref])
+		row.Changes, row.ChangesOmitted = firstInRow(changes[s.Ref])
+		row.Incidents, row.IncidentsOmitted = firstInRow(sets.Map(incidents[s.Ref], incidentRowOf))
 		if tried := routes[s.Ref]; tried.Reached() != "" {
 			if row.PagerDuty = cmp.Or(row.PagerDuty, tried[len(tried)-1].PagerDuty); tried.Reached() != s.Owner {
 				row.EscalateTo = tried.Reached()
@@ -104,7 +95,7 @@ func (c *call) addSuspects(found analysis.Ranking, raw firing) error {
 			unreachable = append(unreachable, s.Ref)
 		}
 		if s == found.Suspects[0] {
-			leadErr = c.addLead(found, row, entities[s.Ref], raw)
+			c.addLead(found, row, entities[s.Ref], raw)
 		}
 		if s.Rank == 1 || slices.Contains(leaders, s.Ref) {
 			c.wantOnCall(row.PagerDuty, func(people []onCallRow) { row.OnCall = people })
@@ -119,28 +110,22 @@ func (c *call) addSuspects(found analysis.Ranking, raw firing) error {
 		groups[i].Alerts, groups[i].AlertsOmitted = answer.Few(c.Answer, members)
 	}
 	answer.AddList(c.Answer, "groups", groups)
-	if len(unreachable) > 0 {
-		c.Gapf("No pager, and no team with members, was found for %s.", words.Some(unreachable))
-	}
-	return leadErr
+	c.GapIfAny("No pager, and no team with members, was found for %s.", words.Some(unreachable))
 }
 
-func latest[T any](all []T) (kept []T, omitted int) {
-	kept = all[:min(len(all), recentInRow)]
-	return kept, len(all) - len(kept)
+func firstInRow[T any](all []T) (kept []T, omitted int) {
+	return sets.First(all, recentInRow), max(len(all)-recentInRow, 0)
 }
 
-func recentChangesSince(q *analysis.Query) time.Time {
-	return q.Now.AddDate(0, 0, -recentChangeDays)
+func incidentRowOf(incident graph.Entity) incidentRow {
+	return incidentRow{incident.Ref, incident.Date, words.Excerpt(incident.Title, 80)}
 }
 
 // recentChanges leaves out what a first or a bulk load added, which is no news of the entity.
-func (c *call) recentChanges(entities map[graph.Ref]graph.Entity) (map[graph.Ref][]changeRow, error) {
-	since := recentChangesSince(c.Query)
+func (c *call) recentChanges(entities map[graph.Ref]graph.Entity, since time.Time) map[graph.Ref][]changeRow {
 	c.noteForgotten(since)
-	updates, err := c.Reader.History(c.Ctx, since)
 	rows := map[graph.Ref][]changeRow{}
-	for _, update := range updates {
+	for _, update := range c.History(since) {
 		added := map[graph.Ref]bool{}
 		for _, change := range update.Changes {
 			if change.What == "entity_added" {
@@ -157,32 +142,7 @@ func (c *call) recentChanges(entities map[graph.Ref]graph.Entity) (map[graph.Ref
 			}
 		}
 	}
-	return rows, err
-}
-
-// recentIncidents returns each entity's, newest first. Their age is counted at the last alert, so that a saved alert
-// keeps its answer.
-func recentIncidents(
-	q *analysis.Query, refs []graph.Ref, alerts []analysis.Alert,
-) (map[graph.Ref][]incidentRow, error) {
-	edges, incidents, err := q.IncidentsAffecting(refs, q.AllEdges)
-	slices.SortStableFunc(edges, func(a, b graph.Edge) int { return incidents[b.From].Date.Compare(incidents[a.From].Date) })
-	rows, then := map[graph.Ref][]incidentRow{}, time.Time{}
-	for _, alert := range alerts {
-		if alert.Since.After(then) {
-			then = alert.Since
-		}
-	}
-	if then.IsZero() || then.After(q.Now) {
-		then = q.Now
-	}
-	for _, edge := range edges {
-		if incident := incidents[edge.From]; q.IsInThePast(incident.Date) &&
-			then.Sub(incident.Date) <= analysis.RecentDays*24*time.Hour {
-			rows[edge.To] = append(rows[edge.To], incidentRow{incident.Ref, incident.Date, words.Excerpt(incident.Title, 80)})
-		}
-	}
-	return rows, err
+	return rows
 }
 
 func whySuspect(s *analysis.Suspect, total int) string {
@@ -195,10 +155,10 @@ func whySuspect(s *analysis.Suspect, total int) string {
 		reasons = append(reasons, "may be a symptom of "+words.Counted(s.Rivals, "other alert", "other alerts"))
 	}
 	if len(s.Suppliers) > 0 {
-		reasons = append(reasons, "supplied by "+words.Listed(s.Suppliers, 2, len(s.Suppliers)))
+		reasons = append(reasons, "supplied by "+words.UpTo(2, s.Suppliers))
 	}
 	if len(s.Outweighed) > 0 {
-		reasons = append(reasons, "lowered, as the alert is far larger on "+words.Listed(s.Outweighed, 2, len(s.Outweighed)))
+		reasons = append(reasons, "lowered, as the alert is far larger on "+words.UpTo(2, s.Outweighed))
 	}
 	if s.Deploy != nil {
 		reasons = append(reasons, "was deployed shortly before")
@@ -207,7 +167,7 @@ func whySuspect(s *analysis.Suspect, total int) string {
 		reasons = append(reasons, "has the open "+string(s.Incident.Ref))
 	}
 	if against := s.Against(); len(against) > 0 {
-		reasons = append(reasons, "a partial fault if any, given the healthy "+words.Listed(against, 2, len(against)))
+		reasons = append(reasons, "a partial fault if any, given the healthy "+words.UpTo(2, against))
 	}
 	return strings.Join(reasons, "; ")
 }

@@ -2,12 +2,12 @@ package tools
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/internal/alerts"
 	"github.com/catalog-context-graph/ccg/internal/analysis"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 	"github.com/catalog-context-graph/ccg/internal/words"
 )
 
@@ -45,14 +45,12 @@ func (f *subjectFinder) isSpent() bool {
 }
 
 // subjectsOf also returns what it tried in vain. Only an incident can have several subjects.
-func (f *subjectFinder) subjectsOf(alert alerts.Alert) (scopes []analysis.Scope, tried []string, err error) {
+func (f *subjectFinder) subjectsOf(alert alerts.Alert) (scopes []analysis.Scope, tried []string) {
 	var whole []analysis.Scope
 	for _, subject := range alert.Subjects(f.labels) {
-		found, err := f.firstNamed(subject.Spellings...)
-		said := subject.Label + "=" + f.shown(subject.Spellings[len(subject.Spellings)-1])
+		found := f.firstNamed(subject.Spellings...)
+		said := subject.Label + "=" + f.safeText(subject.Spellings[len(subject.Spellings)-1])
 		switch {
-		case err != nil:
-			return nil, nil, err
 		case subject.MustBeResource && !found.Ref.Is(graph.KindResource):
 		case found.isAmbiguous:
 			tried = append(tried, said+" is ambiguous")
@@ -60,85 +58,68 @@ func (f *subjectFinder) subjectsOf(alert alerts.Alert) (scopes []analysis.Scope,
 			tried = append(tried, said)
 		case found.Ref.IsPlace() && !subject.MayBePlace:
 		case !analysis.IsContainer(found.Ref):
-			return []analysis.Scope{found.Scope}, nil, nil
+			return []analysis.Scope{found.Scope}, nil
 		case whole == nil:
 			// A later label may name one of its parts.
 			whole = []analysis.Scope{found.Scope}
 		}
 	}
 	if whole != nil || alert.ServiceID == "" && alert.ServiceName == "" {
-		return whole, tried, nil
+		return whole, tried
 	}
-	scopes, err = f.subjectsOfIncident(alert)
-	return scopes, append(tried, "PagerDuty service "+f.shown(alert.ServiceID)), err
+	return f.subjectsOfIncident(alert), append(tried, "PagerDuty service "+f.safeText(alert.ServiceID))
 }
 
-func (f *subjectFinder) firstNamed(spellings ...string) (found namedScope, err error) {
+func (f *subjectFinder) firstNamed(spellings ...string) (found namedScope) {
 	for _, name := range spellings {
-		known, isKnown := f.names[name]
-		if !isKnown && !f.isSpent() && name != "" && len(name) <= maxTextBytes {
-			if known.Entity, known.isAmbiguous, err = f.EntityInAlert(name); err == nil {
-				known.Scope, err = f.scopeOf(known.Entity)
-			}
-			f.names[name] = known
+		if _, isKnown := f.names[name]; !isKnown && !f.isSpent() && name != "" && len(name) <= maxTextBytes {
+			entity, isAmbiguous := f.EntityInAlert(name)
+			f.names[name] = namedScope{f.ScopeOf(entity), isAmbiguous}
 		}
-		if err != nil || known.Ref != "" {
-			return known, err
+		if f.names[name].Ref != "" {
+			return f.names[name]
 		}
-		found.isAmbiguous = found.isAmbiguous || known.isAmbiguous
+		found.isAmbiguous = found.isAmbiguous || f.names[name].isAmbiguous
 	}
-	return found, nil
+	return found
 }
 
 var titleWord = regexp.MustCompile(`[\pL\pN]([\pL\pN_.-]*[\pL\pN])?`)
 
 // subjectsOfIncident goes by the service's ID, then by its name, and last by the words of the title.
-func (f *subjectFinder) subjectsOfIncident(incident alerts.Alert) (scopes []analysis.Scope, err error) {
-	paged, isKnown := f.pagers[incident.ServiceID]
-	if !isKnown && !f.isSpent() && incident.ServiceID != "" {
-		if paged, err = f.EntitiesPagedBy(incident.ServiceID); err != nil {
-			return nil, err
-		}
-		f.pagers[incident.ServiceID] = paged
+func (f *subjectFinder) subjectsOfIncident(incident alerts.Alert) (scopes []analysis.Scope) {
+	service := incident.ServiceID
+	if _, isKnown := f.pagers[service]; !isKnown && !f.isSpent() && service != "" {
+		f.pagers[service] = f.EntitiesPagedBy(service)
 	}
-	if paged = mentionedIn(paged, incident.Title, incident.ServiceName); len(paged) > 1 {
+	paged := mentionedIn(f.pagers[service], incident.Title, incident.ServiceName)
+	if len(paged) > 1 {
 		f.Gapf("The PagerDuty service %s stands for %s, so each is taken as alerting.",
-			f.shown(incident.ServiceID), words.Some(analysis.RefsOf(paged)))
+			f.safeText(service), words.Some(analysis.RefsOf(paged)))
 	}
-	for _, entity := range paged {
-		scope, err := f.scopeOf(entity)
-		if err != nil {
-			return nil, err
-		}
-		scopes = append(scopes, scope)
+	if len(paged) > 0 {
+		return sets.Map(paged, f.ScopeOf)
 	}
-	if len(scopes) > 0 {
-		return scopes, nil
-	}
-	named, err := f.firstNamed(incident.ServiceName, dashed(incident.ServiceName))
-	if err != nil || named.Ref != "" {
-		return []analysis.Scope{named.Scope}, err
+	if named := f.firstNamed(incident.ServiceName, dashed(incident.ServiceName)); named.Ref != "" {
+		return []analysis.Scope{named.Scope}
 	}
 	for _, word := range titleWord.FindAllString(incident.Title, mostTitleWords) {
-		if named, err = f.firstNamed(word); err != nil {
-			return nil, err
-		}
-		if named.Ref.Is(graph.KindComponent, graph.KindResource) {
+		if named := f.firstNamed(word); named.Ref.Is(graph.KindComponent, graph.KindResource) {
 			f.Gapf("The service of the incident %s matches nothing that runs, so %s is a guess from its title.",
-				f.shown(incident.Name), named.Ref)
+				f.safeText(incident.Name), named.Ref)
 			scopes = append(scopes, named.Scope)
 		}
 	}
-	return scopes, nil
+	return scopes
 }
 
-// mentionedIn narrows entities to those that the first text to name any of them names, if one does.
+// mentionedIn returns the entities that a text names, trying the texts in order. If none names any, it returns all.
 func mentionedIn(entities []graph.Entity, texts ...string) []graph.Entity {
 	for _, text := range texts {
-		isSilent := func(entity graph.Entity) bool {
-			return !strings.Contains("-"+dashed(text)+"-", "-"+dashed(entity.Ref.Name())+"-")
+		isNamed := func(entity graph.Entity) bool {
+			return strings.Contains("-"+dashed(text)+"-", "-"+dashed(entity.Ref.Name())+"-")
 		}
-		if named := slices.DeleteFunc(slices.Clone(entities), isSilent); len(named) > 0 {
+		if named := sets.Filter(entities, isNamed); len(named) > 0 {
 			return named
 		}
 	}

@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"github.com/catalog-context-graph/ccg/internal/analysis"
 	"github.com/catalog-context-graph/ccg/internal/answer"
 )
 
@@ -10,20 +11,14 @@ var weakPoints = Tool{
 		"cycles, no owner or runbook.",
 	Toolset: impactToolset,
 	Params:  []Param{refParam("ref"), environmentParam, limitParam, offsetParam},
-	run:     runWeakPoints,
+	run:     onScope(runWeakPoints),
 }
 
-func runWeakPoints(c *call) error {
-	start, err := c.scopeAt("ref")
-	if err != nil {
-		return err
-	}
-	c.About("ref", start.Ref)
-	points, critical, err := c.WeakPointsOf(start)
+func runWeakPoints(c *call, start analysis.Scope) {
+	points, critical := c.WeakPointsOf(start)
 	c.Set("total", len(points))
 	c.Set("critical_total", len(critical))
 	answer.AddList(c.Answer, "critical", critical)
 	answer.AddList(c.Answer, "weak_points", points)
 	c.NoteUnseenEdges()
-	return err
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/internal/analysis"
 	"github.com/catalog-context-graph/ccg/internal/answer"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 	"github.com/catalog-context-graph/ccg/internal/words"
 )
 
@@ -49,23 +50,13 @@ func changeRowOf(update graph.Update, change graph.Change) changeRow {
 }
 
 func runWhatChanged(c *call) error {
-	since, err := parseSince(c.text("since"), c.Now)
-	if err != nil {
-		return err
-	}
-	updates, err := c.Reader.History(c.Ctx, since)
-	if err != nil {
-		return err
-	}
+	since, _ := parseSince(c.text("since"), c.Now) // checkSince has passed it.
+	updates := c.History(since)
 	relevant, err := c.relevantEntities(updates)
 	if err != nil {
 		return err
 	}
-	rows, err := c.deployRows(since, relevant)
-	if err != nil {
-		return err
-	}
-	dropped := 0
+	rows, dropped := c.deployRows(since, relevant), 0
 	for _, update := range updates {
 		dropped += update.Dropped
 		for _, change := range update.Changes {
@@ -121,20 +112,11 @@ func (c *call) relevantEntities(updates []graph.Update) (map[graph.Ref]bool, err
 	if err != nil {
 		return nil, err
 	}
-	walk, err := c.WalkFrom(focus, graph.Dependencies, nil)
+	walk := c.WalkFrom(focus, graph.Dependencies)
 	c.About("ref", focus.Ref)
 	c.NoteBounds(walk)
-	if err == nil {
-		err = c.NoteDoubts(focus, walk, graph.Dependencies)
-	}
-	relevant := map[graph.Ref]bool{}
-	for _, ref := range focus.Refs() {
-		relevant[ref] = true
-	}
-	for _, step := range walk.Steps {
-		relevant[step.Ref] = true
-	}
-	return relevant, err
+	c.NoteDoubts(focus, walk, graph.Dependencies)
+	return sets.Of(append(focus.Refs(), analysis.RefsOfSteps(walk.Steps)...)), nil
 }
 
 // removedIn returns the removed entities that the call's reference can mean.
@@ -143,7 +125,8 @@ func (c *call) removedIn(updates []graph.Update) map[graph.Ref]bool {
 	removed := map[graph.Ref]bool{}
 	for _, update := range updates {
 		for _, change := range update.Changes {
-			if change.What == "entity_removed" && change.Ref == graph.NewRef(cmp.Or(kind, change.Ref.Kind()), namespace, name) {
+			if change.What == "entity_removed" &&
+				change.Ref == graph.NewRef(cmp.Or(kind, change.Ref.Kind()), namespace, name) {
 				removed[change.Ref] = true
 			}
 		}
@@ -161,7 +144,8 @@ func checkSince(text string) error {
 func parseSince(text string, now time.Time) (time.Time, error) {
 	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", "2006-01-02T15:04", time.DateTime,
 		"2006-01-02 15:04", time.DateOnly} {
-		if since, err := time.Parse(layout, text); err == nil && since.UTC().Year() >= 0 && since.UTC().Year() <= 9999 {
+		since, err := time.Parse(layout, text)
+		if err == nil && since.UTC().Year() >= 0 && since.UTC().Year() <= 9999 {
 			return since, nil
 		}
 	}

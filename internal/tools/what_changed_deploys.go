@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 	"github.com/catalog-context-graph/ccg/internal/words"
 )
 
@@ -18,19 +19,19 @@ func changeRowOfDeploy(ref graph.Ref, deploy graph.Deploy) changeRow {
 }
 
 // deployRows lists the deploys since a time of the relevant entities, or with nil of all.
-func (c *call) deployRows(since time.Time, relevant map[graph.Ref]bool) (rows []changeRow, err error) {
+func (c *call) deployRows(since time.Time, relevant map[graph.Ref]bool) (rows []changeRow) {
 	c.NoteIfNoDeploys()
 	if len(c.Status.Counts.Deploys) == 0 {
-		return nil, nil
+		return nil
 	}
 	var entities []graph.Entity
 	if relevant == nil {
-		entities, err = c.DeployedSince(since, c.Now)
+		entities = c.DeployedSince(since)
 	} else {
-		entities, err = c.EntitiesInOrder(slices.Sorted(maps.Keys(relevant)))
+		entities = c.EntitiesInOrder(slices.Sorted(maps.Keys(relevant)))
 	}
 	var full []graph.Ref
-	elsewhere := map[string]bool{}
+	var elsewhere []string
 	for _, entity := range entities {
 		selected, counts := c.DeploysOf(entity), map[string]int{}
 		for _, deploy := range entity.Deploys() {
@@ -42,18 +43,17 @@ func (c *call) deployRows(since time.Time, relevant map[graph.Ref]bool) (rows []
 					full = append(full, entity.Ref)
 				}
 			default:
-				elsewhere[deploy.Environment] = true
+				elsewhere = append(elsewhere, deploy.Environment)
 			}
 		}
 	}
-	if len(elsewhere) > 0 {
-		c.Gapf("Deploys to %s are left out. The argument environment asks about one.", words.Some(slices.Sorted(maps.Keys(elsewhere))))
-	}
+	c.GapIfAny("Deploys to %s are left out. The argument environment asks about one.",
+		words.Some(sets.Sorted(elsewhere)))
 	if len(full) > 0 {
 		c.Gapf("Only the latest %d deploys of %s are kept.", graph.MostDeploys, words.Some(slices.Compact(full)))
 	}
 	if since.Before(c.Now.AddDate(0, 0, -graph.DeployDays)) {
 		c.Gapf("Deploys older than %d days are known only while an input holds them.", graph.DeployDays)
 	}
-	return rows, err
+	return rows
 }

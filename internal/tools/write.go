@@ -103,18 +103,14 @@ func (c *call) write(change Write) error {
 	c.Set("relations", written.Relations)
 	c.Set("removals_total", len(written.Removals))
 	c.Set("findings_total", written.Findings.Total)
-	if len(written.Shadowed) > 0 {
-		c.Gapf("A pipeline defines %s too and wins, so your definition has no effect while that lasts.",
-			words.Some(written.Shadowed))
-	}
-	if len(written.Unread) > 0 {
-		c.Gapf("The definition of %s was not read: messages, and who sends and receives them, "+
-			"come only from a pipeline's push.", words.Some(written.Unread))
-	}
+	c.GapIfAny("A pipeline defines %s too and wins, so your definition has no effect while that lasts.",
+		words.Some(written.Shadowed))
+	c.GapIfAny("The definition of %s was not read: messages, and who sends and receives them, "+
+		"come only from a pipeline's push.", words.Some(written.Unread))
 	if unlisted := written.Findings.Total - len(written.Findings.Rows); unlisted > 0 {
 		c.Gapf("%s not listed here; catalog_status has them.", words.Counted(unlisted, "finding is", "findings are"))
 	}
-	answer.AddListUnlessEmpty(c.Answer, "removals", answer.Names(written.Removals))
+	c.addNames("removals", written.Removals)
 	answer.AddListUnlessEmpty(c.Answer, "findings", written.Findings.Rows)
 	return nil
 }

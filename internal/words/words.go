@@ -10,9 +10,14 @@ import (
 // InSentence is how many examples a sentence names.
 const InSentence = 5
 
-// Some names the first few items and counts the rest.
+// Some names the first few items and counts the rest. It is empty for none.
 func Some[T ~string](items []T) string {
 	return SomeOf(items, len(items))
+}
+
+// UpTo is Some for another number of items.
+func UpTo[T ~string](most int, items []T) string {
+	return Listed(items, most, len(items))
 }
 
 // SomeOf is Some for the first items of a longer list.

@@ -50,11 +50,13 @@ func Handler(shifts ...Shift) http.Handler {
 		offset, _ := strconv.Atoi(r.URL.Query().Get("offset"))
 		rows = rows[min(offset, len(rows)):]
 		reply(w, http.StatusOK, object{
-			"oncalls": rows[:min(pageSize, len(rows))], "limit": pageSize, "offset": offset, "more": len(rows) > pageSize, "total": nil,
+			"oncalls": rows[:min(pageSize, len(rows))], "limit": pageSize, "offset": offset,
+			"more": len(rows) > pageSize, "total": nil,
 		})
 	})
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.Header.Get("Authorization") != "Token token="+Token || r.Header.Get("Accept") != "application/vnd.pagerduty+json;version=2" {
+		if r.Header.Get("Authorization") != "Token token="+Token ||
+			r.Header.Get("Accept") != "application/vnd.pagerduty+json;version=2" {
 			reply(w, http.StatusUnauthorized, object{"error": object{"message": "Unauthorized", "code": 2006}})
 			return
 		}
@@ -68,7 +70,8 @@ func (s Shift) row(number int) object {
 		"user": reference("user", "PUSER"+strconv.Itoa(number), s.Name), "schedule": nil, "start": nil, "end": nil,
 	}
 	if !s.Permanent {
-		row["schedule"], row["start"], row["end"] = reference("schedule", "PSCHED1", "Weekly"), "2026-01-01T09:00:00Z", ShiftEnd
+		row["schedule"] = reference("schedule", "PSCHED1", "Weekly")
+		row["start"], row["end"] = "2026-01-01T09:00:00Z", ShiftEnd
 	}
 	return row
 }

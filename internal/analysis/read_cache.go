@@ -11,10 +11,10 @@ import (
 	"github.com/catalog-context-graph/ccg/graph"
 )
 
-// reads keeps what one call has read, so that it reads nothing twice, and after a write only what that
+// readCache keeps what one call has read, so that it reads nothing twice, and after a write only what that
 // touched. It hands out copies of its lists, which callers may change. It does not embed its reader,
 // so that a new kind of read cannot slip by.
-type reads struct {
+type readCache struct {
 	reader graph.Reader
 
 	mutex sync.Mutex
@@ -31,7 +31,7 @@ type keptList struct {
 	isTouched func(touched) bool
 }
 
-// touched sums up some commits. A read that they tore may hold an empty reference, so that is linked too.
+// touched sums up some commits. A read that overlapped one may hold an empty reference, which so counts as linked.
 type touched struct {
 	linked, edited map[graph.Ref]bool
 	spreads        bool
@@ -60,10 +60,10 @@ func (t touched) changes(ref graph.Ref) bool {
 }
 
 // moveTo forgets the reads that may differ in a later state. Each began and ended before that status was read.
-func (r *reads) moveTo(status graph.Status) {
+func (r *readCache) moveTo(status graph.Status) {
 	commits, known := commitsBetween(status.Commits, r.at.Stamp, status.Stamp)
 	switch {
-	case r.lists == nil || !known || r.at.Writing+status.Writing > 0 || len(commits) == 0 && !isUnchanged(r.at, status):
+	case r.lists == nil, !known, r.at.Writing+status.Writing > 0, len(commits) == 0 && !isUnchanged(r.at, status):
 		r.entities, r.lists = map[graph.Ref]*graph.Entity{}, map[string]keptList{}
 	case len(commits) > 0:
 		t := touchedBy(commits)
@@ -84,7 +84,7 @@ func commitsBetween(latest []graph.Commit, from, to int64) (between []graph.Comm
 }
 
 // timeKept is how long the kept lists took to read.
-func (r *reads) timeKept() (sum time.Duration) {
+func (r *readCache) timeKept() (sum time.Duration) {
 	for _, list := range r.lists {
 		sum += list.took
 	}
@@ -92,7 +92,9 @@ func (r *reads) timeKept() (sum time.Duration) {
 }
 
 // keep returns the kept result of a query, or else reads and keeps it.
-func keep[T any](r *reads, query []any, read func() (T, error), isTouched func(T, touched) bool) (result T, err error) {
+func keep[T any](
+	r *readCache, query []any, read func() (T, error), isTouched func(T, touched) bool,
+) (result T, err error) {
 	key, err := json.Marshal(query)
 	if err != nil {
 		return result, err
@@ -107,7 +109,8 @@ func keep[T any](r *reads, query []any, read func() (T, error), isTouched func(T
 	if result, err = read(); err == nil {
 		r.mutex.Lock()
 		defer r.mutex.Unlock()
-		r.lists[string(key)] = keptList{result, time.Since(began), func(t touched) bool { return isTouched(result, t) }}
+		isStale := func(t touched) bool { return isTouched(result, t) }
+		r.lists[string(key)] = keptList{result, time.Since(began), isStale}
 	}
 	return result, err
 }
@@ -117,7 +120,7 @@ func always[T any](T, touched) bool {
 	return true
 }
 
-func (r *reads) Entities(ctx context.Context, refs []graph.Ref) (map[graph.Ref]graph.Entity, error) {
+func (r *readCache) Entities(ctx context.Context, refs []graph.Ref) (map[graph.Ref]graph.Entity, error) {
 	found := make(map[graph.Ref]graph.Entity, len(refs))
 	var unread []graph.Ref
 	r.mutex.Lock()
@@ -147,7 +150,7 @@ func (r *reads) Entities(ctx context.Context, refs []graph.Ref) (map[graph.Ref]g
 	return found, nil
 }
 
-func (r *reads) Walk(ctx context.Context, query graph.WalkQuery) (graph.Walk, error) {
+func (r *readCache) Walk(ctx context.Context, query graph.WalkQuery) (graph.Walk, error) {
 	query.From, query.Until = slices.Clone(query.From), slices.Clone(query.Until)
 	read := func() (graph.Walk, error) { return r.reader.Walk(ctx, query) }
 	walk, err := keep(r, []any{"walk", query}, read, func(walk graph.Walk, t touched) bool {
@@ -157,7 +160,7 @@ func (r *reads) Walk(ctx context.Context, query graph.WalkQuery) (graph.Walk, er
 	return walk, err
 }
 
-func (r *reads) Edges(ctx context.Context, query graph.EdgeQuery) (graph.Rows[graph.Edge], error) {
+func (r *readCache) Edges(ctx context.Context, query graph.EdgeQuery) (graph.Rows[graph.Edge], error) {
 	if len(query.Refs) == 0 {
 		return graph.Rows[graph.Edge]{}, nil
 	}
@@ -171,30 +174,30 @@ func (r *reads) Edges(ctx context.Context, query graph.EdgeQuery) (graph.Rows[gr
 	return edges, err
 }
 
-func (r *reads) Find(ctx context.Context, query graph.FindQuery) (graph.Rows[graph.Entity], error) {
+func (r *readCache) Find(ctx context.Context, query graph.FindQuery) (graph.Rows[graph.Entity], error) {
 	read := func() (graph.Rows[graph.Entity], error) { return r.reader.Find(ctx, query) }
 	found, err := keep(r, []any{"find", query}, read, always)
 	found.Rows = slices.Clone(found.Rows)
 	return found, err
 }
 
-func (r *reads) Status(ctx context.Context) (graph.Status, error) {
+func (r *readCache) Status(ctx context.Context) (graph.Status, error) {
 	return r.reader.Status(ctx)
 }
 
-func (r *reads) Search(ctx context.Context, query graph.SearchQuery) (graph.Rows[graph.Entity], error) {
+func (r *readCache) Search(ctx context.Context, query graph.SearchQuery) (graph.Rows[graph.Entity], error) {
 	return r.reader.Search(ctx, query)
 }
 
-func (r *reads) Drift(ctx context.Context, scope []graph.Ref, page graph.Page) (graph.Drift, error) {
+func (r *readCache) Drift(ctx context.Context, scope []graph.Ref, page graph.Page) (graph.Drift, error) {
 	return r.reader.Drift(ctx, scope, page)
 }
 
-func (r *reads) Findings(ctx context.Context, limit int) (graph.Rows[graph.Finding], error) {
+func (r *readCache) Findings(ctx context.Context, limit int) (graph.Rows[graph.Finding], error) {
 	return r.reader.Findings(ctx, limit)
 }
 
-func (r *reads) History(ctx context.Context, since time.Time) ([]graph.Update, error) {
+func (r *readCache) History(ctx context.Context, since time.Time) ([]graph.Update, error) {
 	read := func() ([]graph.Update, error) { return r.reader.History(ctx, since) }
 	updates, err := keep(r, []any{"history", since.UnixNano()}, read, always)
 	return slices.Clone(updates), err
