@@ -26,10 +26,16 @@ const DefinitionNotCompared = "definition-not-compared"
 // InlineName is the file name of an inline definition whose lines are not those of a file.
 const InlineName = "spec.definition"
 
-// OpenAPI is the one format that is written in YAML or JSON.
-const OpenAPI = "openapi"
+// The types of API whose definitions are read. Only OpenAPI is written in YAML or JSON.
+const (
+	OpenAPI = "openapi"
+	GRPC    = "grpc"
+	GraphQL = "graphql"
+)
 
-var formats = map[string]definition.Format{OpenAPI: openapi.Format{}, "grpc": protobuf.Format{}, "graphql": graphql.Format{}}
+var formats = map[string]definition.Format{
+	OpenAPI: openapi.Format{}, GRPC: protobuf.Format{}, GraphQL: graphql.Format{},
+}
 
 // FormatOf returns the format of an API's type, or nil if its definitions are not read.
 func FormatOf(apiType string) definition.Format {
@@ -38,17 +44,17 @@ func FormatOf(apiType string) definition.Format {
 
 // open puts an inline definition on its lines of the catalog file, so that errors name those.
 func open(api *graph.APISource) (definition.Format, definition.Source, error) {
-	format, source, size := FormatOf(api.Format), definition.Source{Main: api.Main, Files: map[string]string{}}, 0
+	format, source := FormatOf(api.Format), definition.Source{Main: api.Main, Files: map[string]string{}}
 	for name, text := range api.Files {
-		source.Files[name], size = string(text), size+len(text)
+		source.Files[name] = string(text)
 	}
 	switch _, hasMain := api.Files[api.Main]; {
 	case format == nil || !hasMain:
 		return nil, source, errors.New("its text is not in the graph")
-	case size > definition.MaxBytes || len(api.Files) > definition.MaxFiles:
+	case source.IsTooLarge():
 		return nil, source, definition.ErrTooLarge
 	}
-	if api.Offset > 0 && api.Offset < definition.MaxBytes-size {
+	if api.Offset > 0 && api.Offset < definition.MaxBytes-source.Size() {
 		source.Files[api.Main] = strings.Repeat("\n", api.Offset) + source.Files[api.Main]
 	}
 	return format, source, nil
@@ -100,13 +106,13 @@ func CompareAPIs(ctx context.Context, before, after *graph.APISource, strict boo
 	if err != nil {
 		return definition.Result{}, err
 	}
-	isUnsafe := func(found definition.Finding) bool { return found.Class.Rank() <= schema.Suspicious.Rank() }
+	isUnsafe := func(found definition.Finding) bool { return found.Class.IsUnsafe() }
 	if result.Compatible != schema.Yes && !slices.ContainsFunc(result.Findings, isUnsafe) {
-		result.Findings = append(result.Findings, NotComparedResult("its definition could not be compared in full").Findings...)
+		partial := NotComparedResult("its definition could not be compared in full")
+		result.Findings = append(result.Findings, partial.Findings...)
 	}
 	slices.SortStableFunc(result.Findings, func(a, b definition.Finding) int {
-		return cmp.Or(a.Class.Rank()-b.Class.Rank(), slices.Compare(a.Operations, b.Operations), cmp.Compare(a.Path, b.Path),
-			cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Message, b.Message))
+		return cmp.Or(a.Class.Rank()-b.Class.Rank(), slices.Compare(a.Operations, b.Operations), a.Compare(b.Finding))
 	})
 	return result, nil
 }

@@ -5,7 +5,6 @@ package contract
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -66,7 +65,7 @@ func Compare(change Change) Result {
 		// A closed object refuses a new field, and a receiver a request without a required
 		// one, whatever fields the other side says that it uses.
 		demanded := !change.Ref.IsEvent() && after[Key(found.Path)] && (!wasRequired || found.From != "")
-		reachesAll := (!existed || demanded) && (found.Class == schema.Breaking || found.Class == schema.Suspicious)
+		reachesAll := (!existed || demanded) && found.Class.IsUnsafe()
 		finding := Finding{Finding: found, Line: lines[i]}
 		for _, party := range parties {
 			if reachesAll || party.usesKey(key) {
@@ -133,6 +132,7 @@ func (c Change) compareSchemas(parties []Party) (schema.Result, map[int]int) {
 }
 
 func (c Change) compareProtobuf(options schema.Options) (schema.Result, map[int]int) {
+
 	before, after := c.Before.Schema, c.After.Schema
 	compared, err := protobuf.ComparePayloads(string(before.Text), string(after.Text), c.Ref.Name(), options)
 	if err != nil {
@@ -156,9 +156,9 @@ func whyNotComparable(before, after *graph.Schema) string {
 		return "the catalog has no schema to compare with"
 	case after == nil:
 		return "the new contract has no schema"
-	case after.Format == "text":
+	case after.Format == schema.PlainText:
 		return "the new schema cannot be read"
-	case before.Format == "text":
+	case before.Format == schema.PlainText:
 		return "the old schema cannot be read"
 	case IsProtobuf(before) && before.Text == "", IsProtobuf(after) && after.Text == "":
 		return "the text of a Protobuf schema is withheld"
@@ -175,7 +175,8 @@ func whyNotComparable(before, after *graph.Schema) string {
 func uncompared(before, after *graph.Schema, reason string) schema.Result {
 	result := schema.Result{Compatible: schema.Unknown, Reasons: []string{reason}}
 	if before != nil && (after == nil || before.Text != after.Text) {
-		result.Findings = []schema.Finding{{Class: schema.Suspicious, Rule: NotCompared, Message: "the schema changed, but " + reason}}
+		message := "the schema changed, but " + reason
+		result.Findings = []schema.Finding{{Class: schema.Suspicious, Rule: NotCompared, Message: message}}
 	}
 	return result
 }
@@ -197,42 +198,47 @@ func (c Change) comparePromises() (findings []schema.Finding) {
 	add := func(class schema.Class, rule, format string, values ...any) {
 		findings = append(findings, schema.Finding{Class: class, Rule: rule, Message: fmt.Sprintf(format, values...)})
 	}
+	warn := func(rule, format string, values ...any) { add(schema.Suspicious, rule, format, values...) }
 	before, after := c.Before.Delivery, c.After.Delivery
-	for _, promise := range sets.NonZero(slices.AppendSeq(slices.Collect(maps.Keys(before)), maps.Keys(after))) {
+	for _, promise := range sets.Keys(before, after) {
 		switch was, is := before[promise], after[promise]; {
-		case was == is:
+		case promise == "" || was == is:
 		case was == "":
 			add(schema.Additive, "delivery-added", "the delivery promise %s is new: %.80q", promise, is)
 		case is == "":
-			add(schema.Suspicious, "delivery-changed", "the delivery promise %s, which was %.80q, is gone", promise, was)
+			warn("delivery-changed", "the delivery promise %s, which was %.80q, is gone", promise, was)
 		default:
-			add(schema.Suspicious, "delivery-changed", "the delivery promise %s changed from %.80q to %.80q", promise, was, is)
+			warn("delivery-changed", "the delivery promise %s changed from %.80q to %.80q", promise, was, is)
 		}
 	}
-	for _, channel := range c.Before.Channels {
-		if !slices.Contains(c.After.Channels, channel) {
-			add(schema.Suspicious, "channel-removed", "the message is no longer on the channel %.200q", channel)
+	for _, channel := range sets.Without(c.Before.Channels, c.After.Channels) {
+		warn("channel-removed", "the message is no longer on the channel %.200q", channel)
+	}
+	for _, was := range c.Before.Headers {
+		switch is, isKept := headerAt(c.After, was.Path); {
+		case !isKept:
+			warn("header-changed", "the header %.200q is gone", was.Path)
+		case !slices.Equal(was.Types, is.Types):
+			warn("header-changed", "the header %.200q changed from %s to %s", was.Path, typesOf(was), typesOf(is))
+		case c.Ref.IsEvent() && was.Required && !is.Required:
+			warn("header-changed", "the header %.200q is no longer required", was.Path)
 		}
 	}
-	for _, header := range c.Before.Headers {
-		at := slices.IndexFunc(c.After.Headers, func(kept graph.Field) bool { return kept.Path == header.Path })
-		if at < 0 {
-			add(schema.Suspicious, "header-changed", "the header %.200q is gone", header.Path)
-		} else if types := c.After.Headers[at].Types; !slices.Equal(header.Types, types) {
-			add(schema.Suspicious, "header-changed", "the header %.200q changed from %s to %s", header.Path, typesOf(header.Types), typesOf(types))
-		} else if c.Ref.IsEvent() && header.Required && !c.After.Headers[at].Required {
-			add(schema.Suspicious, "header-changed", "the header %.200q is no longer required", header.Path)
-		}
-	}
-	for _, header := range c.After.Headers {
-		wasRequired := slices.ContainsFunc(c.Before.Headers, func(old graph.Field) bool { return old.Path == header.Path && old.Required })
-		if !c.Ref.IsEvent() && header.Required && !wasRequired {
-			add(schema.Suspicious, "header-changed", "the header %.200q is now required", header.Path)
+	for _, is := range c.After.Headers {
+		if was, _ := headerAt(c.Before, is.Path); !c.Ref.IsEvent() && is.Required && !was.Required {
+			warn("header-changed", "the header %.200q is now required", is.Path)
 		}
 	}
 	return findings
 }
 
-func typesOf(types []string) string {
-	return cmp.Or(strings.Join(types, " or "), "any type")
+func headerAt(message *graph.Message, path string) (graph.Field, bool) {
+	if at := slices.IndexFunc(message.Headers, func(header graph.Field) bool { return header.Path == path }); at >= 0 {
+		return message.Headers[at], true
+	}
+	return graph.Field{}, false
+}
+
+func typesOf(header graph.Field) string {
+	return cmp.Or(strings.Join(header.Types, " or "), "any type")
 }

@@ -63,7 +63,8 @@ func (p Party) Uses(path string) bool {
 }
 
 func (p Party) usesKey(key string) bool {
-	return len(p.Fields) == 0 || slices.ContainsFunc(p.used, func(used string) bool { return isWithin(used, key) || isWithin(key, used) })
+	overlaps := func(used string) bool { return isWithin(used, key) || isWithin(key, used) }
+	return len(p.Fields) == 0 || slices.ContainsFunc(p.used, overlaps)
 }
 
 func isWithin(key, parent string) bool {
@@ -103,7 +104,7 @@ func EndsIn(path, name string) bool {
 // Resolve returns the paths of a message that a name spells out or, failing that, ends.
 func Resolve(message *graph.Message, name string) []string {
 	paths := slices.DeleteFunc(Paths(message), func(path string) bool { return !EndsIn(path, name) })
-	if whole := slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return Key(path) != Key(name) }); len(whole) > 0 {
+	if whole := sets.Filter(paths, func(path string) bool { return Key(path) == Key(name) }); len(whole) > 0 {
 		return whole
 	}
 	return paths

@@ -5,6 +5,7 @@ package definition
 import (
 	"context"
 	"fmt"
+	"net/url"
 
 	"github.com/catalog-context-graph/ccg/internal/contract/schema"
 )
@@ -45,6 +46,17 @@ type Source struct {
 	Files map[string]string
 }
 
+// Size returns the bytes of all the files.
+func (s Source) Size() (size int) {
+	for _, text := range s.Files {
+		size += len(text)
+	}
+	return size
+}
+
+// IsTooLarge reports whether the source passes MaxBytes or MaxFiles.
+func (s Source) IsTooLarge() bool { return s.Size() > MaxBytes || len(s.Files) > MaxFiles }
+
 // Reference is a $ref to another document, or an import.
 type Reference struct {
 	// Name is as written, without a fragment.
@@ -52,6 +64,14 @@ type Reference struct {
 	// Paths holds where the file may be, as keys of Source.Files. The first that exists is taken.
 	// It is empty for a URL. A path that leaves the root starts with "../" or "/".
 	Paths []string
+}
+
+// Unescape decodes the percent signs of a $ref. It returns a text as it is if one of them escapes nothing.
+func Unescape(text string) string {
+	if plain, err := url.PathUnescape(text); err == nil {
+		return plain
+	}
+	return text
 }
 
 // Operation is one thing that a client can call.

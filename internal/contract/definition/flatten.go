@@ -2,10 +2,13 @@ package definition
 
 import (
 	"cmp"
+	"context"
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/internal/contract/schema"
+	"github.com/catalog-context-graph/ccg/internal/words"
 )
 
 // Member is a field of a named type. Its Path is its name, and is empty for a whole request or response.
@@ -17,10 +20,40 @@ type Member[T any] struct {
 	Type *T
 }
 
-// PathsForEach shares the paths that one definition may list among its operations.
-func PathsForEach(operations int) int {
-	const most, inAll = 500, 50_000
-	return max(min(most, inAll/max(operations, 1)), 10)
+// Signature is an operation whose fields are yet to be listed.
+type Signature[T any] struct {
+	Operation
+	Takes, Returns []Member[T]
+}
+
+// List returns the operations by name, with their fields. They share one limit on paths, and a gap says whom it cut.
+func List[T any](ctx context.Context, signatures []Signature[T], membersOf func(*T) []Member[T],
+) (operations []Operation, gaps []string, err error) {
+	const mostOfOne, mostOfAll, least = 500, 50_000, 10
+	most, known := max(min(mostOfOne, mostOfAll/max(len(signatures), 1)), least), map[*T][]Member[T]{}
+	cached := func(t *T) []Member[T] {
+		if _, isKnown := known[t]; !isKnown {
+			known[t] = membersOf(t)
+		}
+		return known[t]
+	}
+	var cut []string
+	slices.SortFunc(signatures, func(a, b Signature[T]) int { return cmp.Compare(a.Name, b.Name) })
+	for _, each := range signatures {
+		var isRequestWhole, isResponseWhole bool
+		each.Request, isRequestWhole = Flatten(each.Takes, cached, most)
+		each.Response, isResponseWhole = Flatten(each.Returns, cached, most)
+		if operations = append(operations, each.Operation); !isRequestWhole || !isResponseWhole {
+			cut = append(cut, each.Name)
+		}
+		if err := ctx.Err(); err != nil {
+			return nil, nil, err
+		}
+	}
+	if len(cut) > 0 {
+		gaps = []string{fmt.Sprintf("only the %d shortest paths are listed for %s", most, words.Some(cut))}
+	}
+	return operations, gaps, nil
 }
 
 // Flatten lists at most so many paths, the shortest first, and reports whether those are all.

@@ -1,26 +1,11 @@
 package definition
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
 	"github.com/catalog-context-graph/ccg/internal/contract/schema"
 	"github.com/catalog-context-graph/ccg/internal/sets"
-)
-
-// Effect is what a change does to the clients of the old definition.
-type Effect int
-
-// The effects, from the worst.
-const (
-	Breaks Effect = iota
-	// Tolerated is incompatible, but clients often cope.
-	Tolerated
-	// Doubtful cannot be judged.
-	Doubtful
-	Harmless
-	Cosmetic
 )
 
 // maxFindings bounds each effect apart, so that no number of harmless changes hides a break.
@@ -35,20 +20,20 @@ type Report struct {
 	findings []Finding
 	// seen holds the positions in findings.
 	seen    map[findingKey]int
-	counts  [Cosmetic + 1]int
+	counts  [schema.Cosmetic + 1]int
 	reasons []string
 	steps   int
 	isCut   bool
 }
 
 type findingKey struct {
-	effect              Effect
+	effect              schema.Effect
 	rule, path, message string
 }
 
 // Add records a change. Locate fills in its place, and reach, unless nil, returns its operations and
 // the steps that finding them took. Both are costly, and are called only for a change that will be listed.
-func (r *Report) Add(effect Effect, change schema.Finding, locate func(*Finding), reach func() ([]string, int)) {
+func (r *Report) Add(effect schema.Effect, change schema.Finding, locate func(*Finding), reach func() ([]string, int)) {
 	key := findingKey{effect, change.Rule, change.Path, change.Message}
 	at, isKnown := r.seen[key]
 	if !isKnown {
@@ -58,10 +43,10 @@ func (r *Report) Add(effect Effect, change schema.Finding, locate func(*Finding)
 		if r.seen == nil {
 			r.seen = map[findingKey]int{}
 		}
-		if effect == Doubtful {
+		if effect == schema.Doubtful {
 			r.reasons = append(r.reasons, change.Message)
 		}
-		at, change.Class = len(r.findings), r.classOf(effect)
+		at, change.Class = len(r.findings), effect.Class(r.Strict)
 		r.seen[key], r.findings = at, append(r.findings, Finding{Finding: change})
 	}
 	found := &r.findings[at]
@@ -77,33 +62,24 @@ func (r *Report) Add(effect Effect, change schema.Finding, locate func(*Finding)
 	}
 }
 
-func (r *Report) classOf(effect Effect) schema.Class {
-	if effect == Tolerated && r.Strict {
-		return schema.Breaking
-	}
-	return [...]schema.Class{schema.Breaking, schema.Suspicious, schema.Suspicious, schema.Additive, schema.Info}[effect]
-}
-
 // Result has the worst findings first.
 func (r *Report) Result() Result {
 	result := Result{Compatible: schema.Yes, Findings: slices.Clone(r.findings)}
+	noteCut := func(class schema.Class, message string) {
+		cut := schema.Finding{Class: class, Rule: "comparison-cut", Message: message}
+		result.Findings = append(result.Findings, Finding{Finding: cut})
+	}
 	for effect, count := range r.counts {
-		if class := r.classOf(Effect(effect)); count > maxFindings {
-			message := fmt.Sprintf("%d more %s changes are not listed", count-maxFindings, class)
-			cut := schema.Finding{Class: class, Rule: "comparison-cut", Message: message}
-			result.Findings = append(result.Findings, Finding{Finding: cut})
+		if class := schema.Effect(effect).Class(r.Strict); count > maxFindings {
+			noteCut(class, fmt.Sprintf("%d more %s changes are not listed", count-maxFindings, class))
 		}
 	}
 	if r.isCut {
-		const message = "the definition is too large to name the operations of every finding; one without any counts for all"
-		cut := schema.Finding{Class: schema.Info, Rule: "comparison-cut", Message: message}
-		result.Findings = append(result.Findings, Finding{Finding: cut})
+		noteCut(schema.Info,
+			"the definition is too large to name the operations of every finding; one without any counts for all")
 	}
-	slices.SortStableFunc(result.Findings, func(a, b Finding) int {
-		return cmp.Or(a.Class.Rank()-b.Class.Rank(), cmp.Compare(a.Path, b.Path), cmp.Compare(a.Rule, b.Rule),
-			cmp.Compare(a.Message, b.Message))
-	})
-	if r.counts[Breaks]+r.counts[Tolerated] > 0 {
+	slices.SortStableFunc(result.Findings, func(a, b Finding) int { return a.Compare(b.Finding) })
+	if r.counts[schema.Breaks]+r.counts[schema.Tolerated] > 0 {
 		result.Compatible = schema.No
 	} else if len(r.reasons) > 0 {
 		result.Compatible, result.Reasons = schema.Unknown, sets.Sorted(r.reasons)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -14,20 +15,12 @@ import (
 	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
-const (
-	breaks    = definition.Breaks
-	tolerated = definition.Tolerated
-	doubtful  = definition.Doubtful
-	harmless  = definition.Harmless
-	cosmetic  = definition.Cosmetic
-)
-
 type comparison struct {
 	before, after *reach
 	report        definition.Report
 }
 
-// subject is what a rule looks at.
+// subject is the part of a schema that the next findings are about.
 type subject struct {
 	*comparison
 	// path is like "Order.items(first:)". holder is its type, and field its field.
@@ -36,7 +29,7 @@ type subject struct {
 	isOld, isNew        bool
 }
 
-func (s subject) note(effect definition.Effect, rule, format string, values ...any) {
+func (s subject) note(effect schema.Effect, rule, format string, values ...any) {
 	message := cmp.Or(s.path, "the schema") + " " + fmt.Sprintf(format, values...)
 	s.report.Add(effect, schema.Finding{Rule: rule, Path: s.path, Message: message}, func(f *definition.Finding) {
 		if s.at != nil {
@@ -45,7 +38,7 @@ func (s subject) note(effect definition.Effect, rule, format string, values ...a
 	}, s.reachedBy)
 }
 
-// reachedBy takes the new schema only for what the old one does not lead to.
+// reachedBy returns the operations that lead to the subject: the old schema's or, for an addition, else the new one's.
 func (s subject) reachedBy() (operations []string, steps int) {
 	if operations, steps = s.before.operations(s.holder, s.field); s.isNew && len(operations) == 0 {
 		return s.after.operations(s.holder, s.field)
@@ -78,7 +71,7 @@ func match[T any](before, after []*T, nameOf func(*T) string, compare func(name 
 			pairs[nameOf(each)] = pair
 		}
 	}
-	for _, name := range sortedKeys(pairs) {
+	for _, name := range slices.Sorted(maps.Keys(pairs)) {
 		compare(name, pairs[name][0], pairs[name][1])
 	}
 }
@@ -89,24 +82,22 @@ func without(names, others []string) []string {
 }
 
 // Compare says what a change breaks for the queries that the old schema allows.
-func (Format) Compare(ctx context.Context, before, after definition.Source, options definition.Options) (definition.Result, error) {
-	was, err := read(ctx, before)
+func (Format) Compare(ctx context.Context, before, after definition.Source, options definition.Options,
+) (definition.Result, error) {
+	readSide := func(source definition.Source) (*model, error) { return read(ctx, source) }
+	was, is, err := schema.ReadBoth("the %s side", readSide, before, after)
 	if err != nil {
-		return definition.Result{}, fmt.Errorf("the old side: %w", err)
-	}
-	is, err := read(ctx, after)
-	if err != nil {
-		return definition.Result{}, fmt.Errorf("the new side: %w", err)
+		return definition.Result{}, err
 	}
 	c := &comparison{before: reachOf(was), after: reachOf(is), report: definition.Report{Options: options}}
 	c.compareSchemas()
-	for _, name := range sets.Sorted(append(sortedKeys(was.types), sortedKeys(is.types)...)) {
+	for _, name := range sets.Keys(was.types, is.types) {
 		c.compareType(name, was.types[name], is.types[name])
 		if err := ctx.Err(); err != nil {
 			return definition.Result{}, err
 		}
 	}
-	for _, name := range sets.Sorted(append(sortedKeys(was.directives), sortedKeys(is.directives)...)) {
+	for _, name := range sets.Keys(was.directives, is.directives) {
 		subject{comparison: c, path: "@" + name}.compareDeclarations(was.directives[name], is.directives[name])
 	}
 	return c.report.Result(), nil
@@ -115,16 +106,19 @@ func (Format) Compare(ctx context.Context, before, after definition.Source, opti
 func (c *comparison) compareSchemas() {
 	whole := subject{comparison: c}
 	whole.compareApplied(c.before.applied, c.after.applied)
-	for _, name := range slices.Concat(without(c.before.missing, c.after.missing), without(c.after.missing, c.before.missing)) {
-		whole.note(doubtful, "unresolved-ref", "imports %.200q, which is not read, on one side only", name)
+	lost, gained := without(c.before.missing, c.after.missing), without(c.after.missing, c.before.missing)
+	for _, name := range slices.Concat(lost, gained) {
+		whole.note(schema.Doubtful, "unresolved-ref", "imports %.200q, which is not read, on one side only", name)
 	}
-	for _, kind := range sortedKeys(c.before.roots) {
+	for _, kind := range slices.Sorted(maps.Keys(c.before.roots)) {
 		was, is := c.before.roots[kind], c.after.roots[kind]
 		switch s := (subject{comparison: c, path: was.Name, holder: was.Name}); {
 		case is == nil:
-			s.gone(was.Position).note(breaks, "root-changed", "is no longer the root of %s operations", strings.ToLower(kind))
+			s.gone(was.Position).note(schema.Breaks, "root-changed",
+				"is no longer the root of %s operations", strings.ToLower(kind))
 		case is.Name != was.Name:
-			s.kept(is.Position).note(breaks, "root-changed", "is replaced by %s as a root type, so fragments on it fail", is.Name)
+			s.kept(is.Position).note(schema.Breaks, "root-changed",
+				"is replaced by %s as a root type, so fragments on it fail", is.Name)
 			s.compareFields(was, is)
 		}
 	}
@@ -134,13 +128,13 @@ func (c *comparison) compareType(name string, was, is *ast.Definition) {
 	s := subject{comparison: c, path: name, holder: name}
 	switch {
 	case is == nil:
-		s.gone(was.Position).note(breaks, "type-removed", "is removed")
+		s.gone(was.Position).note(schema.Breaks, "type-removed", "is removed")
 	case was == nil && len(c.before.usedBy[name]) > 0 && is.Kind != ast.Scalar:
-		s.kept(is.Position).note(doubtful, "unresolved-ref", "was not declared before, so it cannot be compared")
+		s.kept(is.Position).note(schema.Doubtful, "unresolved-ref", "was not declared before, so it cannot be compared")
 	case was == nil:
-		s.added(is.Position).note(harmless, "type-added", "is new")
+		s.added(is.Position).note(schema.Harmless, "type-added", "is new")
 	case was.Kind != is.Kind:
-		s.kept(is.Position).note(breaks, "kind-changed", "changed from %s to %s", kindOf(was), kindOf(is))
+		s.kept(is.Position).note(schema.Breaks, "kind-changed", "changed from %s to %s", kindOf(was), kindOf(is))
 	default:
 		s = s.kept(is.Position)
 		s.compareNotes(was.Description, is.Description, was.Directives, is.Directives)
@@ -150,42 +144,42 @@ func (c *comparison) compareType(name string, was, is *ast.Definition) {
 	}
 }
 
-// comparePossibleTypes takes a lost one for a break even in an output, as a fragment on it is then invalid.
+// comparePossibleTypes reports a lost one as a break even in an output, as a fragment on it is then invalid.
 func (s subject) comparePossibleTypes(was, is *ast.Definition) {
 	for _, name := range without(was.Types, is.Types) {
-		s.note(breaks, "member-removed", "no longer has the member %s", name)
+		s.note(schema.Breaks, "member-removed", "no longer has the member %s", name)
 	}
 	for _, name := range without(is.Types, was.Types) {
-		s.note(tolerated, "member-added", "has the new member %s, which old clients may not expect", name)
+		s.note(schema.Tolerated, "member-added", "has the new member %s, which old clients may not expect", name)
 	}
 	for _, name := range without(was.Interfaces, is.Interfaces) {
-		s.note(breaks, "interface-removed", "no longer implements %s", name)
+		s.note(schema.Breaks, "interface-removed", "no longer implements %s", name)
 	}
 	for _, name := range without(is.Interfaces, was.Interfaces) {
 		if s.holder = was.Name; s.before.types[name] == nil {
-			s.note(harmless, "interface-added", "implements the new interface %s", name)
+			s.note(schema.Harmless, "interface-added", "implements the new interface %s", name)
 		} else {
 			s.holder = name
-			s.note(tolerated, "interface-added", "now implements %s, where old clients may not expect it", name)
+			s.note(schema.Tolerated, "interface-added", "now implements %s, where old clients may not expect it", name)
 		}
 	}
 }
 
-// compareValues takes an enum that nothing uses for both an input and an output.
+// compareValues treats an enum that nothing uses as both an input and an output.
 func (s subject) compareValues(was, is *ast.Definition) {
 	isInput, isOutput := s.before.isInput[was.Name], s.before.isOutput[was.Name]
 	nameOf := func(value *ast.EnumValueDefinition) string { return value.Name }
 	match(was.EnumValues, is.EnumValues, nameOf, func(name string, was, is *ast.EnumValueDefinition) {
 		switch s.path = s.holder + "." + name; {
 		case is == nil && (isInput || !isOutput):
-			s.gone(was.Position).note(breaks, "enum-value-removed", "is removed, and clients may send it")
+			s.gone(was.Position).note(schema.Breaks, "enum-value-removed", "is removed, and clients may send it")
 		case is == nil:
-			s.gone(was.Position).note(tolerated, "enum-value-removed", "is removed; it is only returned, so queries stay valid, "+
-				"but generated code that names it breaks")
+			s.gone(was.Position).note(schema.Tolerated, "enum-value-removed",
+				"is removed; it is only returned, so queries stay valid, but generated code that names it breaks")
 		case was == nil && (isOutput || !isInput):
-			s.added(is.Position).note(tolerated, "enum-value-added", "is new, and old clients may not expect it")
+			s.added(is.Position).note(schema.Tolerated, "enum-value-added", "is new, and old clients may not expect it")
 		case was == nil:
-			s.added(is.Position).note(harmless, "enum-value-added", "is new")
+			s.added(is.Position).note(schema.Harmless, "enum-value-added", "is new")
 		default:
 			s.kept(is.Position).compareNotes(was.Description, is.Description, was.Directives, is.Directives)
 		}
@@ -194,19 +188,20 @@ func (s subject) compareValues(was, is *ast.Definition) {
 
 func (s subject) compareFields(was, is *ast.Definition) {
 	isInput := was.Kind == ast.InputObject
-	match(was.Fields, is.Fields, func(f *ast.FieldDefinition) string { return f.Name }, func(name string, was, is *ast.FieldDefinition) {
+	nameOf := func(f *ast.FieldDefinition) string { return f.Name }
+	match(was.Fields, is.Fields, nameOf, func(name string, was, is *ast.FieldDefinition) {
 		switch s.path, s.field = s.holder+"."+name, name; {
 		case isInput:
-			s.compareInput("field", asArgument(was), asArgument(is), breaks)
+			s.compareInput("field", asArgument(was), asArgument(is), schema.Breaks)
 		case is == nil:
-			s.gone(was.Position).note(breaks, "field-removed", "is removed")
+			s.gone(was.Position).note(schema.Breaks, "field-removed", "is removed")
 		case was == nil:
-			s.added(is.Position).note(harmless, "field-added", "is new")
+			s.added(is.Position).note(schema.Harmless, "field-added", "is new")
 		default:
 			s := s.kept(is.Position)
 			s.compareNotes(was.Description, is.Description, was.Directives, is.Directives)
-			s.compareUse(was.Type, is.Type, harmless, breaks, breaks)
-			s.compareArguments(was.Arguments, is.Arguments, breaks)
+			s.compareUse(was.Type, is.Type, schema.Harmless, schema.Breaks, schema.Breaks)
+			s.compareArguments(was.Arguments, is.Arguments, schema.Breaks)
 		}
 	})
 }
@@ -216,20 +211,21 @@ func asArgument(f *ast.FieldDefinition) *ast.ArgumentDefinition {
 		return nil
 	}
 	return &ast.ArgumentDefinition{
-		Description: f.Description, Name: f.Name, DefaultValue: f.DefaultValue, Type: f.Type, Directives: f.Directives, Position: f.Position,
+		Name: f.Name, Description: f.Description, Position: f.Position,
+		Type: f.Type, DefaultValue: f.DefaultValue, Directives: f.Directives,
 	}
 }
 
-func (s subject) compareArguments(was, is ast.ArgumentDefinitionList, worst definition.Effect) {
-	path := s.path
-	match(was, is, func(a *ast.ArgumentDefinition) string { return a.Name }, func(name string, was, is *ast.ArgumentDefinition) {
+func (s subject) compareArguments(was, is ast.ArgumentDefinitionList, worst schema.Effect) {
+	path, nameOf := s.path, func(a *ast.ArgumentDefinition) string { return a.Name }
+	match(was, is, nameOf, func(name string, was, is *ast.ArgumentDefinition) {
 		s.path = path + "(" + name + ":)"
 		s.compareInput("argument", was, is, worst)
 	})
 }
 
 // compareInput compares an argument or an input's field.
-func (s subject) compareInput(noun string, was, is *ast.ArgumentDefinition, worst definition.Effect) {
+func (s subject) compareInput(noun string, was, is *ast.ArgumentDefinition, worst schema.Effect) {
 	switch {
 	case is == nil:
 		s.gone(was.Position).note(worst, noun+"-removed", "is removed")
@@ -238,25 +234,25 @@ func (s subject) compareInput(noun string, was, is *ast.ArgumentDefinition, wors
 		s.added(is.Position).note(worst, noun+"-added", "is new and required")
 		return
 	case was == nil:
-		s.added(is.Position).note(harmless, noun+"-added", "is new")
+		s.added(is.Position).note(schema.Harmless, noun+"-added", "is new")
 		return
 	}
 	s = s.kept(is.Position)
 	s.compareNotes(was.Description, is.Description, was.Directives, is.Directives)
-	s.compareUse(was.Type, is.Type, worst, harmless, worst)
+	s.compareUse(was.Type, is.Type, worst, schema.Harmless, worst)
 	switch {
 	case canonical(was.DefaultValue) == canonical(is.DefaultValue):
 	case is.DefaultValue == nil && is.Type.NonNull:
 		s.note(worst, noun+"-made-required", "lost its default, and so is required")
 	case was.DefaultValue == nil && was.Type.NonNull:
-		s.note(harmless, noun+"-made-optional", "has a default, and so is optional")
+		s.note(schema.Harmless, noun+"-made-optional", "has a default, and so is optional")
 	default:
-		s.note(tolerated, "default-changed", "has another default, which clients that leave it out will get")
+		s.note(schema.Tolerated, "default-changed", "has another default, which clients that leave it out will get")
 	}
 }
 
-// compareUse takes any other named type for a change, even Float for Int: a variable's type must match.
-func (s subject) compareUse(was, is *ast.Type, ifNarrowed, ifWidened, otherwise definition.Effect) {
+// compareUse reports any other named type as a change, even Float for Int: a variable's type must match.
+func (s subject) compareUse(was, is *ast.Type, ifNarrowed, ifWidened, otherwise schema.Effect) {
 	effect, rule := otherwise, "type-changed"
 	switch narrows, widens := isWithin(is, was), isWithin(was, is); {
 	case narrows && widens:

@@ -7,27 +7,26 @@ import (
 
 	"github.com/vektah/gqlparser/v2/ast"
 
-	"github.com/catalog-context-graph/ccg/internal/contract/definition"
 	"github.com/catalog-context-graph/ccg/internal/contract/schema"
 	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
 var inQueries = []ast.DirectiveLocation{
-	ast.LocationQuery, ast.LocationMutation, ast.LocationSubscription, ast.LocationField, ast.LocationFragmentDefinition,
-	ast.LocationFragmentSpread, ast.LocationInlineFragment, ast.LocationVariableDefinition,
+	ast.LocationQuery, ast.LocationMutation, ast.LocationSubscription, ast.LocationField, ast.LocationFragmentSpread,
+	ast.LocationFragmentDefinition, ast.LocationInlineFragment, ast.LocationVariableDefinition,
 }
 
-// effectOfLosing is less for a directive that no query can hold: only other schemas and tools use it.
-func effectOfLosing(locations ...ast.DirectiveLocation) definition.Effect {
-	if slices.ContainsFunc(locations, func(each ast.DirectiveLocation) bool { return slices.Contains(inQueries, each) }) {
-		return breaks
+// effectOfLosing is milder for a directive that no query can hold, as only other schemas and tools use it.
+func effectOfLosing(locations ...ast.DirectiveLocation) schema.Effect {
+	if len(sets.Without(locations, inQueries)) < len(locations) {
+		return schema.Breaks
 	}
-	return tolerated
+	return schema.Tolerated
 }
 
 func (s subject) compareDeclarations(was, is *ast.DirectiveDefinition) {
 	if was == nil {
-		s.kept(is.Position).note(harmless, "directive-added", "is new")
+		s.kept(is.Position).note(schema.Harmless, "directive-added", "is new")
 		return
 	}
 	worst := effectOfLosing(was.Locations...)
@@ -48,18 +47,24 @@ func (s subject) compareDeclarations(was, is *ast.DirectiveDefinition) {
 }
 
 // knownDirectives holds the effects of gaining and of losing a use. Any other is doubtful.
-var knownDirectives = map[string][2]definition.Effect{
-	"deprecated": {cosmetic, cosmetic}, "tag": {cosmetic, cosmetic}, "contact": {cosmetic, cosmetic},
-	"cacheControl": {cosmetic, cosmetic}, "oneOf": {breaks, harmless}, "specifiedBy": {cosmetic, tolerated},
+var knownDirectives = map[string][2]schema.Effect{
+	"deprecated": cosmetic, "tag": cosmetic, "contact": cosmetic, "cacheControl": cosmetic,
+	"oneOf": restricting, "specifiedBy": {schema.Cosmetic, schema.Tolerated},
 	// Federation's.
-	"inaccessible": {breaks, harmless}, "key": {harmless, breaks}, "shareable": {harmless, tolerated},
-	"authenticated": {breaks, harmless}, "requiresScopes": {breaks, harmless}, "policy": {breaks, harmless},
-	"link": {cosmetic, cosmetic}, "extends": {cosmetic, cosmetic},
+	"inaccessible": restricting, "authenticated": restricting, "requiresScopes": restricting, "policy": restricting,
+	"key": {schema.Harmless, schema.Breaks}, "shareable": {schema.Harmless, schema.Tolerated},
+	"link": cosmetic, "extends": cosmetic,
 }
+
+var (
+	cosmetic    = [2]schema.Effect{schema.Cosmetic, schema.Cosmetic}
+	restricting = [2]schema.Effect{schema.Breaks, schema.Harmless}
+)
 
 func (s subject) compareNotes(wasText, isText string, was, is ast.DirectiveList) {
 	if wasText != "" && isText != "" && !slices.Equal(strings.Fields(wasText), strings.Fields(isText)) {
-		s.note(cosmetic, schema.DescriptionChanged, "has another description; check that the meaning is the same")
+		s.note(schema.Cosmetic, schema.DescriptionChanged,
+			"has another description; check that the meaning is the same")
 	}
 	s.compareApplied(was, is)
 }
@@ -67,10 +72,10 @@ func (s subject) compareNotes(wasText, isText string, was, is ast.DirectiveList)
 // compareApplied quotes no argument, as one may be free text.
 func (s subject) compareApplied(was, is ast.DirectiveList) {
 	before, after := usesOf(was), usesOf(is)
-	for _, name := range sets.Sorted(append(sortedKeys(before), sortedKeys(after)...)) {
+	for _, name := range sets.Keys(before, after) {
 		effects, isKnown := knownDirectives[strings.TrimPrefix(name, "federation__")]
 		if !isKnown {
-			effects = [2]definition.Effect{doubtful, doubtful}
+			effects = [2]schema.Effect{schema.Doubtful, schema.Doubtful}
 		}
 		rule, ending := "directive-use-changed", ""
 		if name == "deprecated" {
@@ -78,7 +83,8 @@ func (s subject) compareApplied(was, is ast.DirectiveList) {
 		} else if !isKnown {
 			ending = ", whose effect is unknown"
 		}
-		switch gains, loses := len(without(after[name], before[name])) > 0, len(without(before[name], after[name])) > 0; {
+		gains, loses := len(without(after[name], before[name])) > 0, len(without(before[name], after[name])) > 0
+		switch {
 		case gains && loses:
 			s.note(min(effects[0], effects[1]), rule, "has other arguments for @%.200s%s", name, ending)
 		case gains:
@@ -97,8 +103,10 @@ func usesOf(directives ast.DirectiveList) map[string][]string {
 		for _, each := range directive.Arguments {
 			value := canonical(each.Value)
 			if each.Name == "fields" { // Federation writes a selection as a string.
-				value = strings.Join(strings.Fields(strings.NewReplacer("{", " { ", "}", " } ", ",", " ").Replace(each.Value.Raw)), " ") +
+				spaced := strings.NewReplacer("{", " { ", "}", " } ", ",", " ").Replace(each.Value.Raw)
+				value = strings.Join(strings.Fields(spaced), " ") +
 					canonical(&ast.Value{Kind: ast.ListValue, Children: each.Value.Children})
+
 			}
 			arguments = append(arguments, each.Name+":"+value)
 		}

@@ -11,7 +11,6 @@ import (
 	"github.com/vektah/gqlparser/v2/formatter"
 
 	"github.com/catalog-context-graph/ccg/internal/contract/definition"
-	"github.com/catalog-context-graph/ccg/internal/contract/schema"
 	"github.com/catalog-context-graph/ccg/internal/sets"
 	"github.com/catalog-context-graph/ccg/internal/words"
 )
@@ -25,8 +24,6 @@ const (
 // Format is the definition.Format of GraphQL's schema language.
 type Format struct{}
 
-var _ definition.Format = Format{}
-
 type member = definition.Member[ast.Definition]
 
 // Operations lists the fields of the root types, as "Query.order" whatever the type is called.
@@ -35,55 +32,39 @@ func (Format) Operations(ctx context.Context, source definition.Source) ([]defin
 	if err != nil {
 		return nil, nil, err
 	}
-	count := 0
-	for _, root := range m.roots {
-		count += len(root.Fields)
-	}
-	var operations []definition.Operation
-	var cut, gaps []string
-	list, most := lister{model: m, members: map[*ast.Definition][]member{}}, definition.PathsForEach(count)
-	for _, kind := range sortedKeys(m.roots) {
-		for _, f := range m.roots[kind].Fields {
+	var signatures []definition.Signature[ast.Definition]
+	list := lister{model: m}
+	for kind, root := range m.roots {
+		for _, f := range root.Fields {
 			summary, _, _ := strings.Cut(strings.TrimSpace(f.Description), "\n")
-			operation := definition.Operation{
+			signature := definition.Signature[ast.Definition]{Returns: []member{list.member("", f.Type, nil)}}
+			signature.Operation = definition.Operation{
 				Name: kind + "." + f.Name, Aliases: []string{f.Name}, Summary: summary,
 				Deprecated: f.Directives.ForName("deprecated") != nil, File: f.Position.Src.Name, Line: f.Position.Line,
 			}
-			var arguments []member
 			for _, each := range f.Arguments {
-				arguments = append(arguments, list.member(each.Name, each.Type, each.DefaultValue))
+				signature.Takes = append(signature.Takes, list.member(each.Name, each.Type, each.DefaultValue))
 			}
-			var isWhole, isAlsoWhole bool
-			operation.Request, isWhole = definition.Flatten(arguments, list.membersOf, most)
-			operation.Response, isAlsoWhole = definition.Flatten([]member{list.member("", f.Type, nil)}, list.membersOf, most)
-			if operations = append(operations, operation); !isWhole || !isAlsoWhole {
-				cut = append(cut, operation.Name)
-			}
-			if err := ctx.Err(); err != nil {
-				return nil, nil, err
-			}
+			signatures = append(signatures, signature)
 		}
 	}
-	slices.SortFunc(operations, func(a, b definition.Operation) int { return strings.Compare(a.Name, b.Name) })
-	if len(list.undeclared) > 0 {
-		gaps = append(gaps, "these types are not declared, so any fields of theirs are unknown: "+
-			words.Some(sets.Sorted(list.undeclared)))
+	operations, gaps, err := definition.List(ctx, signatures, list.membersOf)
+	if err == nil && len(list.undeclared) > 0 {
+		names := words.Some(sets.Sorted(list.undeclared))
+		gaps = slices.Insert(gaps, 0, "these types are not declared, so any fields of theirs are unknown: "+names)
 	}
-	if len(cut) > 0 {
-		gaps = append(gaps, fmt.Sprintf("only the %d shortest paths are listed for %s", most, words.Some(sets.Sorted(cut))))
-	}
-	return operations, gaps, nil
+	return operations, gaps, err
 }
 
 type lister struct {
 	*model
-	members    map[*ast.Definition][]member
 	undeclared []string
 }
 
 func (l *lister) member(name string, t *ast.Type, byDefault *ast.Value) member {
 	found := member{Type: l.types[t.Name()]}
-	found.Field = schema.Field{Path: name, Types: []string{strings.ReplaceAll(t.String(), "!", "")}, Required: t.NonNull && byDefault == nil}
+	found.Path, found.Required = name, t.NonNull && byDefault == nil
+	found.Types = []string{strings.ReplaceAll(t.String(), "!", "")}
 	for ; t.Elem != nil; t = t.Elem {
 		found.Lists++
 	}
@@ -93,12 +74,8 @@ func (l *lister) member(name string, t *ast.Type, byDefault *ast.Value) member {
 	return found
 }
 
-// membersOf gives a union or an interface the fields of its possible types too. Of a name that they share, the first counts.
-func (l *lister) membersOf(t *ast.Definition) []member {
-	if members, isKnown := l.members[t]; isKnown {
-		return members
-	}
-	var members []member
+// membersOf gives a union or an interface the fields of its possible types too. Of two with one name, the first counts.
+func (l *lister) membersOf(t *ast.Definition) (members []member) {
 	isListed := map[string]bool{}
 	for _, name := range slices.Concat([]string{t.Name}, sets.Sorted(t.Types), l.implementers[t.Name]) {
 		if l.types[name] == nil {
@@ -113,7 +90,6 @@ func (l *lister) membersOf(t *ast.Definition) []member {
 			}
 		}
 	}
-	l.members[t] = members
 	return members
 }
 

@@ -35,7 +35,9 @@ type model struct {
 }
 
 var (
-	rootNames      = map[ast.Operation]string{ast.Query: "Query", ast.Mutation: "Mutation", ast.Subscription: "Subscription"}
+	rootNames = map[ast.Operation]string{
+		ast.Query: "Query", ast.Mutation: "Mutation", ast.Subscription: "Subscription",
+	}
 	builtInScalars = []string{"Int", "Float", "String", "Boolean", "ID"}
 	importLine     = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*import\b[^"'\n]*["']([^"'\n]+\.(?:graphqls?|gql))["']`)
 )
@@ -70,11 +72,13 @@ func parse(ctx context.Context, source definition.Source) (document *ast.SchemaD
 	for queue := []string{source.Main}; len(queue) > 0; queue = queue[1:] {
 		file, text := queue[0], source.Files[queue[0]]
 		if size += len(text); size > definition.MaxBytes || len(isSeen) > definition.MaxFiles {
-			return nil, nil, fmt.Errorf("%s: it has more than %d MiB or %d files", source.Main, definition.MaxBytes>>20, definition.MaxFiles)
+			return nil, nil, fmt.Errorf("%s: it has more than %d MiB or %d files",
+				source.Main, definition.MaxBytes>>20, definition.MaxFiles)
 		}
 		part, err := parser.ParseSchemaWithLimit(&ast.Source{Name: file, Input: text}, maxTokens)
 		if fault, ok := errors.AsType[*gqlerror.Error](err); ok && len(fault.Locations) > 0 {
-			return nil, nil, fmt.Errorf("%s:%d: %.300s", file, fault.Locations[0].Line, quotedString.ReplaceAllString(fault.Message, "$1"))
+			message := quotedString.ReplaceAllString(fault.Message, "$1")
+			return nil, nil, fmt.Errorf("%s:%d: %.300s", file, fault.Locations[0].Line, message)
 		} else if err = cmp.Or(err, ctx.Err()); err != nil {
 			return nil, nil, fmt.Errorf("%s: %w", file, err)
 		}
@@ -91,8 +95,6 @@ func parse(ctx context.Context, source definition.Source) (document *ast.SchemaD
 	return document, sets.Sorted(missing), nil
 }
 
-func sortedKeys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }
-
 func read(ctx context.Context, source definition.Source) (*model, error) {
 	document, missing, err := parse(ctx, source)
 	if err != nil {
@@ -108,7 +110,7 @@ func read(ctx context.Context, source definition.Source) (*model, error) {
 	if len(m.types)+len(m.directives) == 0 {
 		return nil, fmt.Errorf("%s:1: it declares no type", source.Main)
 	}
-	for _, name := range sortedKeys(m.types) {
+	for _, name := range slices.Sorted(maps.Keys(m.types)) {
 		if err := checkMembers(m.types[name]); err != nil {
 			return nil, err
 		}
@@ -135,7 +137,8 @@ func (m *model) declare(document *ast.SchemaDocument) error {
 		case base.Kind != each.Kind:
 			return errorAt(each.Position, "%s is %s, and is extended as %s", each.Name, kindOf(base), kindOf(each))
 		default:
-			base.Directives, base.Interfaces = append(base.Directives, each.Directives...), append(base.Interfaces, each.Interfaces...)
+			base.Directives = append(base.Directives, each.Directives...)
+			base.Interfaces = append(base.Interfaces, each.Interfaces...)
 			base.Fields, base.Types = append(base.Fields, each.Fields...), append(base.Types, each.Types...)
 			base.EnumValues = append(base.EnumValues, each.EnumValues...)
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/internal/contract/schema"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 	"github.com/catalog-context-graph/ccg/internal/words"
 )
 
@@ -39,17 +40,18 @@ func (d *document) servers(op *part) (servers []server) {
 	}
 	for _, written := range op.servers.list() {
 		n := d.follow(written)
+		// add gives the named variable a value, and the others their defaults.
 		add := func(name, value string) {
-			if !d.spend(n, len(n.get("url").String())) {
-				return
-			}
-			parts := serverURL.FindStringSubmatch(template.ReplaceAllStringFunc(n.get("url").String(), func(variable string) string {
-				if variable != "{"+name+"}" {
-					return cmp.Or(n.get("variables").get(strings.Trim(variable, "{}")).get("default").String(), variable)
+			fill := func(variable string) string {
+				if variable == "{"+name+"}" {
+					return value
 				}
-				return value
-			}))
-			servers = append(servers, newServer(parts[1], parts[2]+parts[3], parts[4], n))
+				return cmp.Or(n.get("variables").get(strings.Trim(variable, "{}")).get("default").String(), variable)
+			}
+			if address := n.get("url").String(); d.spend(n, len(address)) {
+				parts := serverURL.FindStringSubmatch(template.ReplaceAllStringFunc(address, fill))
+				servers = append(servers, newServer(parts[1], parts[2]+parts[3], parts[4], n))
+			}
 		}
 		if refOf(n) != nil {
 			servers = append(servers, server{host: d.identity(refOf(n)), node: n})
@@ -68,18 +70,19 @@ func (d *document) servers(op *part) (servers []server) {
 	return servers
 }
 
-// shape leaves out the names of a path's parameters, which are never sent.
-func shape(path string) string { return template.ReplaceAllString(path, "{}") }
+// pathPattern leaves out the names of a path's parameters, which are never sent.
+func pathPattern(path string) string { return template.ReplaceAllString(path, "{}") }
 
 func (c *comparison) compareServers(was, is *part) {
 	agree := func(a, b string) bool { return a == b || a == "" || b == "" }
-	news, oldPath, newPath := c.after.servers(is), shape(was.path), shape(is.path)
+	news, oldPath, newPath := c.after.servers(is), pathPattern(was.path), pathPattern(is.path)
 	for _, old := range c.before.servers(was) {
 		if !c.before.spend(old.node, 8*len(news)) {
 			return
 		}
 		hasPath := func(s server) bool { return s.base+newPath == old.base+oldPath }
-		if slices.ContainsFunc(news, func(s server) bool { return agree(s.scheme, old.scheme) && agree(s.host, old.host) && hasPath(s) }) {
+		isSame := func(s server) bool { return agree(s.scheme, old.scheme) && agree(s.host, old.host) && hasPath(s) }
+		if slices.ContainsFunc(news, isSame) {
 			continue
 		}
 		class, rule, message := schema.Breaking, "server-removed", "a server's address is gone"
@@ -107,10 +110,6 @@ type credential struct {
 	ways, scopes []string
 }
 
-func (d *document) schemes() *node {
-	return d.follow(cmp.Or(d.follow(d.root.get("components")).get("securitySchemes"), d.root.get("securityDefinitions")))
-}
-
 // compareUnusedSchemes is for a definition that has schemes and does not say where they hold.
 func (c *comparison) compareUnusedSchemes() {
 	for name, was := range c.before.schemes().entries() {
@@ -118,7 +117,8 @@ func (c *comparison) compareUnusedSchemes() {
 		if c.hasSecurity || is == nil {
 			continue
 		}
-		old, now := c.before.credential(name, c.before.follow(was), nil), c.after.credential(name, c.after.follow(is), nil)
+		old := c.before.credential(name, c.before.follow(was), nil)
+		now := c.after.credential(name, c.after.follow(is), nil)
 		if old.sent != now.sent || !c.within(old.ways, now.ways) {
 			message := "the security scheme " + quote(name) + " changed, though no operation names it"
 			c.add(schema.Finding{Class: c.tolerated(), Rule: "security-changed", Message: message}, was, is, nil)
@@ -127,11 +127,12 @@ func (c *comparison) compareUnusedSchemes() {
 }
 
 func (c *comparison) within(some, all []string) bool {
-	return c.before.spend(nil, len(some)*len(all)) && !slices.ContainsFunc(some, func(one string) bool { return !slices.Contains(all, one) })
+	isAmongAll := func(one string) bool { return slices.Contains(all, one) }
+	return c.before.spend(nil, len(some)*len(all)) && sets.All(some, isAmongAll)
 }
 
-// demands returns the sets of credentials of which a request needs one.
-func (d *document) demands(op *part) (demands [][]credential) {
+// requirements returns the sets of credentials of which a request needs one.
+func (d *document) requirements(op *part) (requirements [][]credential) {
 	schemes := d.schemes()
 	for _, requirement := range d.open(op, op.security, listKind).list() {
 		var all []credential
@@ -140,18 +141,21 @@ func (d *document) demands(op *part) (demands [][]credential) {
 				all = append(all, d.credential(name, d.open(op, schemes.get(name), objectKind), scopes.texts()))
 			}
 		}
-		demands = append(demands, all)
+		requirements = append(requirements, all)
 	}
-	if len(demands) == 0 {
+	if len(requirements) == 0 {
 		return [][]credential{nil}
 	}
-	return demands
+	return requirements
 }
+
+// swaggerFlows gives OpenAPI 3's names for two of the flows of 2.0.
+var swaggerFlows = map[string]string{"application": "clientCredentials", "accessCode": "authorizationCode"}
 
 func (d *document) credential(name string, scheme *node, scopes []string) credential {
 	c := credential{name: name, sent: scheme.get("type").String(), scopes: scopes}
 	addFlow := func(flow string, n *node) {
-		flow = cmp.Or(map[string]string{"application": "clientCredentials", "accessCode": "authorizationCode"}[flow], flow)
+		flow = cmp.Or(swaggerFlows[flow], flow)
 		for _, key := range []string{"authorizationUrl", "tokenUrl", "refreshUrl"} {
 			if n.get(key) != nil && d.spend(n, 0) {
 				c.ways = append(c.ways, flow+" "+key+" "+n.get(key).text)
@@ -178,43 +182,43 @@ func (d *document) credential(name string, scheme *node, scopes []string) creden
 	return c
 }
 
+// meets reports whether the credentials that a sender holds are enough for one requirement.
+func (c *comparison) meets(op *part, held, required []credential) bool {
+	return c.before.spend(op.node, len(held)*len(required)) && sets.All(required, func(want credential) bool {
+		return slices.ContainsFunc(held, func(has credential) bool {
+			return has.sent == want.sent && c.within(want.scopes, has.scopes) && c.within(has.ways, want.ways)
+		})
+	})
+}
+
+// firstRefused returns the position of a set of credentials that meets none of the requirements, or -1.
+func (c *comparison) firstRefused(op *part, sent, requirements [][]credential) int {
+	return slices.IndexFunc(sent, func(held []credential) bool {
+		isMet := func(required []credential) bool { return c.meets(op, held, required) }
+		return c.err() == nil && !slices.ContainsFunc(requirements, isMet)
+	})
+}
+
 func (c *comparison) compareSecurity(was, is *part) {
 	c.hasSecurity = c.hasSecurity || len(was.security.list()) > 0
-	meets := func(held, demanded []credential) bool {
-		return c.before.spend(was.node, len(held)*len(demanded)) && !slices.ContainsFunc(demanded, func(want credential) bool {
-			return !slices.ContainsFunc(held, func(has credential) bool {
-				return has.sent == want.sent && c.within(want.scopes, has.scopes) && c.within(has.ways, want.ways)
-			})
-		})
-	}
-	// refused returns the names in a set of credentials that the other side does not take.
-	refused := func(sent, demands [][]credential) (names []string, found bool) {
-		for _, held := range sent {
-			if c.err() == nil && !slices.ContainsFunc(demands, func(demanded []credential) bool { return meets(held, demanded) }) {
-				for _, one := range held {
-					names = append(names, one.name)
-				}
-				return names, true
-			}
-		}
-		return nil, false
-	}
-	sent, demands := c.before.demands(was), c.after.demands(is)
+	sent, required := c.before.requirements(was), c.after.requirements(is)
 	if was.toClient {
-		sent, demands = demands, sent
+		sent, required = required, sent
 	}
-	names, isRefused := refused(sent, demands)
-	at := cmp.Or(is.security, is.node)
-	switch _, isLooser := refused(demands, sent); {
-	case isRefused && was.toClient:
-		c.report(was, schema.Breaking, "security-changed", "", "the API may no longer send the credentials that it did", nil, at)
-	case isRefused && len(names) == 0:
-		c.report(was, schema.Breaking, "security-changed", "", "credentials are now required", nil, at)
-	case isRefused:
-		listed := words.ListedAs(names, 4, len(names), quote)
-		c.report(was, schema.Breaking, "security-changed", "", "the old credentials for "+listed+" are no longer enough: "+
-			"a scheme, a scope or a way to sign in changed", nil, at)
+	report := func(class schema.Class, message string) {
+		c.report(was, class, "security-changed", "", message, nil, cmp.Or(is.security, is.node))
+	}
+	switch refused, isLooser := c.firstRefused(was, sent, required), c.firstRefused(was, required, sent) >= 0; {
+	case refused >= 0 && was.toClient:
+		report(schema.Breaking, "the API may no longer send the credentials that it did")
+	case refused >= 0 && len(sent[refused]) == 0:
+		report(schema.Breaking, "credentials are now required")
+	case refused >= 0:
+		show := func(c credential) string { return quote(c.name) }
+		names := words.ListedAs(sent[refused], 4, len(sent[refused]), show)
+		report(schema.Breaking, "the old credentials for "+names+" are no longer enough: "+
+			"a scheme, a scope or a way to sign in changed")
 	case isLooser:
-		c.report(was, schema.Additive, "security-changed", "", "security changed, and the old credentials still do", nil, at)
+		report(schema.Additive, "security changed, and the old credentials still do")
 	}
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/catalog-context-graph/ccg/internal/contract/definition"
 	"github.com/catalog-context-graph/ccg/internal/contract/schema"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
 // The rules whose findings leave the verdict unknown.
@@ -18,7 +19,12 @@ const (
 	unresolvedRef = "unresolved-ref"
 )
 
-const unresolvedMessage = "a $ref that is not in the definition's files, and is never fetched, was added, changed or removed"
+const (
+	unresolvedMessage = "a $ref that is not in the definition's files, and is never fetched, " +
+		"was added, changed or removed"
+	// hasNoRule ends the message of a notUnderstood.
+	hasNoRule = " changed, and no rule says what that does"
+)
 
 type comparison struct {
 	definition.Options
@@ -37,7 +43,7 @@ type comparison struct {
 
 	findings []definition.Finding
 	index    map[findingKey]int
-	reasons  map[string]bool
+	reasons  []string
 }
 
 type findingKey struct {
@@ -47,14 +53,12 @@ type findingKey struct {
 }
 
 // Compare says what a change does to the clients of the old definition.
-func (Format) Compare(ctx context.Context, before, after definition.Source, options definition.Options) (definition.Result, error) {
-	c := &comparison{Options: options, pairs: map[pairKey]*pair{}, index: map[findingKey]int{}, reasons: map[string]bool{}}
-	var err error
-	if c.before, err = read(ctx, before); err != nil {
-		return definition.Result{}, fmt.Errorf("old definition: %w", err)
-	}
-	if c.after, err = read(ctx, after); err != nil {
-		return definition.Result{}, fmt.Errorf("new definition: %w", err)
+func (Format) Compare(ctx context.Context, before, after definition.Source, options definition.Options,
+) (_ definition.Result, err error) {
+	c := &comparison{Options: options, pairs: map[pairKey]*pair{}, index: map[findingKey]int{}}
+	readSide := func(source definition.Source) (*document, error) { return read(ctx, source) }
+	if c.before, c.after, err = schema.ReadBoth("%s definition", readSide, before, after); err != nil {
+		return definition.Result{}, err
 	}
 	c.hasXML = c.before.mentions("/xml", "+xml")
 	c.compareParts(c.before.parts(), c.after.parts())
@@ -84,11 +88,10 @@ func (c *comparison) result() definition.Result {
 		c.add(schema.Finding{Class: schema.Info, Rule: unresolvedRef, Message: "what a $ref points at is not in the " +
 			"definition's files, and is taken to be as it was"}, nil, unread[0], nil)
 	}
-	result := definition.Result{Compatible: schema.Yes, Reasons: slices.Sorted(maps.Keys(c.reasons)), Findings: c.findings}
+	result := definition.Result{Compatible: schema.Yes, Reasons: sets.Sorted(c.reasons), Findings: c.findings}
 	for i, finding := range result.Findings {
-		slices.Sort(finding.Operations)
-		result.Findings[i].Operations = slices.Compact(finding.Operations)
-		if finding.Class.Rank() <= schema.Suspicious.Rank() && finding.Rule != "default-changed" {
+		result.Findings[i].Operations = sets.Sorted(finding.Operations)
+		if finding.Class.IsUnsafe() && finding.Rule != "default-changed" {
 			result.Compatible = schema.No
 		}
 	}
@@ -106,11 +109,12 @@ func (c *comparison) add(finding schema.Finding, was, is *node, operations []str
 	i, isKnown := c.index[key]
 	if !isKnown {
 		i, c.index[key] = len(c.findings), len(c.findings)
-		c.findings = append(c.findings, definition.Finding{Finding: finding, File: at.file, Line: at.line, Old: is == nil})
+		placed := definition.Finding{Finding: finding, File: at.file, Line: at.line, Old: is == nil}
+		c.findings = append(c.findings, placed)
 	}
 	c.findings[i].Operations = append(c.findings[i].Operations, operations...)
 	if finding.Class == schema.Suspicious && (finding.Rule == notUnderstood || finding.Rule == unresolvedRef) {
-		c.reasons[finding.Message] = true
+		c.reasons = append(c.reasons, finding.Message)
 	}
 }
 
@@ -125,12 +129,7 @@ func (c *comparison) report(p *part, class schema.Class, rule, field, message st
 	c.add(schema.Finding{Class: class, Rule: rule, Path: field, Message: message}, was, is, operations)
 }
 
-func (c *comparison) tolerated() schema.Class {
-	if c.Strict {
-		return schema.Breaking
-	}
-	return schema.Suspicious
-}
+func (c *comparison) tolerated() schema.Class { return schema.Tolerated.Class(c.Strict) }
 
 func quote(text string) string { return fmt.Sprintf("%.80q", text) }
 
@@ -158,8 +157,6 @@ func (p *part) field() string {
 	return ""
 }
 
-func (p *part) sortedKeys() []string { return slices.Sorted(maps.Keys(p.parts)) }
-
 func (c *comparison) compareParts(was, is *part) {
 	if c.err() != nil {
 		return
@@ -176,8 +173,7 @@ func (c *comparison) compareParts(was, is *part) {
 	c.compareFacts(was, is)
 	c.comparePayload(was, is)
 	partners, taken := c.pairParts(was, is), map[*part]bool{}
-	for _, key := range was.sortedKeys() {
-		old := was.parts[key]
+	for _, old := range was.children() {
 		if partner := partners[old]; partner != nil {
 			taken[partner] = true
 			c.compareParts(old, partner)
@@ -189,8 +185,8 @@ func (c *comparison) compareParts(was, is *part) {
 		}
 		c.compareCovered(old, cover)
 	}
-	for _, key := range is.sortedKeys() {
-		if added := is.parts[key]; !taken[added] {
+	for _, added := range is.children() {
+		if !taken[added] {
 			c.changes = append(c.changes, change{was, nil, added})
 			c.compareCovered(was.covering(added), added)
 		}
@@ -211,17 +207,17 @@ func (c *comparison) pairParts(was, is *part) map[*part]*part {
 		taken[partner] = true
 	}
 	for _, addressOf := range []func(*document, *part) string{
-		func(_ *document, op *part) string { return op.in + shape(op.path) },
-		func(d *document, op *part) string { return op.in + d.servers(op)[0].base + shape(op.path) },
+		func(_ *document, op *part) string { return op.in + pathPattern(op.path) },
+		func(d *document, op *part) string { return op.in + d.servers(op)[0].base + pathPattern(op.path) },
 	} {
 		free := map[string]*part{}
-		for _, key := range is.sortedKeys() {
-			if op := is.parts[key]; !taken[op] && op.path != "" {
+		for _, op := range is.children() {
+			if !taken[op] && op.path != "" {
 				free[addressOf(c.after, op)] = op
 			}
 		}
-		for _, key := range was.sortedKeys() {
-			if old := was.parts[key]; partners[old] == nil && old.path != "" {
+		for _, old := range was.children() {
+			if partners[old] == nil && old.path != "" {
 				partners[old] = free[addressOf(c.before, old)]
 				taken[partners[old]] = true
 			}
@@ -235,7 +231,7 @@ func (p *part) covering(other *part) *part {
 	switch family, _, _ := strings.Cut(mediaKey(other.name), "/"); {
 	case other.role == mediaRole:
 		return cmp.Or(p.child(mediaRole, family+"/*"), p.child(mediaRole, "*/*"))
-	case other.role == statusRole && strings.HasPrefix(other.name, "2"):
+	case other.isSuccess():
 		return p.child(statusRole, "2XX")
 	case other.role == statusRole && other.name != "":
 		return cmp.Or(p.child(statusRole, other.name[:1]+"XX"), p.child(statusRole, "DEFAULT"))
@@ -248,8 +244,8 @@ func (c *comparison) compareCovered(was, is *part) {
 		return
 	}
 	c.comparePayload(was, is)
-	for _, key := range was.sortedKeys() {
-		c.compareCovered(was.parts[key], is.parts[key])
+	for _, old := range was.children() {
+		c.compareCovered(old, is.parts[old.key])
 	}
 }
 
@@ -266,7 +262,9 @@ func (c *comparison) compareOperations(was, is *part) {
 
 func (c *comparison) compareFacts(was, is *part) {
 	all := slices.AppendSeq(slices.Collect(maps.Keys(was.facts)), maps.Keys(is.facts))
-	slices.SortFunc(all, func(a, b fact) int { return cmp.Or(cmp.Compare(a.key, b.key), cmp.Compare(a.field, b.field)) })
+	slices.SortFunc(all, func(a, b fact) int {
+		return cmp.Or(cmp.Compare(a.key, b.key), cmp.Compare(a.field, b.field))
+	})
 	for _, f := range slices.Compact(all) {
 		old, now := was.facts[f], is.facts[f]
 		if old == now {
@@ -278,7 +276,8 @@ func (c *comparison) compareFacts(was, is *part) {
 		case unresolvedKey:
 			class, rule, field, message = schema.Suspicious, unresolvedRef, was.field(), unresolvedMessage
 		case "style":
-			message = fmt.Sprintf("the way it is written changed from %s to %s", quote(cmp.Or(old, "default")), quote(cmp.Or(now, "default")))
+			old, now = cmp.Or(old, "default"), cmp.Or(now, "default")
+			message = "the way it is written changed from " + quote(old) + " to " + quote(now)
 		case "allowReserved", "allowEmptyValue":
 			if message = f.key + " changed"; (old == "") != was.toClient {
 				class = schema.Additive
@@ -286,16 +285,19 @@ func (c *comparison) compareFacts(was, is *part) {
 		case "encoding":
 			message = "its encoding changed"
 		default:
-			class, rule, message = schema.Suspicious, notUnderstood, quote(f.key)+" changed, and no rule says what that does"
+			class, rule, message = schema.Suspicious, notUnderstood, quote(f.key)+hasNoRule
 		}
 		// The payload's rules judge a field of a form that came or went.
-		if f.field == "" || f.key == unresolvedKey || !c.before.lacks(was.schema, f.field) && !c.after.lacks(is.schema, f.field) {
+		isOfField := f.field != "" && f.key != unresolvedKey
+		if !isOfField || !c.before.lacks(was.schema, f.field) && !c.after.lacks(is.schema, f.field) {
 			c.report(was, class, rule, field, message, nil, cmp.Or(is.node.get(f.key), is.node))
 		}
 	}
 }
 
+// lacks reports whether a schema lists all its fields, and not this one.
 func (d *document) lacks(schema *node, field string) bool {
 	n := d.follow(schema)
-	return n.get("properties") != nil && n.get("properties").get(field) == nil && cmp.Or(n.get("allOf"), n.get("anyOf"), n.get("oneOf")) == nil
+	isCombined := cmp.Or(n.get("allOf"), n.get("anyOf"), n.get("oneOf")) != nil
+	return n.get("properties") != nil && n.get("properties").get(field) == nil && !isCombined
 }

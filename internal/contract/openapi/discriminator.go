@@ -9,27 +9,22 @@ import (
 	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
-// namedSchemas returns the definition's components, or those of OpenAPI 2.0.
-func (d *document) namedSchemas() *node {
-	return d.follow(cmp.Or(d.follow(d.root.get("components")).get("schemas"), d.root.get("definitions")))
-}
-
-// heirsOf returns, by name, the named schemas that take one in through allOf, at any depth.
-func (d *document) heirsOf(parent *node) *node {
-	if d.heirs == nil {
-		d.heirs = map[*node]*node{}
-		for name, heir := range d.namedSchemas().entries() {
-			heir = d.follow(heir)
-			d.anyInherited(heir, func(above *node) bool {
-				if above != heir && above.get("discriminator") != nil {
-					d.heirs[above] = cmp.Or(d.heirs[above], above.made(objectKind, ""))
-					d.heirs[above].add(name, heir)
+// subtypesOf returns, by name, the named schemas that take one in through allOf, at any depth.
+func (d *document) subtypesOf(parent *node) *node {
+	if d.subtypes == nil {
+		d.subtypes = map[*node]*node{}
+		for name, subtype := range d.namedSchemas().entries() {
+			subtype = d.follow(subtype)
+			d.anyInherited(subtype, func(above *node) bool {
+				if above != subtype && above.get("discriminator") != nil {
+					d.subtypes[above] = cmp.Or(d.subtypes[above], above.newObject())
+					d.subtypes[above].add(name, subtype)
 				}
 				return false
 			})
 		}
 	}
-	return d.heirs[parent]
+	return d.subtypes[parent]
 }
 
 // addVariants notes which schema each value of a discriminator chooses. It reports whether it could.
@@ -39,14 +34,11 @@ func (s *pathState) addVariants(n *node, how nesting) bool {
 	if property == "" || s.isWhole {
 		return false
 	}
-	if s.variants == nil {
-		s.variants = map[string]map[string]*node{}
-	}
 	if s.variants[property] == nil {
-		s.variants[property] = map[string]*node{}
+		store(&s.variants, property, map[string]*node{})
 	}
 	if how.isParent && branches == nil {
-		// An heir is not sent as its siblings.
+		// A subtype inherits the discriminator, but is never sent as one of its siblings.
 		return true
 	}
 	isMapped := map[*node]bool{}
@@ -60,7 +52,7 @@ func (s *pathState) addVariants(n *node, how nesting) bool {
 	for value, ref := range discriminator.get("mapping").entries() {
 		target := s.namedSchemas().get(ref.text)
 		if target == nil {
-			target = ref.made(objectKind, "")
+			target = ref.newObject()
 			target.add("$ref", ref)
 		}
 		add(value, target)
@@ -76,9 +68,11 @@ func (s *pathState) addVariants(n *node, how nesting) bool {
 		}
 	}
 	if branches == nil {
-		for name, heir := range s.heirsOf(n).entries() {
-			if !isMapped[heir] {
-				add(cmp.Or(heir.get("x-discriminator-value").String(), heir.get("x-ms-discriminator-value").String(), name), heir)
+		for name, subtype := range s.subtypesOf(n).entries() {
+			if !isMapped[subtype] {
+				value := cmp.Or(subtype.get("x-discriminator-value").String(),
+					subtype.get("x-ms-discriminator-value").String())
+				add(cmp.Or(value, name), subtype)
 			}
 		}
 	}
@@ -86,7 +80,7 @@ func (s *pathState) addVariants(n *node, how nesting) bool {
 }
 
 func (t *translation) compareDiscriminators(path string, was, is *pathState) {
-	// A request must not lose what a response must not gain.
+	// Losing a variant breaks a request, and gaining one breaks a response.
 	note := func(isBreak bool, message string) {
 		class := schema.Additive
 		if isBreak {

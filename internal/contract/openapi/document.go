@@ -9,7 +9,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"net/url"
 	"path"
 	"regexp"
 	"slices"
@@ -17,12 +16,11 @@ import (
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/internal/contract/definition"
+	"github.com/catalog-context-graph/ccg/internal/contract/schema"
 )
 
 // Format fulfils definition.Format.
 type Format struct{}
-
-var _ definition.Format = Format{}
 
 const (
 	maxHops       = 64
@@ -45,7 +43,7 @@ type document struct {
 	addresses map[*node]address
 	// unresolved holds the references that lead nowhere.
 	unresolved []*node
-	heirs      map[*node]*node
+	subtypes   map[*node]*node
 	digest     string
 	work       int
 	err        error
@@ -57,11 +55,7 @@ type address struct{ file, pointer string }
 var versions = regexp.MustCompile(`^(2\.0|3\.0|3\.1)($|[.-])`)
 
 func read(ctx context.Context, source definition.Source) (*document, error) {
-	size := 0
-	for _, text := range source.Files {
-		size += len(text)
-	}
-	if size > definition.MaxBytes {
+	if source.Size() > definition.MaxBytes {
 		return nil, fmt.Errorf("%s: the definition is larger than %d MiB", source.Main, definition.MaxBytes>>20)
 	}
 	root, err := parse(source.Main, source.Files[source.Main])
@@ -90,7 +84,7 @@ func (d *document) fail(at *node, format string, values ...any) {
 	}
 }
 
-// spend counts a step and some bytes, and reports whether work may go on.
+// spend adds a step and some bytes to the work done, and reports whether work may go on.
 func (d *document) spend(at *node, bytes int) bool {
 	if d.work += stepWork + bytes; d.work > maxWork {
 		d.fail(cmp.Or(at, d.root), "its $refs expand to more than %d MiB", maxWork>>20)
@@ -111,14 +105,6 @@ func (d *document) canonical(n *node) string {
 
 var remote = regexp.MustCompile(`^([a-zA-Z][\w+.-]*:|//)`)
 
-func unescape(text string) string {
-	plain, err := url.PathUnescape(text)
-	if err != nil {
-		return text
-	}
-	return plain
-}
-
 // fileOf returns the file that a reference names, or nothing for a URL.
 func fileOf(from, name string) string {
 	switch {
@@ -129,17 +115,7 @@ func fileOf(from, name string) string {
 	case path.IsAbs(name):
 		return path.Clean(name)
 	}
-	return path.Join(path.Dir(from), unescape(name))
-}
-
-var pointerEscapes = strings.NewReplacer("~1", "/", "~0", "~")
-
-func stepsOf(pointer string) []string {
-	steps := strings.Split(pointer, "/")[1:]
-	for i, step := range steps {
-		steps[i] = pointerEscapes.Replace(step)
-	}
-	return steps
+	return path.Join(path.Dir(from), definition.Unescape(name))
 }
 
 // target returns what the value of a $ref points at, or nil.
@@ -150,11 +126,11 @@ func (d *document) target(ref *node) *node {
 		return found
 	}
 	name, pointer, _ := strings.Cut(ref.text, "#")
-	at := address{fileOf(ref.file, name), strings.TrimSuffix(unescape(pointer), "/")}
+	at := address{fileOf(ref.file, name), strings.TrimSuffix(definition.Unescape(pointer), "/")}
 	if at.pointer == "" || at.pointer[0] == '/' {
 		found = d.file(at.file)
 	}
-	for _, step := range stepsOf(at.pointer) {
+	for _, step := range schema.PointerSteps(at.pointer) {
 		if index, err := strconv.Atoi(step); err == nil && index >= 0 && index < len(found.list()) {
 			found = found.items[index]
 		} else {
@@ -179,6 +155,15 @@ func (d *document) file(name string) *node {
 	return d.files[name]
 }
 
+// components returns a section of the components, or the top-level one in which OpenAPI 2.0 has the same.
+func (d *document) components(section, inSwagger string) *node {
+	return d.follow(cmp.Or(d.follow(d.root.get("components")).get(section), d.root.get(inSwagger)))
+}
+
+func (d *document) schemes() *node { return d.components("securitySchemes", "securityDefinitions") }
+
+func (d *document) namedSchemas() *node { return d.components("schemas", "definitions") }
+
 // refOf is nil for a property that is named $ref.
 func refOf(n *node) *node {
 	if ref := n.get("$ref"); ref.is(textKind) {
@@ -199,7 +184,7 @@ func (d *document) follow(n *node) *node {
 	return n
 }
 
-// identity stands for what an unresolved reference points at. It quotes nothing, as a URL may hold a token.
+// identity returns a hash that is equal for unresolved references to one target. A URL itself may hold a token.
 func (d *document) identity(ref *node) string {
 	name, pointer, _ := strings.Cut(ref.text, "#")
 	if d.digest == "" {
@@ -215,6 +200,7 @@ func (d *document) identity(ref *node) string {
 	return fmt.Sprintf("%x", sha256.Sum256([]byte(name+"#"+pointer+d.digest)))
 }
 
+// mentions reports whether any of the files holds one of the words.
 func (d *document) mentions(words ...string) bool {
 	for _, text := range d.source.Files {
 		if slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) }) {

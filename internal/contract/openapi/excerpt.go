@@ -11,6 +11,8 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/catalog-context-graph/ccg/internal/contract/definition"
+	"github.com/catalog-context-graph/ccg/internal/contract/schema"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
 // included is the key under which an excerpt holds what is no component of the main file.
@@ -27,8 +29,9 @@ func (Format) Excerpt(ctx context.Context, source definition.Source, operation s
 	if op == nil || d.err != nil {
 		return "", cmp.Or(d.err, fmt.Errorf("%s has no operation %s", source.Main, quote(operation)))
 	}
-	out := d.root.made(objectKind, "")
-	for _, key := range []string{"openapi", "swagger", "info", "servers", "host", "basePath", "schemes", "consumes", "produces", "security"} {
+	out := d.root.newObject()
+	const common = "openapi swagger info servers host basePath schemes consumes produces security"
+	for key := range strings.FieldsSeq(common) {
 		if value := d.root.get(key); key == "info" && value != nil {
 			out.add(key, value.without("description"))
 		} else {
@@ -42,12 +45,13 @@ func (Format) Excerpt(ctx context.Context, source definition.Source, operation s
 			section = "x-webhooks"
 		}
 	}
-	others := slices.DeleteFunc(slices.Concat(methods, []string{"$ref"}), func(method string) bool { return method == op.in })
+	others := append(sets.Without(methods, []string{op.in}), "$ref")
 	put(out, d.pathItem(top, d.follow(d.root.get(section)).get(name)).without(others...), section, name)
 	for _, requirement := range op.security.list() {
 		for name := range requirement.entries() {
 			put(out, d.root.get("securityDefinitions").get(name), "securityDefinitions", name)
-			put(out, d.follow(d.follow(d.root.get("components")).get("securitySchemes")).get(name), "components", "securitySchemes", name)
+			schemes := d.follow(d.follow(d.root.get("components")).get("securitySchemes"))
+			put(out, schemes.get(name), "components", "securitySchemes", name)
 		}
 	}
 	pointers := d.include(out)
@@ -67,7 +71,7 @@ func put(into, value *node, keys ...string) {
 		return
 	}
 	for _, key := range keys[:len(keys)-1] {
-		into.add(key, into.made(objectKind, ""))
+		into.add(key, into.newObject())
 		into = into.get(key)
 	}
 	into.add(keys[len(keys)-1], value)
@@ -80,7 +84,7 @@ func (d *document) include(out *node) map[*node]string {
 	pointers, placed := map[*node]string{}, map[*node]string{}
 	queue := []*node{out}
 	place := func(target *node, at address) {
-		steps := stepsOf(at.pointer)
+		steps := schema.PointerSteps(at.pointer)
 		isComponent := len(steps) == 3 && steps[0] == "components" ||
 			len(steps) == 2 && slices.Contains([]string{"definitions", "parameters", "responses"}, steps[0])
 		if at.file != "" || !isComponent {
@@ -116,7 +120,7 @@ func (d *document) include(out *node) map[*node]string {
 		for _, name := range queue[0].get("discriminator").get("mapping").entries() {
 			placeNamed(name.text)
 		}
-		for name := range d.heirsOf(queue[0]).entries() {
+		for name := range d.subtypesOf(queue[0]).entries() {
 			placeNamed(name)
 		}
 	}

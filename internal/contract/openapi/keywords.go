@@ -40,13 +40,11 @@ type nesting struct {
 }
 
 // verbatim holds the keywords without subschemas that mean in JSON Schema what they do in OpenAPI.
-var verbatim = []string{
-	"enum", "const", "default", "deprecated", "multipleOf", "minLength", "maxLength", "pattern", "minItems", "maxItems", "uniqueItems",
-	"minProperties", "maxProperties", "dependentRequired", "minContains", "maxContains", "contentEncoding", "contentMediaType",
-}
+var verbatim = sets.OfWords(`enum const default deprecated multipleOf minLength maxLength pattern minItems maxItems
+	uniqueItems minProperties maxProperties dependentRequired minContains maxContains contentEncoding contentMediaType`)
 
-// subjects holds the types on which a keyword has an effect.
-var subjects = map[string]string{
+// typesOfKeyword holds the types on which a keyword has an effect.
+var typesOfKeyword = map[string]string{
 	"minLength": "string file", "maxLength": "string file", "pattern": "string", "format": "string file number integer",
 	"minimum": "number integer", "maximum": "number integer", "multipleOf": "number integer",
 	"minItems": "array", "maxItems": "array", "uniqueItems": "array",
@@ -54,7 +52,8 @@ var subjects = map[string]string{
 
 // isMisplaced is true of a limit that has no effect on the schema's type, though a server may well enforce it.
 func isMisplaced(n *node, keyword string) bool {
-	return subjects[keyword] != "" && n.get("type").is(textKind) && !strings.Contains(subjects[keyword], n.get("type").text)
+	types, stated := typesOfKeyword[keyword], n.get("type")
+	return types != "" && stated.is(textKind) && !strings.Contains(types, stated.text)
 }
 
 // isInert is true of the keywords that constrain no value.
@@ -65,6 +64,8 @@ func isInert(keyword string) bool {
 	}
 	return isProse(keyword) && keyword != "x-nullable" && keyword != "x-extensible-enum"
 }
+
+func isNullable(n *node) bool { return n.get("nullable").isTrue() || n.get("x-nullable").isTrue() }
 
 func isObject(n *node) bool {
 	types := slices.DeleteFunc(n.get("type").texts(), func(name string) bool { return name == "null" })
@@ -96,7 +97,7 @@ func (s *pathState) write(at slot, how nesting) {
 	} else if !n.is(objectKind) && !n.is(nullKind) {
 		s.noteOther("a schema that is no object", n)
 	}
-	if n.get("nullable").isTrue() || n.get("x-nullable").isTrue() {
+	if isNullable(n) {
 		inner := object{}
 		require(out, object{"anyOf": []any{object{"type": "null"}, inner}})
 		out = inner
@@ -113,10 +114,8 @@ func (s *pathState) write(at slot, how nesting) {
 	for keyword, value := range n.entries() {
 		switch {
 		case isInert(keyword), keyword == "nullable", keyword == "x-nullable", keyword == "xml" && !s.hasXML:
-		case refOf(n) != nil && s.version != "3.1" && !slices.Contains([]string{"$ref", "default", "deprecated"}, keyword):
-			// Before 3.1 it is to be ignored, and some tools do not.
-			s.noteOther(keyword, value)
-		case isMisplaced(n, keyword):
+		case s.hasLoneRef(n) && keyword != "$ref" && keyword != "default" && keyword != "deprecated",
+			isMisplaced(n, keyword):
 			s.noteOther(keyword, value)
 		case !s.writeValue(n, keyword, value, out) && !s.writeSubschemas(n, keyword, value, out, how):
 			s.noteOther(keyword, value)
@@ -124,11 +123,11 @@ func (s *pathState) write(at slot, how nesting) {
 	}
 }
 
+// hasLoneRef is true of a $ref before 3.1. The keywords beside it are to be ignored, and some tools do not.
+func (d *document) hasLoneRef(n *node) bool { return refOf(n) != nil && d.version != "3.1" }
+
 func (s *pathState) noteOther(keyword string, value *node) {
-	if s.others == nil {
-		s.others = map[string][]string{}
-	}
-	s.others[keyword] = append(s.others[keyword], s.canonical(value))
+	store(&s.others, keyword, append(s.others[keyword], s.canonical(value)))
 }
 
 // writeValue reports whether it knows the keyword.
@@ -147,7 +146,7 @@ func (s *pathState) writeValue(n *node, keyword string, value *node, out object)
 		s.spend(value, value.size())
 		out[keyword], s.requirers = append([]string{}, value.texts()...), append(s.requirers, out)
 	case keyword == "x-extensible-enum":
-		// Clients must expect new values, but not that theirs are refused.
+		// Clients must expect new values in a response, but a request is still checked against the list.
 		if !s.toClient {
 			require(out, object{"enum": copied()})
 		}
@@ -161,13 +160,13 @@ func (s *pathState) writeValue(n *node, keyword string, value *node, out object)
 			out[keyword] = copied()
 		}
 	case keyword == "type" && value.is(textKind) && value.text != "object" && n.get("properties") != nil:
-		// Its author means the fields, and a proof would pass any change of them.
+		// The type contradicts the fields. Kept as written, it would make any change of the fields look safe.
 		out[keyword] = []string{value.text, "object"}
 		s.noteOther(keyword, value)
 	case keyword == "type" && value.is(textKind) && value.text != "array" && n.get("items") != nil:
 		out[keyword] = []string{value.text, "array"}
 		s.noteOther(keyword, value)
-	case keyword == "type" || slices.Contains(verbatim, keyword):
+	case keyword == "type" || verbatim[keyword]:
 		out[keyword] = copied()
 	case keyword == "$dynamicRef" || keyword == "$recursiveRef":
 		require(out, object{"$ref": "urn:unresolved:" + s.identity(value)})
@@ -190,7 +189,8 @@ func (s *pathState) writeSubschemas(n *node, keyword string, value *node, out ob
 			return s.writeSubschemas(n, keyword, target, out, how)
 		}
 		s.refer(refOf(s.follow(value)), out, how)
-	case (keyword == "properties" || keyword == "patternProperties" || keyword == "dependentSchemas") && value.is(objectKind):
+	case value.is(objectKind) &&
+		(keyword == "properties" || keyword == "patternProperties" || keyword == "dependentSchemas"):
 		all := object{}
 		for name, field := range value.entries() {
 			switch {
@@ -231,7 +231,7 @@ func (s *pathState) combine(n *node, keyword string, out object, how nesting) {
 	if keyword == "allOf" {
 		constraining := 0
 		for _, branch := range branches {
-			if slices.ContainsFunc(branch.keys, func(key string) bool { return !isInert(key) }) {
+			if !sets.All(branch.keys, isInert) {
 				constraining++
 			}
 		}
@@ -258,12 +258,9 @@ func (s *pathState) field(name string, n *node) any {
 	if s.isWhole || n.is(flagKind) {
 		return s.entire(n)
 	}
-	if s.fields == nil {
-		s.fields = map[string][]slot{}
-	}
 	out := object{}
 	s.spend(n, len(name))
-	s.fields[name] = append(s.fields[name], slot{n, out})
+	store(&s.fields, name, append(s.fields[name], slot{n, out}))
 	return out
 }
 

@@ -36,8 +36,8 @@ func (c *comparison) judgeChanges() error {
 		before, after := emptyDefinition(), emptyDefinition()
 		for i, ch := range changes {
 			// An address may hold a token, so oasdiff gets numbers.
-			plant(before, "/"+strconv.Itoa(i), ch, ch.was)
-			plant(after, "/"+strconv.Itoa(i), ch, ch.is)
+			addChange(before, "/"+strconv.Itoa(i), ch, ch.was)
+			addChange(after, "/"+strconv.Itoa(i), ch, ch.is)
 		}
 		differences, err := diff.Get(diff.NewConfig(), before, after)
 		if err != nil {
@@ -57,11 +57,12 @@ func (c *comparison) judgeChanges() error {
 }
 
 func emptyDefinition() *openapi3.T {
-	return &openapi3.T{OpenAPI: "3.1.0", Info: &openapi3.Info{}, Paths: openapi3.NewPaths(), Webhooks: map[string]*openapi3.PathItem{}}
+	webhooks := map[string]*openapi3.PathItem{}
+	return &openapi3.T{OpenAPI: "3.1.0", Info: &openapi3.Info{}, Paths: openapi3.NewPaths(), Webhooks: webhooks}
 }
 
-// plant adds an operation with one side of a change, which may be nil, and what holds it.
-func plant(into *openapi3.T, path string, ch change, side *part) {
+// addChange adds an operation that has one side of a change, which may be nil, and the part that holds it.
+func addChange(into *openapi3.T, path string, ch change, side *part) {
 	owner, holder := ch.part().nearestOperation(), ch.holder
 	if ch.part().role == operationRole && side == nil {
 		return
@@ -78,7 +79,8 @@ func plant(into *openapi3.T, path string, ch change, side *part) {
 		case p.role == statusRole:
 			op.Responses.Set(p.name, &openapi3.ResponseRef{Value: response})
 		case p.role == headerRole:
-			response.Headers = openapi3.Headers{p.name: {Value: &openapi3.Header{Parameter: openapi3.Parameter{Required: p.required}}}}
+			header := &openapi3.Header{Parameter: openapi3.Parameter{Required: p.required}}
+			response.Headers = openapi3.Headers{p.name: {Value: header}}
 		case p.role == mediaRole:
 			content := openapi3.Content{p.name: openapi3.NewMediaType()}
 			response.Content, body.Content = content, content
@@ -91,7 +93,9 @@ func plant(into *openapi3.T, path string, ch change, side *part) {
 	}
 }
 
-var classes = map[checker.Level]schema.Class{checker.ERR: schema.Breaking, checker.WARN: schema.Suspicious, checker.INFO: schema.Additive}
+var classes = map[checker.Level]schema.Class{
+	checker.ERR: schema.Breaking, checker.WARN: schema.Suspicious, checker.INFO: schema.Additive,
+}
 
 func (c *comparison) reportChange(ch change, verdicts []checker.Change) {
 	p := ch.part()
@@ -109,14 +113,16 @@ func (c *comparison) reportChange(ch change, verdicts []checker.Change) {
 	}
 	switch {
 	case len(verdicts) == 0 && p.role == headerRole && ch.was != nil && ch.is != nil && ch.is.required:
-		report(c.leastClass(ch), "response-header-became-required", "the response header "+quote(p.name)+" became required")
+		message := "the response header " + quote(p.name) + " became required"
+		report(c.leastClass(ch), "response-header-became-required", message)
 	case len(verdicts) == 0:
-		report(schema.Suspicious, notUnderstood, p.describe()+" changed, and no rule says what that does")
+		report(schema.Suspicious, notUnderstood, p.describe()+hasNoRule)
 	}
 	for _, verdict := range verdicts {
-		class, rule, message := classes[verdict.GetLevel()], verdict.GetId(), verdict.Text(checker.NewDefaultLocalizer(), quote)
+		class := classes[verdict.GetLevel()]
+		rule, message := verdict.GetId(), verdict.Text(checker.NewDefaultLocalizer(), quote)
 		if p.role == operationRole {
-			rule, message = p.arrival(ch.is != nil)
+			rule, message = p.additionOrRemoval(ch.is != nil)
 		}
 		if least := c.leastClass(ch); least.Rank() < class.Rank() {
 			class = least
@@ -125,7 +131,7 @@ func (c *comparison) reportChange(ch change, verdicts []checker.Change) {
 	}
 }
 
-func (p *part) arrival(isAdded bool) (rule, message string) {
+func (p *part) additionOrRemoval(isAdded bool) (rule, message string) {
 	what, fate := "operation", "removed"
 	if p.parent.role == operationRole {
 		what = "callback"
@@ -138,7 +144,7 @@ func (p *part) arrival(isAdded bool) (rule, message string) {
 	return what + "-" + fate, "the " + what + " was " + fate
 }
 
-// leastClass is for where oasdiff is lenient.
+// leastClass is the mildest class that a change may have, as oasdiff passes some that break clients.
 func (c *comparison) leastClass(ch change) schema.Class {
 	p := ch.part()
 	isValue, isRemoved := p.role == parameterRole || p.role == headerRole || p.role == bodyRole, ch.is == nil
@@ -150,7 +156,7 @@ func (c *comparison) leastClass(ch change) schema.Class {
 		return schema.Breaking
 	case isValue && isRemoved:
 		return schema.Suspicious
-	case p.role == statusRole && p.toClient && ch.was == nil && ch.holder.covering(p) == nil && strings.HasPrefix(p.name, "2"),
+	case p.isSuccess() && p.toClient && ch.was == nil && ch.holder.covering(p) == nil,
 		p.role == mediaRole && p.toClient && ch.was == nil && ch.holder.role == bodyRole:
 		return c.tolerated()
 	}

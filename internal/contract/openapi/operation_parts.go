@@ -12,8 +12,8 @@ import (
 func (d *document) addRequest(op *part, item *node) {
 	inPath := template.FindAllString(op.path, -1)
 	var body *node
-	form := op.node.made(objectKind, "")
-	// The operation's own come first, and win.
+	form := op.node.newObject()
+	// The operation's own parameters come first, and override those of its path.
 	for _, holder := range []*node{op.node, item} {
 		for _, written := range d.open(op, holder.get("parameters"), listKind).list() {
 			n := d.open(op, written, objectKind)
@@ -40,11 +40,11 @@ func (d *document) addRequest(op *part, item *node) {
 			}
 		}
 	}
-	// One that is not declared is there all the same.
+	// Clients send a parameter of the path even if it is not declared.
 	for i, name := range inPath {
 		if key := fmt.Sprint("path", i); op.child(parameterRole, key) == nil {
-			n, schema := op.node.made(objectKind, ""), op.node.made(objectKind, "")
-			schema.add("type", n.made(textKind, "string"))
+			n, schema := op.node.newObject(), op.node.newObject()
+			schema.add("type", n.newHere(textKind, "string"))
 			n.add("schema", schema)
 			d.fillParameter(op.add(parameterRole, key, strings.Trim(name, "{}"), n), "path")
 		}
@@ -67,7 +67,8 @@ func (d *document) fillParameter(p *part, in string) {
 	if p.schema == nil && n.get("content") == nil {
 		p.schema = swaggerSchema(n)
 	} else {
-		d.noteRest(p, n, "name", "in", "required", "schema", "content", "deprecated", "style", "explode", "allowReserved", "allowEmptyValue")
+		d.noteRest(p, n, "name", "in", "required", "schema", "content", "deprecated", "style", "explode",
+			"allowReserved", "allowEmptyValue")
 	}
 	for _, key := range []string{"allowReserved", "allowEmptyValue"} {
 		if n.get(key).isTrue() {
@@ -91,7 +92,8 @@ func (d *document) style(n *node, in string, schema *node) string {
 	explode := n.get("explode").isTrue() || n.get("explode") == nil && style == "form"
 	if d.version == "2.0" {
 		format := cmp.Or(n.get("collectionFormat").String(), "csv")
-		style = cmp.Or(map[string]string{"csv": style, "multi": style, "ssv": "spaceDelimited", "pipes": "pipeDelimited"}[format], format)
+		styles := map[string]string{"csv": style, "multi": style, "ssv": "spaceDelimited", "pipes": "pipeDelimited"}
+		style = cmp.Or(styles[format], format)
 		explode = format == "multi"
 	}
 	types := d.follow(schema).get("type").texts()

@@ -9,11 +9,13 @@ import (
 
 	"github.com/catalog-context-graph/ccg/internal/contract/definition"
 	"github.com/catalog-context-graph/ccg/internal/contract/schema"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
 const (
-	// mostFields bounds the fields of one body or parameter, of which the deepest go.
-	mostFields = 500
+	maxAliases = 8
+	// maxFields bounds the fields of one body or parameter, of which the deepest go.
+	maxFields = 500
 	// A definition may list one nested field for so many of its bytes, beyond spareFields.
 	bytesPerField = 40
 	spareFields   = 1000
@@ -29,7 +31,8 @@ type lister struct {
 }
 
 // Operations lists the operations and webhooks. Their aliases are the operationId, and the name with each base path.
-func (Format) Operations(ctx context.Context, source definition.Source) (operations []definition.Operation, gaps []string, err error) {
+func (Format) Operations(ctx context.Context, source definition.Source,
+) (operations []definition.Operation, gaps []string, err error) {
 	d, err := read(ctx, source)
 	if err != nil {
 		return nil, nil, err
@@ -38,10 +41,9 @@ func (Format) Operations(ctx context.Context, source definition.Source) (operati
 	for _, text := range source.Files {
 		l.left += len(text) / bytesPerField
 	}
-	top := d.parts()
-	for _, key := range top.sortedKeys() {
+	for _, op := range d.parts().children() {
 		if d.err == nil {
-			operations = append(operations, l.operation(top.parts[key]))
+			operations = append(operations, l.operation(op))
 		}
 	}
 	if d.err != nil {
@@ -51,48 +53,48 @@ func (Format) Operations(ctx context.Context, source definition.Source) (operati
 		gaps = append(gaps, "the schemas have too many fields to list, so the deepest are left out")
 	}
 	if unread := d.unresolved; len(unread) > 0 {
-		gaps = append(gaps, fmt.Sprintf("a $ref is not in the definition's files and is never fetched, at %s:%d (%d in all)",
-			unread[0].file, unread[0].line, len(unread)))
+		const gap = "a $ref is not in the definition's files and is never fetched, at %s:%d (%d in all)"
+		gaps = append(gaps, fmt.Sprintf(gap, unread[0].file, unread[0].line, len(unread)))
 	}
 	return operations, gaps, nil
 }
 
 func (l *lister) operation(op *part) definition.Operation {
-	summary, _, _ := strings.Cut(strings.TrimSpace(cmp.Or(op.node.get("summary").String(), op.node.get("description").String())), "\n")
+	prose := cmp.Or(op.node.get("summary").String(), op.node.get("description").String())
+	summary, _, _ := strings.Cut(strings.TrimSpace(prose), "\n")
 	listed := definition.Operation{
-		Name: op.name, Summary: strings.TrimSpace(summary), Deprecated: op.node.get("deprecated").isTrue(), File: op.node.file, Line: op.node.line,
+		Name: op.name, Summary: strings.TrimSpace(summary), Deprecated: op.node.get("deprecated").isTrue(),
+		File: op.node.file, Line: op.node.line,
 	}
 	if id := op.node.get("operationId").String(); id != "" {
 		listed.Aliases = []string{id}
 	}
 	for _, server := range l.servers(op) {
 		alias := strings.ToUpper(op.in) + " " + server.base + op.path
-		if op.path != "" && server.base != "" && len(listed.Aliases) < mostPaths && !slices.Contains(listed.Aliases, alias) {
+		hasBase := op.path != "" && server.base != ""
+		if hasBase && len(listed.Aliases) < maxAliases && !slices.Contains(listed.Aliases, alias) {
 			listed.Aliases = append(listed.Aliases, alias)
 		}
 	}
-	for _, key := range op.sortedKeys() {
-		switch p := op.parts[key]; {
+	parts := op.children()
+	hasSuccess := slices.ContainsFunc(parts, (*part).isSuccess)
+	for _, p := range parts {
+		switch {
 		case p.role == parameterRole:
-			listed.Request = append(listed.Request, schema.Field{Path: p.name, Types: l.outline(p.schema).types, Required: p.required})
+			whole := schema.Field{Path: p.name, Types: l.outline(p.schema).types, Required: p.required}
+			listed.Request = append(listed.Request, whole)
 			for _, field := range l.fields(p) {
 				field.Path = joinPath(p.name, field.Path)
 				listed.Request = append(listed.Request, field)
 			}
 		case p.role == bodyRole:
 			listed.Request = append(listed.Request, l.bodyFields(p)...)
-		case p.role == statusRole && (strings.HasPrefix(p.name, "2") || p.name == "default" && !op.hasSuccess()):
+		case p.isSuccess(), !hasSuccess && p.role == statusRole && p.name == "default":
 			listed.Response = append(listed.Response, l.bodyFields(p)...)
 		}
 	}
 	listed.Request, listed.Response = distinct(listed.Request), distinct(listed.Response)
 	return listed
-}
-
-func (p *part) hasSuccess() bool {
-	return slices.ContainsFunc(p.sortedKeys(), func(key string) bool {
-		return p.parts[key].role == statusRole && strings.HasPrefix(p.parts[key].name, "2")
-	})
 }
 
 func distinct(fields []schema.Field) []schema.Field {
@@ -102,9 +104,9 @@ func distinct(fields []schema.Field) []schema.Field {
 
 func (l *lister) bodyFields(p *part) (fields []schema.Field) {
 	var last *node
-	for _, key := range p.sortedKeys() {
-		if media := p.parts[key]; media.role == mediaRole && l.unalias(media.schema) != last {
-			last, fields = l.unalias(media.schema), append(fields, l.fields(media)...)
+	for _, media := range p.children() {
+		if media.role == mediaRole && l.skipAliases(media.schema) != last {
+			last, fields = l.skipAliases(media.schema), append(fields, l.fields(media)...)
 		}
 	}
 	return fields
@@ -122,7 +124,7 @@ type outline struct {
 func (l *lister) outline(schemas ...*node) *outline {
 	o := &outline{}
 	if len(schemas) == 1 && refOf(schemas[0]) != nil {
-		target := l.unalias(schemas[0])
+		target := l.skipAliases(schemas[0])
 		if l.outlines[target] != nil {
 			return l.outlines[target]
 		}
@@ -135,7 +137,7 @@ func (l *lister) outline(schemas ...*node) *outline {
 			return
 		}
 		seen, o.types = append(seen, n), append(o.types, n.get("type").texts()...)
-		if n.get("nullable").isTrue() || n.get("x-nullable").isTrue() {
+		if isNullable(n) {
 			o.types = append(o.types, "null")
 		}
 		if n.get("properties") != nil || n.get("items") != nil {
@@ -145,10 +147,7 @@ func (l *lister) outline(schemas ...*node) *outline {
 			o.types = append(o.types, "object")
 		}
 		for _, name := range n.get("required").list() {
-			if o.required == nil {
-				o.required = map[string]bool{}
-			}
-			o.required[name.text] = o.required[name.text] || !isBranch
+			store(&o.required, name.text, o.required[name.text] || !isBranch)
 		}
 		if ref := refOf(n); ref != nil {
 			visit(l.target(ref), isBranch)
@@ -162,8 +161,7 @@ func (l *lister) outline(schemas ...*node) *outline {
 	for _, n := range schemas {
 		visit(n, false)
 	}
-	slices.Sort(o.types)
-	o.types = slices.Compact(o.types)
+	o.types = sets.Sorted(o.types)
 	return o
 }
 
@@ -180,7 +178,7 @@ func (l *lister) fields(p *part) []schema.Field {
 		}
 		return above != nil
 	}
-	key := pairKey{was: l.unalias(p.schema), toClient: p.toClient}
+	key := pairKey{was: l.skipAliases(p.schema), toClient: p.toClient}
 	fields, isKnown := l.known[key]
 	if isKnown {
 		l.spend(p.node, len(fields))
@@ -188,7 +186,7 @@ func (l *lister) fields(p *part) []schema.Field {
 	}
 	for queue := []*level{{outline: l.outline(p.schema)}}; len(queue) > 0 && l.err == nil; queue = queue[1:] {
 		at := queue[0]
-		if len(fields) >= mostFields || l.left <= 0 && len(fields) > 0 {
+		if len(fields) >= maxFields || l.left <= 0 && len(fields) > 0 {
 			l.isCut = true
 			break
 		}
@@ -221,7 +219,8 @@ func (l *lister) inside(o *outline, toClient bool) []named {
 	var inner []named
 	declared := map[string][]*node{}
 	declare := func(name string, n *node) {
-		if declared[name] = append(declared[name], n); len(declared[name]) == 1 && (name == "[]" || !l.isHidden(n, toClient)) {
+		declared[name] = append(declared[name], n)
+		if len(declared[name]) == 1 && (name == "[]" || !l.isHidden(n, toClient)) {
 			inner = append(inner, named{name: name})
 		}
 	}
@@ -236,9 +235,6 @@ func (l *lister) inside(o *outline, toClient bool) []named {
 	for i := range inner {
 		inner[i].outline = l.outline(declared[inner[i].name]...)
 	}
-	if o.inner == nil {
-		o.inner = map[bool][]named{}
-	}
-	o.inner[toClient] = inner
+	store(&o.inner, toClient, inner)
 	return inner
 }

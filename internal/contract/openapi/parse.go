@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"gopkg.in/yaml.v3"
+
+	"github.com/catalog-context-graph/ccg/internal/textfile"
 )
 
 const (
@@ -19,6 +21,7 @@ const (
 	maxAliased = 4 << 20
 )
 
+// parser gives each value its key's line and its file, and allows a large definition more aliases than yamljson does.
 type parser struct {
 	file string
 	err  error
@@ -30,7 +33,7 @@ type parser struct {
 }
 
 func parse(file, text string) (*node, error) {
-	text = strings.TrimPrefix(text, "\uFEFF")
+	text = textfile.Decode(text)
 	p := &parser{file: file, aliased: maxAliased + 2*len(text), rest: text, line: 1}
 	// YAML refuses some of JSON's escapes, and is slower.
 	if strings.HasPrefix(strings.TrimSpace(text), "{") && json.Valid([]byte(text)) {

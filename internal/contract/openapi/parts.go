@@ -2,6 +2,7 @@ package openapi
 
 import (
 	"cmp"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -21,22 +22,23 @@ const (
 	mediaRole
 )
 
-// part is a piece of a definition that can come and go.
+// part is a piece of a definition that a change can add or remove.
 type part struct {
 	role role
+	// key is equal for what is the same on the wire.
+	key string
 	// name is an operation's, a parameter's, a status or a media type.
 	name string
 	// in is where a parameter goes, or an operation's method.
-	in     string
-	node   *node
-	parent *part
-	// parts has keys that are equal for what is the same on the wire.
+	in       string
+	node     *node
+	parent   *part
 	parts    map[string]*part
 	required bool
 	// toClient is true of what the API sends: a response, or the request of a webhook or callback.
 	toClient bool
 	schema   *node
-	// facts holds whatever else may matter, so that no difference goes unseen.
+	// facts holds the values of all other keys that may matter, so that any difference in them is reported.
 	facts map[fact]string
 
 	// An operation that clients call has a path and servers.
@@ -51,20 +53,24 @@ type fact struct{ key, field string }
 const unresolvedKey = "$ref"
 
 func (p *part) add(r role, key, name string, n *node) *part {
-	child := &part{role: r, name: name, node: n, parent: p, toClient: p.toClient != (r == statusRole)}
-	if p.parts == nil {
-		p.parts = map[string]*part{}
-	}
-	p.parts[string('0'+rune(r))+key] = child
+	key = partKey(r, key)
+	child := &part{role: r, key: key, name: name, node: n, parent: p, toClient: p.toClient != (r == statusRole)}
+	store(&p.parts, key, child)
 	return child
 }
 
-func (p *part) note(key, field, value string) {
-	if p.facts == nil {
-		p.facts = map[fact]string{}
-	}
-	p.facts[fact{key, field}] = value
+func partKey(r role, key string) string { return string('0'+rune(r)) + key }
+
+func (p *part) child(r role, key string) *part { return p.parts[partKey(r, key)] }
+
+// children returns the parts by role and key.
+func (p *part) children() []*part {
+	return slices.SortedFunc(maps.Values(p.parts), func(a, b *part) int { return cmp.Compare(a.key, b.key) })
 }
+
+func (p *part) isSuccess() bool { return p.role == statusRole && strings.HasPrefix(p.name, "2") }
+
+func (p *part) note(key, field, value string) { store(&p.facts, fact{key, field}, value) }
 
 // noteRest makes facts of the keys that nothing reads.
 func (d *document) noteRest(p *part, n *node, known ...string) {
@@ -89,15 +95,16 @@ func (d *document) open(p *part, n *node, want kind) *node {
 	return nil
 }
 
-// object is like open, but gives an empty object where a key only says that something exists.
+// object is like open, but returns an empty object in place of nil.
 func (d *document) object(p *part, n *node) *node {
-	return cmp.Or(d.open(p, n, objectKind), n.made(objectKind, ""))
+	return cmp.Or(d.open(p, n, objectKind), n.newObject())
 }
 
 func (d *document) parts() *part {
 	top := &part{node: d.root}
-	d.noteRest(top, d.root, "openapi", "swagger", "info", "servers", "paths", "webhooks", "components", "security", "host",
-		"basePath", "schemes", "consumes", "produces", "definitions", "parameters", "responses", "securityDefinitions")
+	d.noteRest(top, d.root, "openapi", "swagger", "info", "servers", "paths", "webhooks", "components", "security",
+		"host", "basePath", "schemes", "consumes", "produces", "definitions", "parameters", "responses",
+		"securityDefinitions")
 	servers := d.root.get("servers")
 	for path, written := range d.open(top, d.root.get("paths"), objectKind).entries() {
 		if strings.HasPrefix(path, "x-") {
@@ -112,7 +119,8 @@ func (d *document) parts() *part {
 			}
 		})
 	}
-	for name, written := range d.open(top, cmp.Or(d.root.get("webhooks"), d.root.get("x-webhooks")), objectKind).entries() {
+	webhooks := cmp.Or(d.root.get("webhooks"), d.root.get("x-webhooks"))
+	for name, written := range d.open(top, webhooks, objectKind).entries() {
 		d.addOperations(top, "webhook:"+name, written, func(op *part, _ *node) {
 			op.toClient, op.security = true, cmp.Or(op.security, d.root.get("security"))
 		})
@@ -132,7 +140,7 @@ func (d *document) pathItem(parent *part, written *node) *node {
 	if refOf(written) == nil || d.err != nil {
 		return item
 	}
-	joined := written.made(objectKind, "")
+	joined := written.newObject()
 	for ; written != nil; written = d.target(refOf(written)) {
 		for key, value := range written.entries() {
 			d.spend(value, 0)
@@ -175,13 +183,14 @@ func (d *document) addCallbacks(op *part) {
 			return
 		}
 	}
+	reverse := func(callback *part, _ *node) { callback.toClient = !op.toClient }
 	for _, callback := range d.open(op, op.node.get("callbacks"), objectKind).entries() {
 		for expression, item := range d.open(op, callback, objectKind).entries() {
 			if !strings.HasPrefix(expression, "x-") {
 				for op.hasCallback(expression) && d.spend(item, len(expression)) {
 					expression += "'"
 				}
-				d.addOperations(op, expression, item, func(callback *part, _ *node) { callback.toClient = !op.toClient })
+				d.addOperations(op, expression, item, reverse)
 			}
 		}
 	}
@@ -193,5 +202,3 @@ func (p *part) hasCallback(expression string) bool {
 		return p.child(operationRole, strings.ToUpper(method)+" "+expression) != nil
 	})
 }
-
-func (p *part) child(r role, key string) *part { return p.parts[string('0'+rune(r))+key] }

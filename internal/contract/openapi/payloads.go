@@ -36,8 +36,8 @@ type located struct {
 	was, is *node
 }
 
-// mostPaths bounds the paths under which one change is reported. Other operations get its path within its own schema.
-const mostPaths = 8
+// maxPlaces bounds the paths under which one change is reported. Other operations get its path within its own schema.
+const maxPlaces = 8
 
 // maxProofs bounds the changed pairs, each of which takes a millisecond or two.
 const maxProofs = 2000
@@ -46,7 +46,7 @@ const maxProofs = 2000
 const maxTraced = 3_000_000
 
 func (c *comparison) pairOf(was, is *node, toClient bool) *pair {
-	key := pairKey{c.before.unalias(was), c.after.unalias(is), toClient}
+	key := pairKey{c.before.skipAliases(was), c.after.skipAliases(is), toClient}
 	if c.pairs[key] == nil {
 		c.pairs[key] = &pair{pairKey: key}
 		c.queue = append(c.queue, c.pairs[key])
@@ -58,11 +58,13 @@ func (c *comparison) comparePayload(was, is *part) {
 	if was.schema == nil && is.schema == nil {
 		return
 	}
-	old, now := cmp.Or(was.schema, was.node.made(objectKind, "")), cmp.Or(is.schema, is.node.made(objectKind, ""))
-	if was.role == parameterRole && !was.toClient && c.before.isScalar(old) && c.after.canonical(now) == `{"type":"string"}` {
+	old, now := cmp.Or(was.schema, was.node.newObject()), cmp.Or(is.schema, is.node.newObject())
+	const anyText = `{"type":"string"}`
+	if was.role == parameterRole && !was.toClient && c.before.isScalar(old) && c.after.canonical(now) == anyText {
 		// A parameter is text on the wire, so any text takes what a number did.
-		if c.before.canonical(old) != `{"type":"string"}` && c.before.follow(old).get("default") == nil {
-			c.report(was, schema.Additive, "type-widened", was.name, "in "+was.describe()+", any text is now allowed", nil, now)
+		if c.before.canonical(old) != anyText && c.before.follow(old).get("default") == nil {
+			message := "in " + was.describe() + ", any text is now allowed"
+			c.report(was, schema.Additive, "type-widened", was.name, message, nil, now)
 			return
 		}
 	}
@@ -79,13 +81,12 @@ func (c *comparison) comparePayloads() {
 		c.comparePair(c.queue[i])
 	}
 	changed := slices.DeleteFunc(c.queue, func(p *pair) bool { return len(p.findings) == 0 })
-	worst := func(p *pair) int {
-		return slices.MinFunc(p.findings, func(a, b located) int { return a.Class.Rank() - b.Class.Rank() }).Class.Rank()
-	}
+	byClass := func(a, b located) int { return a.Class.Rank() - b.Class.Rank() }
+	worst := func(p *pair) int { return slices.MinFunc(p.findings, byClass).Class.Rank() }
 	slices.SortStableFunc(changed, func(a, b *pair) int { return worst(a) - worst(b) })
 	for _, p := range changed {
 		if c.err() == nil {
-			c.attribute(p)
+			c.reportByOperation(p)
 		}
 	}
 }
@@ -98,12 +99,12 @@ func (c *comparison) comparePair(p *pair) {
 	if c.err() != nil || bytes.Equal(before, after) {
 		return
 	}
-	if c.proofs++; c.proofs > maxProofs {
+	if c.proofs++; c.proofs == maxProofs+1 {
 		const message = "too many schemas changed to compare them all"
-		if !c.reasons[message] {
-			c.add(schema.Finding{Class: c.tolerated(), Rule: "comparison-cut", Message: message}, nil, p.is, nil)
-		}
-		c.reasons[message] = true
+		c.add(schema.Finding{Class: c.tolerated(), Rule: "comparison-cut", Message: message}, nil, p.is, nil)
+		c.reasons = append(c.reasons, message)
+	}
+	if c.proofs > maxProofs {
 		return
 	}
 	options := schema.Options{Direction: schema.Request, Strict: c.Strict}
@@ -122,18 +123,21 @@ func (c *comparison) comparePair(p *pair) {
 			finding.Class = schema.Breaking
 		}
 		if path, _, isStandIn := strings.Cut(finding.Path, standIn); isStandIn {
-			finding.Rule, finding.Path, finding.Message = "type-changed", strings.TrimSuffix(path, "."), "it refers to another schema"
+			finding.Path = strings.TrimSuffix(path, ".")
+			finding.Rule, finding.Message = "type-changed", "it refers to another schema"
 		}
+		isUnproved := result.Compatible == schema.Unknown || finding.Rule == "comparison-cut"
 		if finding.Rule == unresolvedRef {
 			finding.Message = unresolvedMessage
-		} else if finding.Class == schema.Suspicious && (result.Compatible == schema.Unknown || finding.Rule == "comparison-cut") {
-			c.reasons["a change of a schema could be proved neither safe nor breaking"] = true
+		} else if finding.Class == schema.Suspicious && isUnproved {
+			c.reasons = append(c.reasons, "a change of a schema could be proved neither safe nor breaking")
 		}
 		t.add(finding)
 	}
 }
 
-// isBreak is true of what events tolerate and APIs do not: servers enforce their schemas, and clients parse by format.
+// isBreak is true of the findings that are only suspicious for a message, but break an API:
+// servers enforce their schemas, and clients parse by format.
 func isBreak(finding schema.Finding, result schema.Result, toClient bool) bool {
 	switch {
 	case finding.Rule == "format-changed":
@@ -147,8 +151,8 @@ func isBreak(finding schema.Finding, result schema.Result, toClient bool) bool {
 		finding.Rule == "payload-refused" && len(result.Findings) == 1
 }
 
-// attribute reports a pair's findings for each operation that reaches it, by the shortest path.
-func (c *comparison) attribute(changed *pair) {
+// reportByOperation reports a pair's findings for each operation that reaches it, by the shortest path.
+func (c *comparison) reportByOperation(changed *pair) {
 	type place struct{ where, path string }
 	var places []place
 	operations := map[place][]string{}
@@ -167,7 +171,7 @@ func (c *comparison) attribute(changed *pair) {
 		}
 		for _, user := range p.users {
 			at := place{where: "a schema that many operations share"}
-			if len(places) < mostPaths || p == changed {
+			if len(places) < maxPlaces || p == changed {
 				at = place{user.describe(), user.field()}
 				if user.operation() != user.nearestOperation() {
 					at.where += " of a callback"

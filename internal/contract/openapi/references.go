@@ -3,12 +3,14 @@ package openapi
 import (
 	"slices"
 	"strconv"
+
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
-// unalias follows the references that have no constraining keyword beside them.
-func (d *document) unalias(n *node) *node {
-	for d.follow(n) != nil && refOf(n) != nil && d.target(refOf(n)) != nil &&
-		!slices.ContainsFunc(n.keys, func(key string) bool { return key != "$ref" && !isInert(key) }) {
+// skipAliases follows the references that have no constraining keyword beside them.
+func (d *document) skipAliases(n *node) *node {
+	isAliasKey := func(key string) bool { return key == "$ref" || isInert(key) }
+	for d.follow(n) != nil && refOf(n) != nil && d.target(refOf(n)) != nil && sets.All(n.keys, isAliasKey) {
 		n = d.target(refOf(n))
 	}
 	return n
@@ -16,21 +18,22 @@ func (d *document) unalias(n *node) *node {
 
 // anyInherited reports whether a test is true of a schema or of one that it takes in by $ref or allOf.
 func (d *document) anyInherited(n *node, test func(*node) bool) bool {
-	for queue, seen := []*node{n}, 0; len(queue) > 0 && seen < maxHops && d.spend(n, 0); queue, seen = queue[1:], seen+1 {
-		if test(queue[0]) {
+	queue := []*node{n}
+	for i := 0; i < min(len(queue), maxHops) && d.spend(n, 0); i++ {
+		if test(queue[i]) {
 			return true
 		}
-		if ref := refOf(queue[0]); ref != nil {
+		if ref := refOf(queue[i]); ref != nil {
 			queue = append(queue, d.target(ref))
 		}
-		parents := queue[0].get("allOf").list()
+		parents := queue[i].get("allOf").list()
 		queue = append(queue, parents[:min(len(parents), maxHops)]...)
 	}
 	return false
 }
 
 func (s *pathState) refer(ref *node, into object, how nesting) {
-	out, target := object{}, s.unalias(s.target(ref))
+	out, target := object{}, s.skipAliases(s.target(ref))
 	require(into, out)
 	switch {
 	case target == nil:
@@ -47,7 +50,7 @@ func (s *pathState) expand(target slot, how nesting) {
 	name := s.made[target.node]
 	switch {
 	case slices.Contains(s.open, target.node):
-		// A parent that lists its heirs, each of which takes it in, adds nothing the second time.
+		// A parent that lists its subtypes, each of which takes it in, adds nothing the second time.
 		return
 	case len(s.open) > maxHops:
 		s.fail(target.node, "a $ref leads through more than %d others", maxHops)
@@ -59,12 +62,10 @@ func (s *pathState) expand(target slot, how nesting) {
 	case !s.isWhole && s.above[target.node] != "":
 		name, s.isShared = s.above[target.node], true
 	default:
-		if s.made == nil {
-			s.made = map[*node]string{}
-		}
 		out := object{}
 		name = strconv.Itoa(len(s.defs))
-		s.defs[name], s.made[target.node], s.open = out, name, append(s.open, target.node)
+		store(&s.made, target.node, name)
+		s.defs[name], s.open = out, append(s.open, target.node)
 		s.write(slot{target.node, out}, how)
 		s.open = s.open[:len(s.open)-1]
 	}

@@ -6,7 +6,8 @@ import "cmp"
 
 // swaggerSchema returns the keywords that stand in a parameter itself.
 func swaggerSchema(parameter *node) *node {
-	return parameter.without("name", "in", "required", "deprecated", "collectionFormat", "allowEmptyValue", "allowReserved", "style", "explode")
+	return parameter.without("name", "in", "required", "deprecated", "collectionFormat", "allowEmptyValue",
+		"allowReserved", "style", "explode")
 }
 
 func (d *document) addSwaggerBody(op *part, body, form *node) {
@@ -17,18 +18,18 @@ func (d *document) addSwaggerBody(op *part, body, form *node) {
 		p := op.add(bodyRole, "", "", body)
 		p.required = body.get("required").isTrue()
 		d.noteRest(p, body, "name", "in", "required", "schema")
-		d.addSwaggerContent(p, op, "consumes", cmp.Or(body.get("schema"), body.made(objectKind, "")))
+		d.addSwaggerContent(p, op, "consumes", cmp.Or(body.get("schema"), body.newObject()))
 		return
 	}
 	first := form.items[0]
-	schema, properties, required := first.made(objectKind, ""), first.made(objectKind, ""), first.made(listKind, "")
+	schema, properties, required := first.newObject(), first.newObject(), first.newHere(listKind, "")
 	for name, parameter := range form.entries() {
 		properties.add(name, swaggerSchema(parameter))
 		if parameter.get("required").isTrue() {
-			required.items = append(required.items, parameter.get("name").made(textKind, name))
+			required.items = append(required.items, parameter.get("name").newHere(textKind, name))
 		}
 	}
-	schema.add("type", first.made(textKind, "object"))
+	schema.add("type", first.newHere(textKind, "object"))
 	schema.add("properties", properties)
 	schema.add("required", required)
 	p := op.add(bodyRole, "", "", form)

@@ -55,12 +55,12 @@ func translate(c *comparison, p *pair) *translation {
 		t.sides[i], states[i] = s, &pathState{side: s, isDeclared: true}
 		states[i].expand(slot{root, s.root}, nesting{isAlone: true})
 	}
-	t.settle("", states, 0)
+	t.finishPath("", states, 0)
 	return t
 }
 
-// settle finishes the value at one path, and goes on to its fields and items.
-func (t *translation) settle(path string, states [2]*pathState, depth int) {
+// finishPath writes the value at one path, and goes on to its fields and items.
+func (t *translation) finishPath(path string, states [2]*pathState, depth int) {
 	was, is := states[0], states[1]
 	if depth > maxNesting {
 		t.after.fail(t.pair.is, "its schemas are nested more than %d deep", maxNesting)
@@ -92,7 +92,7 @@ func (t *translation) settle(path string, states [2]*pathState, depth int) {
 				below[i].write(field, nesting{isAlone: true})
 			}
 		}
-		t.settle(inner, below, depth+1)
+		t.finishPath(inner, below, depth+1)
 	}
 	for _, s := range states {
 		for target := range s.made {
@@ -101,7 +101,8 @@ func (t *translation) settle(path string, states [2]*pathState, depth int) {
 	}
 }
 
-// pairObjects puts stand-ins for the references that have a partner, or that the other side has no field for. It expands the rest.
+// pairObjects puts stand-ins for the references that have a partner, or that the other side has no field for.
+// It expands the rest.
 func (t *translation) pairObjects(path string, was, is *pathState) {
 	olds, news := was.objects, is.objects
 	was.objects, is.objects = nil, nil
@@ -137,6 +138,7 @@ func (t *translation) newToken() string {
 	return standIn + strconv.Itoa(t.standIns)
 }
 
+// link makes a field's two schemas a pair of their own, which leads back to this one by the path.
 func (t *translation) link(path string, was, is *node) {
 	field := t.pairOf(was, is, t.pair.toClient)
 	field.holders = append(field.holders, link{t.pair, path})
@@ -146,24 +148,27 @@ func (t *translation) note(class schema.Class, rule, path, message string) {
 	t.add(schema.Finding{Class: class, Rule: rule, Path: path, Message: message})
 }
 
-// add finds the line of a finding.
+// add records a finding at the schemas of its path, or of the nearest path above it.
 func (t *translation) add(finding schema.Finding) {
 	which := 1
 	if strings.HasPrefix(finding.Rule, "field-") {
 		which = 0
 	}
 	found := located{Finding: finding}
-	for path := finding.Path; found.was == nil && found.is == nil; path = path[:max(0, strings.LastIndexAny(path, ".["))] {
+	for path := finding.Path; found.was == nil && found.is == nil; {
 		was, is := t.sides[0].places[path], t.sides[1].places[path]
 		found.was, found.is = cmp.Or(was[which], was[0]), cmp.Or(is[which], is[0])
+		path = path[:max(0, strings.LastIndexAny(path, ".["))]
 	}
 	t.pair.findings = append(t.pair.findings, found)
 }
 
 func (t *translation) compareOthers(path string, was, is *pathState) {
 	for _, keyword := range sets.Keys(was.others, is.others) {
-		if !slices.Equal(slices.Sorted(slices.Values(was.others[keyword])), slices.Sorted(slices.Values(is.others[keyword]))) {
-			t.note(schema.Suspicious, notUnderstood, path, quote(keyword)+" changed, and no rule says what that does")
+		slices.Sort(was.others[keyword])
+		slices.Sort(is.others[keyword])
+		if !slices.Equal(was.others[keyword], is.others[keyword]) {
+			t.note(schema.Suspicious, notUnderstood, path, quote(keyword)+hasNoRule)
 		}
 	}
 }

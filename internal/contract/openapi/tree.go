@@ -101,13 +101,15 @@ func (n *node) texts() (texts []string) {
 	return texts
 }
 
-// made returns a new value at the same place.
-func (n *node) made(k kind, text string) *node {
+// newHere returns a new value with the file and line of n.
+func (n *node) newHere(k kind, text string) *node {
 	return &node{kind: k, text: text, file: n.file, line: n.line}
 }
 
+func (n *node) newObject() *node { return n.newHere(objectKind, "") }
+
 func (n *node) without(keys ...string) *node {
-	rest := n.made(objectKind, "")
+	rest := n.newObject()
 	for key, value := range n.entries() {
 		if !slices.Contains(keys, key) {
 			rest.add(key, value)
@@ -153,6 +155,14 @@ func (n *node) size() int {
 		size += item.size()
 	}
 	return size
+}
+
+// store sets a key, and makes the map if there is none yet. Most of this package's maps stay empty.
+func store[K comparable, V any](into *map[K]V, key K, value V) {
+	if *into == nil {
+		*into = map[K]V{}
+	}
+	(*into)[key] = value
 }
 
 // isProse is true of the keys that say nothing about what is sent.

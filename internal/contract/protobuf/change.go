@@ -11,41 +11,36 @@ import (
 type harm int
 
 const (
-	wire harm = iota
-	// calls is for a change that parses, and yet makes calls fail.
-	calls
-	json
-	code
-	doubt
-	none
+	breaksWire harm = iota
+	// breaksCalls is for a change that parses, and yet makes calls fail.
+	breaksCalls
+	breaksJSON
+	breaksCode
+	unknownHarm
+	harmless
 	cosmetic
 )
 
 var harms = [...]struct {
-	effect definition.Effect
+	effect schema.Effect
 	ending string
 }{
-	wire:     {definition.Breaks, "; this breaks the wire"},
-	calls:    {definition.Breaks, ""},
-	json:     {definition.Tolerated, "; the binary encoding is kept, but this breaks JSON and generated code"},
-	code:     {definition.Tolerated, "; the binary encoding is kept, but this can break generated code"},
-	doubt:    {definition.Doubtful, ""},
-	none:     {definition.Harmless, ""},
-	cosmetic: {definition.Cosmetic, ""},
+	breaksWire:  {schema.Breaks, "; this breaks the wire"},
+	breaksCalls: {schema.Breaks, ""},
+	breaksJSON:  {schema.Tolerated, "; the binary encoding is kept, but this breaks JSON and generated code"},
+	breaksCode:  {schema.Tolerated, "; the binary encoding is kept, but this can break generated code"},
+	unknownHarm: {schema.Doubtful, ""},
+	harmless:    {schema.Harmless, ""},
+	cosmetic:    {schema.Cosmetic, ""},
 }
 
 type change struct {
+	subject
 	harm          harm
 	rule, message string
-	// member is the field or the enum value, if it is about one.
-	member string
-	// setting is the option, or "package", if it is about one.
-	setting string
-	at      *element
-	isOld   bool
 }
 
-func (c change) finding() (definition.Effect, schema.Finding) {
+func (c change) finding() (schema.Effect, schema.Finding) {
 	return harms[c.harm].effect, schema.Finding{Rule: c.rule, Message: c.message + harms[c.harm].ending}
 }
 
@@ -56,17 +51,17 @@ func (c change) locate(f *definition.Finding) {
 	}
 }
 
-// subject is what a rule looks at.
+// subject is the element that the next changes are about.
 type subject struct {
 	*pair
+	// member is the field or the enum value, and setting the option or "package", if it is about one.
 	member, setting, name string
 	at                    *element
 	isOld                 bool
 }
 
 func (s subject) note(h harm, rule, format string, values ...any) {
-	message := s.name + " " + fmt.Sprintf(format, values...)
-	s.changes = append(s.changes, change{h, rule, message, s.member, s.setting, s.at, s.isOld})
+	s.changes = append(s.changes, change{s, h, rule, s.name + " " + fmt.Sprintf(format, values...)})
 }
 
 func nowOrNoLonger(is bool) string {

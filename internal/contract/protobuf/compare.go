@@ -12,8 +12,8 @@ import (
 	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
-// pair is what an old client and a new server take one value for: two types, two methods or two files.
-// Types are paired by their use, as their names are not on the wire.
+// pair is the old and the new version of a type, a method, a service or a file, with what changed between them.
+// Types are paired by where they are used, as their names are not on the wire.
 type pair struct {
 	pairKey
 	changes []change
@@ -46,13 +46,10 @@ type comparison struct {
 }
 
 func newComparison(ctx context.Context, before, after definition.Source) (*comparison, error) {
-	was, err := read(ctx, before)
+	readSide := func(source definition.Source) (*model, error) { return read(ctx, source) }
+	was, is, err := schema.ReadBoth("the %s side", readSide, before, after)
 	if err != nil {
-		return nil, fmt.Errorf("the old side: %w", err)
-	}
-	is, err := read(ctx, after)
-	if err != nil {
-		return nil, fmt.Errorf("the new side: %w", err)
+		return nil, err
 	}
 	isLost := func(name string) bool { return !sets.Has(is.missing, name) && !isPublished(name) }
 	lost := slices.ContainsFunc(was.missing, isLost)
@@ -61,21 +58,25 @@ func newComparison(ctx context.Context, before, after definition.Source) (*compa
 
 // isPublished reports whether an import or a type is from one of the common libraries.
 func isPublished(name string) bool {
-	return slices.ContainsFunc([]string{"google/", "google.", "buf/validate/", "validate/", "protoc-gen-", "gogoproto/"},
-		func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+	return hasAnyPrefix(name, "google/", "google.", "buf/validate/", "validate/", "protoc-gen-", "gogoproto/")
+}
+
+func hasAnyPrefix(name string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
 }
 
 // Compare says what a change breaks for the callers of each method.
-func (Format) Compare(ctx context.Context, before, after definition.Source, options definition.Options) (definition.Result, error) {
+func (Format) Compare(ctx context.Context, before, after definition.Source, options definition.Options,
+) (definition.Result, error) {
 	c, err := newComparison(ctx, before, after)
 	if err != nil {
 		return definition.Result{}, err
 	}
 	c.compareMethods()
-	if err := c.compareRest(ctx, wire, schema.Request, schema.Event); err != nil {
+	if err := c.compareRest(ctx, breaksWire, schema.Request, schema.Event); err != nil {
 		return definition.Result{}, err
 	}
-	c.spreadJSON()
+	c.markServedAsJSON()
 	report := definition.Report{Options: options}
 	for _, p := range c.all {
 		for _, each := range p.changes {
@@ -83,8 +84,8 @@ func (Format) Compare(ctx context.Context, before, after definition.Source, opti
 			if p.was != nil {
 				found.Path = strings.TrimSuffix(p.was.local()+"."+each.member, ".")
 			}
-			if each.harm == json && p.servesJSON {
-				effect, found.Message = definition.Breaks, found.Message+", and an HTTP route serves it as JSON"
+			if each.harm == breaksJSON && p.servesJSON {
+				effect, found.Message = schema.Breaks, found.Message+", and an HTTP route serves it as JSON"
 			}
 			report.Add(effect, found, each.locate, p.reachedBy)
 			if err := ctx.Err(); err != nil {
@@ -95,8 +96,8 @@ func (Format) Compare(ctx context.Context, before, after definition.Source, opti
 	return report.Result(), nil
 }
 
-// above returns the pairs and all that lead to them.
-func above(pairs ...*pair) map[*pair]bool {
+// pairsLeadingTo returns the pairs and all that lead to them.
+func pairsLeadingTo(pairs ...*pair) map[*pair]bool {
 	seen := map[*pair]bool{}
 	for ; len(pairs) > 0; pairs = pairs[1:] {
 		if p := pairs[0]; !seen[p] {
@@ -107,14 +108,14 @@ func above(pairs ...*pair) map[*pair]bool {
 }
 
 func (p *pair) reachedBy() (operations []string, steps int) {
-	for each := range above(p) {
+	for each := range pairsLeadingTo(p) {
 		operations, steps = append(operations, each.operations...), steps+1+len(each.usedBy)
 	}
 	return operations, steps
 }
 
-func (c *comparison) spreadJSON() {
-	queue := slices.DeleteFunc(slices.Clone(c.all), func(p *pair) bool { return !p.servesJSON })
+func (c *comparison) markServedAsJSON() {
+	queue := sets.Filter(c.all, func(p *pair) bool { return p.servesJSON })
 	for ; len(queue) > 0; queue = queue[1:] {
 		for _, each := range queue[0].uses {
 			if !each.servesJSON {
@@ -131,10 +132,11 @@ func (c *comparison) about(name string, at *element, operations ...string) subje
 	return subject{pair: p, name: name, at: at}
 }
 
-func (c *comparison) gone(name string, at *element, operations ...string) subject {
-	s := c.about(name, at, operations...)
+// noteGone reports a type, a service or a method that the new side lacks.
+func (c *comparison) noteGone(h harm, kind, name string, at *element, operations ...string) {
+	s := c.about("the "+kind+" "+name, at, operations...)
 	s.isOld = true
-	return s
+	s.note(h, kind+"-removed", "is removed or renamed")
 }
 
 func (c *comparison) pairOf(was, is *named, direction schema.Direction) *pair {
@@ -179,7 +181,7 @@ func (c *comparison) counterpart(was *named) *named {
 	return cmp.Or(c.after.types[c.newName(&was.element)], c.after.types[was.name])
 }
 
-// compareRest takes the main file's types that nothing led to, as an Any may hold them, and then the files.
+// compareRest compares the main file's types that nothing led to, as an Any may hold them, and then the files.
 func (c *comparison) compareRest(ctx context.Context, ofPackage harm, directions ...schema.Direction) error {
 	if err := c.run(ctx); err != nil {
 		return err
@@ -199,12 +201,12 @@ func (c *comparison) compareRest(ctx context.Context, ofPackage harm, directions
 				}
 			}
 		case !paired[was]:
-			c.gone("the "+was.kind()+" "+was.name, &was.element).note(code, was.kind()+"-removed", "is removed or renamed")
+			c.noteGone(breaksCode, was.kind(), was.name, &was.element)
 		}
 	}
 	for _, is := range c.after.ownTypes() {
 		if !paired[is] && !is.isMapEntry && c.before.types[is.name] == nil && len(directions) > 0 {
-			c.about("the "+is.kind()+" "+is.name, &is.element).note(none, is.kind()+"-added", "is new")
+			c.about("the "+is.kind()+" "+is.name, &is.element).note(harmless, is.kind()+"-added", "is new")
 		}
 	}
 	if err := c.run(ctx); err != nil {
@@ -243,7 +245,7 @@ func (c *comparison) compareFiles(ofPackage harm) {
 		}
 		s := c.about(strings.TrimSpace("the file "+was.name), &is.element, operations...)
 		if was.syntax != is.syntax {
-			s.note(code, "syntax-changed", "changed from %s to %s", was.syntax, is.syntax)
+			s.note(breaksCode, "syntax-changed", "changed from %s to %s", was.syntax, is.syntax)
 		}
 		if s.setting = "package"; was.pkg != is.pkg && slices.Contains(c.before.own, was) {
 			s.note(ofPackage, "package-changed", "changed its package from %q to %q", was.pkg, is.pkg)

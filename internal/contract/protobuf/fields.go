@@ -9,47 +9,47 @@ import (
 
 const fieldRemoved = "field-removed"
 
-func (c *comparison) compareFields(p *pair) {
-	before, after := indexOf(p.was), indexOf(p.is)
+func (c *comparison) compareFields(p *pair, after index) {
 	var kept [][2]*field
 	for _, was := range p.was.fields {
-		is, namesake := after.byNumber[was.number], after.byName[was.name]
-		switch {
-		case namesake != nil && namesake != is:
-			p.on(was.name, was, namesake).note(wire, "number-changed", "changed its number from %d to %d", was.number, namesake.number)
+		is, sameName := after.byNumber[was.number], after.byName[was.name]
+		switch s := p.on(was.name, was, cmp.Or(sameName, is)); {
+		case sameName != nil && sameName != is:
+			s.note(breaksWire, "number-changed", "changed its number from %d to %d", was.number, sameName.number)
+		case is == nil && p.direction == schema.Event && was.isRequired():
+			s.note(breaksWire, fieldRemoved, "was required, and is removed")
+		case is == nil && !covers(p.is.reserved, span{was.number, was.number}):
+			s.note(breaksWire, fieldRemoved, "is removed, and its number %d is not reserved", was.number)
 		case is == nil:
-			p.noteRemoved(was)
+			s.note(breaksJSON, fieldRemoved, "is removed, and its number is reserved")
 		case is.name != was.name && (c.isReplaced(p) || was.value.kind() != is.value.kind()):
-			p.on(was.name, was, is).note(wire, "number-reused", "gave its number %d to %s", was.number, is.name)
+			s.note(breaksWire, "number-reused", "gave its number %d to %s", was.number, is.name)
 		default:
-			c.compareField(p.on(was.name, was, is), was, is)
+			c.compareField(s, was, is)
 			kept = append(kept, [2]*field{was, is})
 		}
 	}
 	p.compareOneofs(kept)
+}
+
+// noteAdded reports the fields or the enum values whose names and numbers are both new.
+func (p *pair) noteAdded(before index) {
 	for _, is := range p.is.fields {
 		switch s := p.on(is.name, nil, is); {
 		case before.byNumber[is.number] != nil || before.byName[is.name] != nil:
 		case covers(p.was.reserved, span{is.number, is.number}):
-			s.note(wire, "number-reused", "takes the reserved number %d", is.number)
+			s.note(breaksWire, "number-reused", "takes the reserved number %d", is.number)
+		case p.is.isEnum && p.direction == schema.Event && p.was.isClosed():
+			s.note(breaksCode, "enum-value-added", "is new in a closed enum, so old readers take the field for absent")
+		case p.is.isEnum:
+			s.note(harmless, "enum-value-added", "is new")
 		case p.direction == schema.Request && is.isRequired():
-			s.note(wire, "field-added", "is new and required")
-		case p.direction == schema.Request && is.isDemanded():
-			s.note(calls, "field-added", "is new, and an option makes it required")
+			s.note(breaksWire, "field-added", "is new and required")
+		case p.direction == schema.Request && is.isRequiredByOption():
+			s.note(breaksCalls, "field-added", "is new, and an option makes it required")
 		default:
-			s.note(none, "field-added", "is new")
+			s.note(harmless, "field-added", "is new")
 		}
-	}
-}
-
-func (p *pair) noteRemoved(was *field) {
-	switch s := p.on(was.name, was, nil); {
-	case p.direction == schema.Event && was.isRequired():
-		s.note(wire, fieldRemoved, "was required, and is removed")
-	case !covers(p.is.reserved, span{was.number, was.number}):
-		s.note(wire, fieldRemoved, "is removed, and its number %d is not reserved", was.number)
-	default:
-		s.note(json, fieldRemoved, "is removed, and its number is reserved")
 	}
 }
 
@@ -57,14 +57,15 @@ func (c *comparison) compareField(s subject, was, is *field) {
 	c.steps += len(was.options) + len(is.options)
 	s.compareOptions(was.options, is.options)
 	if was.name != is.name {
-		s.note(json, "field-renamed", "is renamed to %s", is.name)
+		s.note(breaksJSON, "field-renamed", "is renamed to %s", is.name)
 	} else if was.jsonName != is.jsonName {
-		s.note(json, "json-name-changed", "changed its JSON name from %.200q to %.200q", was.jsonName, is.jsonName)
+		s.note(breaksJSON, "json-name-changed",
+			"changed its JSON name from %.200q to %.200q", was.jsonName, is.jsonName)
 	}
 	s.compareCardinality(was, is)
 	isChecked := func(f *field) bool { return f.feature("utf8_validation", "NONE", "VERIFY", "VERIFY") == "VERIFY" }
 	if was.holdsText() && is.holdsText() && isChecked(was) != isChecked(is) {
-		s.note(code, "encoding-changed", "is %s checked to be UTF-8", nowOrNoLonger(isChecked(is)))
+		s.note(breaksCode, "encoding-changed", "is %s checked to be UTF-8", nowOrNoLonger(isChecked(is)))
 	}
 	switch {
 	case was.isMap() && is.isMap():
@@ -80,10 +81,10 @@ func (c *comparison) compareField(s subject, was, is *field) {
 		c.compareUses(s, was.name, s.direction, was.value, is.value)
 	}
 	if was.isMessage() && is.isMessage() && was.isDelimited() != is.isDelimited() {
-		s.note(wire, "encoding-changed", "is %s written as a group", nowOrNoLonger(is.isDelimited()))
+		s.note(breaksWire, "encoding-changed", "is %s written as a group", nowOrNoLonger(is.isDelimited()))
 	}
 	if was.defaultValue() != is.defaultValue() && was.value.kind() == is.value.kind() {
-		s.note(wire, "default-changed", "has another default, so the two sides read an absent value differently")
+		s.note(breaksWire, "default-changed", "has another default, so the two sides read an absent value differently")
 	}
 }
 
@@ -92,13 +93,13 @@ func (f *field) holdsText() bool {
 }
 
 func (s subject) compareCardinality(was, is *field) {
-	writer, reader := sides(s.direction, was, is)
+	writer, reader := schema.Sides(s.direction, was, is)
 	if was.cardinality() != is.cardinality() {
 		// A list reads one value that has a length, and a map's entries. A map drops repeated keys.
 		hasLength := writer.isMessage() || scalars[writer.value.scalar].encoding == "bytes"
-		h := wire
+		h := breaksWire
 		if reader.cardinality() == "repeated" && hasLength {
-			h = json
+			h = breaksJSON
 		}
 		s.note(h, "cardinality-changed", "changed from %s to %s", was.cardinality(), is.cardinality())
 	}
@@ -108,15 +109,15 @@ func (s subject) compareCardinality(was, is *field) {
 	}
 	switch {
 	case reader.isRequired() && !writer.isRequired():
-		s.note(wire, rule, "is %s required", nowOrNoLonger(is.isRequired()))
+		s.note(breaksWire, rule, "is %s required", nowOrNoLonger(is.isRequired()))
 	case was.isRequired() != is.isRequired():
-		s.note(none, rule, "is %s required", nowOrNoLonger(is.isRequired()))
-	case s.direction == schema.Request && is.isDemanded() && !was.isDemanded():
-		s.note(calls, "field-made-required", "is now required by an option")
+		s.note(harmless, rule, "is %s required", nowOrNoLonger(is.isRequired()))
+	case s.direction == schema.Request && is.isRequiredByOption() && !was.isRequiredByOption():
+		s.note(breaksCalls, "field-made-required", "is now required by an option")
 	}
 	isAlike := !was.isRepeated() && !is.isRepeated() && was.oneof == is.oneof && was.value.kind() == is.value.kind()
 	if isAlike && was.hasPresence() != is.hasPresence() {
-		s.note(code, "presence-changed", "%s tells an absent value from a zero", nowOrNoLonger(is.hasPresence()))
+		s.note(breaksCode, "presence-changed", "%s tells an absent value from a zero", nowOrNoLonger(is.hasPresence()))
 	}
 }
 
@@ -136,10 +137,10 @@ func (p *pair) compareOneofs(kept [][2]*field) {
 		if was.oneof == is.oneof {
 			continue
 		}
-		h := code
+		h := breaksCode
 		together := moved[[2]string{groupOf(was), groupOf(is)}]
 		if together != left[groupOf(was)] || together != entered[groupOf(is)] || was.hasPresence() != is.hasPresence() {
-			h = wire
+			h = breaksWire
 		}
 		p.on(was.name, was, is).note(h, "oneof-changed", "moved from %s to %s", oneofOf(was), oneofOf(is))
 	}

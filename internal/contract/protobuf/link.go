@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
 // resolve finds the innermost scope that has a name's first part, and looks for the whole name only there.
@@ -48,8 +50,7 @@ func (r *reader) link() {
 			}
 		}
 	}
-	slices.Sort(r.missing)
-	r.missing = slices.Compact(r.missing)
+	r.missing = sets.Sorted(r.missing)
 }
 
 // chooseMethods leaves out the services of other packages, which are imported for their types.

@@ -25,27 +25,28 @@ func (c *comparison) compareMethods() {
 		if is := added[name]; is != nil {
 			c.compareMethod(was, is)
 		} else if services[c.newName(was.parent)] != nil {
-			c.gone("the method "+was.operation(), &was.element, was.operation()).note(wire, "method-removed", "is removed or renamed")
+			c.noteGone(breaksWire, "method", was.operation(), &was.element, was.operation())
 		}
 		delete(added, name)
 	}
 	for _, f := range c.before.files {
 		for _, was := range f.services {
-			name, operations := "the service "+was.name, ofService[was]
+			operations := ofService[was]
 			switch is := services[c.newName(was)]; {
 			case operations == nil && !slices.Contains(c.before.own, f):
 			case is != nil:
-				c.about(name, is, operations...).compareOptions(was.options, is.options)
+				c.about("the service "+was.name, is, operations...).compareOptions(was.options, is.options)
 			case operations == nil:
-				c.gone(name, was).note(code, "service-removed", "is removed or renamed")
+				c.noteGone(breaksCode, "service", was.name, was)
 			default:
-				c.gone(name, was, operations...).note(wire, "service-removed", "is removed or renamed")
+				c.noteGone(breaksWire, "service", was.name, was, operations...)
+
 			}
 		}
 	}
 	for _, m := range c.after.methods {
 		if added[m.operation()] != nil {
-			c.about("the method "+m.operation(), &m.element, m.operation()).note(none, "method-added", "is new")
+			c.about("the method "+m.operation(), &m.element, m.operation()).note(harmless, "method-added", "is new")
 		}
 	}
 }
@@ -59,7 +60,7 @@ func (c *comparison) compareMethod(was, is *method) {
 	half := func(name string, direction schema.Direction, old, use typeUse, streamed, streams bool) {
 		s.name = fmt.Sprintf("the %s of %s", name, was.operation())
 		if streamed != streams {
-			s.note(wire, "streaming-changed", "is %s a stream", nowOrNoLonger(streams))
+			s.note(breaksWire, "streaming-changed", "is %s a stream", nowOrNoLonger(streams))
 		}
 		c.compareUses(s, "", direction, old, use)
 	}

@@ -180,8 +180,8 @@ func (f *field) isRequired() bool {
 	return f.label == descriptorpb.FieldDescriptorProto_LABEL_REQUIRED || f.presence() == "LEGACY_REQUIRED"
 }
 
-// isDemanded reports whether one of the common options makes a server refuse a request without the field.
-func (f *field) isDemanded() bool {
+// isRequiredByOption reports whether one of the common options makes a server refuse a request without the field.
+func (f *field) isRequiredByOption() bool {
 	return slices.Contains(f.options["(google.api.field_behavior)"], "REQUIRED") ||
 		f.options.one("(buf.validate.field).required") == "true" ||
 		f.options.one("(validate.rules).message.required") == "true"
@@ -236,9 +236,10 @@ func merged(spans []span) (joined []span) {
 	return joined
 }
 
-// covers takes merged ranges.
+// covers reports whether one of the merged ranges holds all of another.
 func covers(spans []span, inner span) bool {
-	at, _ := slices.BinarySearchFunc(spans, inner.first, func(s span, first int64) int { return cmp.Compare(s.last, first) })
+	byEnd := func(s span, first int64) int { return cmp.Compare(s.last, first) }
+	at, _ := slices.BinarySearchFunc(spans, inner.first, byEnd)
 	return at < len(spans) && spans[at].first <= inner.first && inner.last <= spans[at].last
 }
 

@@ -3,7 +3,6 @@ package protobuf
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,44 +20,40 @@ var implied = map[string]string{
 	"jstype": "JS_NORMAL", "ctype": "STRING",
 }
 
-// optionHarms is searched in order, by the start of a name. The options of none are judged
-// by what they bring about, or change nothing for a reader.
-var optionHarms = []struct {
-	harm     harm
-	prefixes []string
-}{
-	{wire, []string{"message_set_wire_format"}},
-	{code, []string{"features.(", "(gogoproto."}},
-	{none, []string{"default", "json_name", "packed", "allow_alias", "features."}},
-	{cosmetic, []string{
-		"deprecated", "debug_redact", "lazy", "unverified_lazy", "(grpc.gateway.protoc_gen_", "(gnostic.openapi.", "(openapi.v3.",
-	}},
-	{doubt, []string{"("}},
-	{code, []string{""}},
-}
-
+// harmOfOption goes by the start of a name. The harmless options are judged by what they
+// bring about, or change nothing for a reader.
 func harmOfOption(name string) harm {
-	for _, row := range optionHarms {
-		if slices.ContainsFunc(row.prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) }) {
-			return row.harm
-		}
+	switch {
+	case hasAnyPrefix(name, "message_set_wire_format"):
+		return breaksWire
+	case hasAnyPrefix(name, "features.(", "(gogoproto."):
+		return breaksCode
+	case hasAnyPrefix(name, "default", "json_name", "packed", "allow_alias", "features."):
+		return harmless
+	case hasAnyPrefix(name, "deprecated", "debug_redact", "lazy", "unverified_lazy"),
+		hasAnyPrefix(name, "(grpc.gateway.protoc_gen_", "(gnostic.openapi.", "(openapi.v3."):
+		return cosmetic
+	case hasAnyPrefix(name, "("):
+		return unknownHarm
 	}
-	return doubt
+	return breaksCode
 }
 
 // compareOptions quotes no value, as one may be free text.
 func (s subject) compareOptions(was, is options) {
-	for _, name := range was.differences(is) {
+	for _, name := range sets.Keys(was, is) {
 		absent := cmp.Or(implied[name], "false")
 		s.setting = name
 		switch h := harmOfOption(name); {
-		case h == none || h != doubt && cmp.Or(was.one(name), absent) == cmp.Or(is.one(name), absent):
+		case slices.Equal(was[name], is[name]) || h == harmless:
+		case h != unknownHarm && cmp.Or(was.one(name), absent) == cmp.Or(is.one(name), absent):
 		case strings.HasPrefix(name, httpOption):
 			s.compareRoute(name, was, is)
 		case name == "deprecated":
 			s.note(cosmetic, "deprecated", "is %s deprecated", nowOrNoLonger(is.one(name) == "true"))
-		case h == doubt:
-			s.note(doubt, "option-changed", "has another value for the option %.200s, whose effect is unknown", name)
+		case h == unknownHarm:
+			s.note(unknownHarm, "option-changed",
+				"has another value for the option %.200s, whose effect is unknown", name)
 		default:
 			s.note(h, "option-changed", "has another value for the option %.200s", name)
 		}
@@ -70,9 +65,9 @@ func (s subject) compareRoute(name string, was, is options) {
 	// On a route that was there, a body moves fields out of the query, and a response body unwraps the response.
 	movesFields := s.servesJSON && (name == httpOption+".body" || name == httpOption+".response_body")
 	if isLost || movesFields {
-		s.note(calls, "route-changed", "changed or lost %.200s; gRPC is kept, but this breaks JSON callers", name)
+		s.note(breaksCalls, "route-changed", "changed or lost %.200s; gRPC is kept, but this breaks JSON callers", name)
 	} else {
-		s.note(none, "route-added", "has a new %.200s", name)
+		s.note(harmless, "route-added", "has a new %.200s", name)
 	}
 }
 
@@ -101,17 +96,4 @@ func (o options) add(name string, node ast.ValueNode) {
 	default:
 		o[name] = append(o[name], fmt.Sprint(value))
 	}
-}
-
-// differences returns the sorted names of the options that differ.
-func (o options) differences(other options) (names []string) {
-	for _, each := range []options{o, other} {
-		for name := range maps.Keys(each) {
-			if !slices.Equal(o[name], other[name]) {
-				names = append(names, name)
-			}
-		}
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
 }

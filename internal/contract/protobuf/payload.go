@@ -12,6 +12,7 @@ import (
 
 	"github.com/catalog-context-graph/ccg/internal/contract/definition"
 	"github.com/catalog-context-graph/ccg/internal/contract/schema"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
 // Name is the format of a message's schema in Protobuf. Such a schema is one text: the file,
@@ -69,10 +70,10 @@ func WithImportsOf(current, proposed string) string {
 
 var notInNames = regexp.MustCompile(`[^a-z0-9]`)
 
-func plain(name string) string { return notInNames.ReplaceAllString(strings.ToLower(name), "") }
+func simplified(name string) string { return notInNames.ReplaceAllString(strings.ToLower(name), "") }
 
 // payloadOf returns the main file's message that has the name, else the first that no other uses.
-// It is sure unless there are more of those.
+// isSure is false if several messages are unused.
 func (m *model) payloadOf(name string) (payload *named, isSure bool) {
 	isUsed := map[*named]bool{}
 	var messages []*named
@@ -84,11 +85,12 @@ func (m *model) payloadOf(name string) (payload *named, isSure bool) {
 			messages = append(messages, n)
 		}
 	}
-	name = plain(name)
-	if at := slices.IndexFunc(messages, func(n *named) bool { return plain(n.local()) == name || plain(n.name) == name }); at >= 0 {
+	name = simplified(name)
+	hasName := func(n *named) bool { return simplified(n.local()) == name || simplified(n.name) == name }
+	if at := slices.IndexFunc(messages, hasName); at >= 0 {
 		return messages[at], true
 	}
-	if unused := slices.DeleteFunc(slices.Clone(messages), func(n *named) bool { return isUsed[n] }); len(unused) > 0 {
+	if unused := sets.Filter(messages, func(n *named) bool { return !isUsed[n] }); len(unused) > 0 {
 		messages = unused
 	}
 	if len(messages) == 0 {
@@ -109,13 +111,14 @@ func Fields(text, name string) (fields []schema.Field, gaps []string, err error)
 	if payload == nil {
 		return nil, nil, errNoMessage
 	}
-	list := newLister(jsonTypeName, maxPaths)
-	fields, isWhole := list.fields(typeUse{target: payload})
+	list := lister{typeName: jsonTypeName}
+	fields, isWhole := definition.Flatten(list.whole(typeUse{target: payload}), list.membersOf, schema.MaxPaths)
 	if gaps = list.gaps(m); !isWhole {
-		gaps = append(gaps, fmt.Sprintf("the schema is too large to list every field; the limit is %d paths", maxPaths))
+		gaps = append(gaps, schema.TooManyPaths)
 	}
 	if !isSure {
-		gaps = append(gaps, fmt.Sprintf("none of the schema's messages has the message's name, so %s is taken for the payload", payload.name))
+		const guess = "none of the schema's messages has the message's name, so %s is taken for the payload"
+		gaps = append(gaps, fmt.Sprintf(guess, payload.name))
 	}
 	return fields, gaps, nil
 }
@@ -170,13 +173,13 @@ func ComparePayloads(before, after, name string, options schema.Options) (defini
 	}
 	top := c.about("the payload", &is.element)
 	c.compareUses(top, "", options.Direction, typeUse{target: was}, typeUse{target: is})
-	if err := c.compareRest(ctx, code, ofOthers...); err != nil {
+	if err := c.compareRest(ctx, breaksCode, ofOthers...); err != nil {
 		return definition.Result{}, err
 	}
-	changed := slices.DeleteFunc(slices.Clone(c.all), func(p *pair) bool { return len(p.changes) == 0 })
+	changed := sets.Filter(c.all, func(p *pair) bool { return len(p.changes) > 0 })
 	w := pathWalker{
 		report: definition.Report{Options: definition.Options{Strict: options.Strict}}, options: options,
-		leads: above(changed...), isOpen: map[*pair]bool{}, isReported: map[*pair]bool{},
+		leads: pairsLeadingTo(changed...), isOpen: map[*pair]bool{}, isReported: map[*pair]bool{},
 	}
 	w.walk(top.pair, "", 0)
 	for _, p := range changed {
@@ -224,8 +227,8 @@ func (w *pathWalker) add(p *pair, pathOf func(change) string) {
 	for _, each := range p.changes {
 		effect, found := each.finding()
 		found.Path = pathOf(each)
-		if each.rule == fieldRemoved && effect != definition.Breaks && w.options.IsDeclared(found.Path) {
-			effect, found.Message = definition.Breaks, each.message+", but a consumer declares that it uses it"
+		if each.rule == fieldRemoved && effect != schema.Breaks && w.options.IsDeclared(found.Path) {
+			effect, found.Message = schema.Breaks, each.message+", but a consumer declares that it uses it"
 		}
 		w.report.Add(effect, found, each.locate, nil)
 	}

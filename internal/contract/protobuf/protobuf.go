@@ -10,7 +10,6 @@ import (
 	"github.com/bufbuild/protocompile/ast"
 
 	"github.com/catalog-context-graph/ccg/internal/contract/definition"
-	"github.com/catalog-context-graph/ccg/internal/contract/schema"
 	"github.com/catalog-context-graph/ccg/internal/sets"
 	"github.com/catalog-context-graph/ccg/internal/words"
 )
@@ -21,13 +20,10 @@ const (
 	maxNesting = 100
 	maxName    = 1024
 	maxSteps   = 2_000_000
-	maxPaths   = 5000
 )
 
 // Format is the definition.Format of gRPC.
 type Format struct{}
-
-var _ definition.Format = Format{}
 
 // Operations lists the methods.
 func (Format) Operations(ctx context.Context, source definition.Source) ([]definition.Operation, []string, error) {
@@ -35,30 +31,21 @@ func (Format) Operations(ctx context.Context, source definition.Source) ([]defin
 	if err != nil {
 		return nil, nil, err
 	}
-	var operations []definition.Operation
-	var cut []string
-	list := newLister(ownTypeName, definition.PathsForEach(len(m.methods)))
-	for _, each := range m.methods {
-		request, isWhole := list.fields(each.request)
-		response, isAlsoWhole := list.fields(each.response)
-		if !isWhole || !isAlsoWhole {
-			cut = append(cut, each.operation())
+	var signatures []definition.Signature[named]
+	list := lister{typeName: ownTypeName}
+	for _, rpc := range m.methods {
+		service := rpc.parent
+		operation := definition.Operation{
+			Name: rpc.operation(), Summary: rpc.summary(), File: rpc.file.key, Line: rpc.line(),
+			Aliases:    []string{service.local() + "/" + rpc.name, service.name + "." + rpc.name, rpc.name},
+			Deprecated: rpc.options.one("deprecated") == "true" || service.options.one("deprecated") == "true",
 		}
-		operations = append(operations, definition.Operation{
-			Name: each.operation(), Aliases: []string{each.parent.local() + "/" + each.name, each.parent.name + "." + each.name, each.name},
-			Summary: each.summary(), File: each.file.key, Line: each.line(), Request: request, Response: response,
-			Deprecated: each.options.one("deprecated") == "true" || each.parent.options.one("deprecated") == "true",
+		signatures = append(signatures, definition.Signature[named]{
+			Operation: operation, Takes: list.whole(rpc.request), Returns: list.whole(rpc.response),
 		})
-		if err := ctx.Err(); err != nil {
-			return nil, nil, err
-		}
 	}
-	slices.SortFunc(operations, func(a, b definition.Operation) int { return strings.Compare(a.Name, b.Name) })
-	gaps := list.gaps(m)
-	if len(cut) > 0 {
-		gaps = append(gaps, fmt.Sprintf("only the %d shortest paths are listed for %s", list.most, words.Some(cut)))
-	}
-	return operations, gaps, nil
+	operations, gaps, err := definition.List(ctx, signatures, list.membersOf)
+	return operations, append(list.gaps(m), gaps...), err
 }
 
 // summary is the first line of the comment above.
@@ -90,7 +77,7 @@ func (Format) Excerpt(ctx context.Context, source definition.Source, operation s
 	for _, f := range m.files {
 		var declarations []string
 		if f == rpc.file {
-			declarations = append(declarations, fmt.Sprintf("service %s {\n  %s\n}", rpc.parent.local(), f.written(rpc.node())))
+			declarations = []string{fmt.Sprintf("service %s {\n  %s\n}", rpc.parent.local(), f.written(rpc.node()))}
 		}
 		for _, n := range f.types {
 			if needed[&n.element] {
@@ -161,20 +148,17 @@ func (f *file) header() string {
 	return strings.Join(lines, "\n")
 }
 
-// lister flattens messages into paths.
+type member = definition.Member[named]
+
+// lister gives the members of messages to definition.Flatten, and remembers the types that it could not find.
 type lister struct {
 	typeName   func(*field) string
-	most       int
-	members    map[*named][]definition.Member[named]
 	unresolved []string
 }
 
-func newLister(typeName func(*field) string, most int) *lister {
-	return &lister{typeName: typeName, most: most, members: map[*named][]definition.Member[named]{}}
-}
-
-func (l *lister) fields(top typeUse) ([]schema.Field, bool) {
-	return definition.Flatten([]definition.Member[named]{{Type: l.inside(top)}}, l.membersOf, l.most)
+// whole returns the one member that stands for a request, a response or a payload.
+func (l *lister) whole(use typeUse) []member {
+	return []member{{Type: l.inside(use)}}
 }
 
 // inside returns a type if its fields are listed.
@@ -188,29 +172,27 @@ func (l *lister) inside(use typeUse) *named {
 	return nil
 }
 
-func (l *lister) membersOf(n *named) []definition.Member[named] {
-	if l.members[n] == nil {
-		for _, f := range n.fields {
-			member := definition.Member[named]{Type: l.inside(f.value)}
-			member.Field = schema.Field{Path: f.name, Required: f.isRequired() || f.isDemanded()}
-			if name := l.typeName(f); name != "" {
-				member.Types = []string{name}
-			}
-			if f.isRepeated() {
-				member.Lists = 1
-			}
-			l.members[n] = append(l.members[n], member)
+func (l *lister) membersOf(n *named) (members []member) {
+	for _, f := range n.fields {
+		found := member{Type: l.inside(f.value)}
+		found.Path, found.Required = f.name, f.isRequired() || f.isRequiredByOption()
+		if name := l.typeName(f); name != "" {
+			found.Types = []string{name}
 		}
+		if f.isRepeated() {
+			found.Lists = 1
+		}
+		members = append(members, found)
 	}
-	return l.members[n]
+	return members
 }
 
 func (l *lister) gaps(m *model) []string {
 	if len(l.unresolved) == 0 {
 		return nil
 	}
-	names := sets.Sorted(l.unresolved)
-	return []string{fmt.Sprintf("the fields of %s are unknown, as these imports are not read: %s", words.Some(names), words.Some(m.missing))}
+	names, imports := words.Some(sets.Sorted(l.unresolved)), words.Some(m.missing)
+	return []string{fmt.Sprintf("the fields of %s are unknown, as these imports are not read: %s", names, imports)}
 }
 
 func ownTypeName(f *field) string {

@@ -39,11 +39,7 @@ func newReader(source definition.Source) *reader {
 }
 
 func read(ctx context.Context, source definition.Source) (*model, error) {
-	size := 0
-	for _, text := range source.Files {
-		size += len(text)
-	}
-	if size > definition.MaxBytes || len(source.Files) > definition.MaxFiles {
+	if source.IsTooLarge() {
 		return nil, fmt.Errorf("it has more than %d MiB or %d files", definition.MaxBytes>>20, definition.MaxFiles)
 	}
 	r := newReader(source)
@@ -63,10 +59,12 @@ func read(ctx context.Context, source definition.Source) (*model, error) {
 var builtIn = sync.OnceValue(func() map[string]*named {
 	r := newReader(definition.Source{})
 	standard := protocompile.WithStandardImports(protocompile.CompositeResolver{})
-	for name := range strings.FieldsSeq("any api descriptor duration empty field_mask source_context struct timestamp type wrappers") {
+	const names = "any api descriptor duration empty field_mask source_context struct timestamp type wrappers"
+	for name := range strings.FieldsSeq(names) {
 		found, _ := standard.FindFileByPath("google/protobuf/" + name + ".proto") // They are compiled in.
 		declared := protoutil.ProtoFromFileDescriptor(found.Desc)
-		r.declare(&file{element: element{name: declared.GetName()}, parsed: parser.ResultWithoutAST(declared), isBuiltIn: true})
+		parsed := parser.ResultWithoutAST(declared)
+		r.declare(&file{element: element{name: declared.GetName()}, parsed: parsed, isBuiltIn: true})
 	}
 	r.link()
 	return r.types
@@ -86,7 +84,7 @@ func (r *reader) open(ctx context.Context, key, name string) *file {
 	r.declare(f)
 	for _, name := range f.parsed.FileDescriptorProto().GetDependency() {
 		place, found := firstIn(r.source.Files, placesOf(name, key))
-		if isBuiltIn(name) {
+		if IsBuiltIn(name) {
 			continue
 		} else if !found {
 			r.missing = append(r.missing, name)
@@ -188,7 +186,8 @@ func (r *reader) declare(f *file) {
 			}
 			r.methods = append(r.methods, m)
 			r.pending = append(r.pending, func() {
-				m.request, m.response = r.resolve(&m.element, f.pkg, rpc.GetInputType()), r.resolve(&m.element, f.pkg, rpc.GetOutputType())
+				m.request = r.resolve(&m.element, f.pkg, rpc.GetInputType())
+				m.response = r.resolve(&m.element, f.pkg, rpc.GetOutputType())
 			})
 		}
 	}
@@ -236,7 +235,8 @@ func (r *reader) declareTypes(parent *element, scope string, messages []*descrip
 			n.reserved = append(n.reserved, span{int64(numbers.GetStart()), int64(numbers.GetEnd())})
 		}
 		for _, value := range each.GetValue() {
-			n.fields = append(n.fields, &field{element: n.child(value.GetName(), value, value.GetOptions()), number: int64(value.GetNumber())})
+			declared := n.child(value.GetName(), value, value.GetOptions())
+			n.fields = append(n.fields, &field{element: declared, number: int64(value.GetNumber())})
 		}
 		r.add(n)
 	}

@@ -56,9 +56,10 @@ func (Format) References(file, text string) (references []definition.Reference) 
 		switch {
 		case isCode && strings.TrimSpace(piece) != "":
 			code := strings.TrimSpace(piece)
-			isImport = endsInImport.MatchString(code[max(len(code)-32, 0):]) || isImport && (code == "public" || code == "weak")
+			isModifier := code == "public" || code == "weak"
+			isImport = endsInImport.MatchString(code[max(len(code)-32, 0):]) || isImport && isModifier
 		case !isCode && piece[0] != '/' && isImport:
-			if name := strings.Trim(piece, `"'`); !isBuiltIn(name) {
+			if name := strings.Trim(piece, `"'`); !IsBuiltIn(name) {
 				references = append(references, definition.Reference{Name: name, Paths: placesOf(name, file)})
 			}
 			isImport = false
@@ -67,7 +68,11 @@ func (Format) References(file, text string) (references []definition.Reference) 
 	return references
 }
 
-func isBuiltIn(name string) bool { return strings.HasPrefix(name, "google/protobuf/") }
+// IsBuiltIn reports whether an import is one of the well-known types, which need no file.
+func IsBuiltIn(name string) bool { return strings.HasPrefix(name, "google/protobuf/") }
+
+// ImportFolders holds where imports are looked for, below the importer's folder and each one above it.
+var ImportFolders = []string{"", "proto", "protos", "third_party"}
 
 // placesOf lists where an import may be, nearest first, as the compiler's search path is unknown.
 func placesOf(name, importer string) (places []string) {
@@ -78,7 +83,7 @@ func placesOf(name, importer string) (places []string) {
 		return []string{name}
 	}
 	for folder := path.Dir(importer); ; folder = path.Dir(folder) {
-		for _, below := range []string{"", "proto", "protos", "third_party"} {
+		for _, below := range ImportFolders {
 			if place := path.Join(folder, below, name); place != importer && !slices.Contains(places, place) {
 				places = append(places, place)
 			}

@@ -1,20 +1,13 @@
 package protobuf
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
 	"github.com/catalog-context-graph/ccg/internal/contract/schema"
 	"github.com/catalog-context-graph/ccg/internal/sets"
 )
-
-// sides returns what the writer and the reader of a value go by.
-func sides[T any](direction schema.Direction, was, is T) (writer, reader T) {
-	if direction == schema.Event {
-		return is, was
-	}
-	return was, is
-}
 
 // scalar is how a type is written. Types of one encoding parse as each other.
 type scalar struct {
@@ -45,44 +38,46 @@ func (u typeUse) kind() string {
 // compareUses compares the types of a field or of a method, and leads on to their members.
 func (c *comparison) compareUses(s subject, path string, direction schema.Direction, was, is typeUse) {
 	changed := func() string { return fmt.Sprintf("changed from %.200s to %.200s", was, is) }
-	writer, reader := sides(direction, scalars[was.kind()], scalars[is.kind()])
+	writer, reader := schema.Sides(direction, scalars[was.kind()], scalars[is.kind()])
 	switch {
 	case was.isUnresolved() || is.isUnresolved():
 		c.compareUnresolved(s, was, is)
 	case writer.encoding != reader.encoding:
-		s.note(wire, "type-changed", "%s", changed())
+		s.note(breaksWire, "type-changed", "%s", changed())
 	case reader.bits < writer.bits || writer.isSigned && !reader.isSigned:
-		s.note(wire, "type-changed", "%s, so its reader may cut, misread or refuse a value", changed())
+		s.note(breaksWire, "type-changed", "%s, so its reader may cut, misread or refuse a value", changed())
 	case was.kind() != is.kind():
-		s.note(json, "type-changed", "%s", changed())
+		s.note(breaksJSON, "type-changed", "%s", changed())
 	case was.target == nil || was.target == is.target:
-	case was.target.hasOwnMeaning() || is.target.hasOwnMeaning():
-		s.note(wire, "type-changed", "%s", changed())
+	case was.target.isWellKnown() || is.target.isWellKnown():
+		s.note(breaksWire, "type-changed", "%s", changed())
 	default:
 		if c.counterpart(was.target) != is.target && !was.target.isMapEntry && !is.target.isMapEntry {
-			s.note(code, "type-renamed", "%s, whose members are compared", changed())
+			s.note(breaksCode, "type-renamed", "%s, whose members are compared", changed())
 		}
 		below := c.pairOf(was.target, is.target, direction)
 		s.uses, below.usedBy = append(s.uses, use{path, below}), append(below.usedBy, s.pair)
 	}
 }
 
-// hasOwnMeaning holds for well-known types: a Timestamp and a Duration have the same fields.
-func (n *named) hasOwnMeaning() bool { return n.file.isBuiltIn && n.name != "google.protobuf.Empty" }
+// isWellKnown holds for well-known types: a Timestamp and a Duration have the same fields.
+func (n *named) isWellKnown() bool { return n.file.isBuiltIn && n.name != "google.protobuf.Empty" }
 
 func (c *comparison) compareUnresolved(s subject, was, is typeUse) {
 	isSameName := was.String() == is.String()
+	hasSameScope := c.before.main.pkg == c.after.main.pkg && !c.lostImport
 	switch {
-	case isSameName && was.isUnresolved() && is.isUnresolved() && c.before.main.pkg == c.after.main.pkg && !c.lostImport:
+	case isSameName && was.isUnresolved() && is.isUnresolved() && hasSameScope:
 	case isSameName && isPublished(was.String()):
 	case was.scalar != "" || is.scalar != "":
 		// Only an enum in place of an integer would keep the encoding.
-		s.note(wire, "type-changed", "changed from %.200s to %.200s", was, is)
+		s.note(breaksWire, "type-changed", "changed from %.200s to %.200s", was, is)
 	case !isSameName && was.written != is.written:
-		s.note(calls, "unresolved-type", "changed from %.200s to %.200s, and an import that is not read keeps them "+
-			"from being compared, so the wire may break", was, is)
+		s.note(breaksCalls, "unresolved-type", "changed from %.200s to %.200s, and an import that is not read "+
+			"keeps them from being compared, so the wire may break", was, is)
 	default:
-		s.note(doubt, "unresolved-type", "is of the type %.200s, which may have changed with an import that is not read", is)
+		s.note(unknownHarm, "unresolved-type",
+			"is of the type %.200s, which may have changed with an import that is not read", is)
 	}
 }
 
@@ -92,35 +87,37 @@ func (c *comparison) compareTypes(p *pair) {
 	s.compareOptions(was.options, is.options)
 	isSame := c.counterpart(was) == is
 	if isSame && was.file.name != is.file.name && was.parent == &was.file.element {
-		s.note(code, "type-moved", "moved to another file")
+		s.note(breaksCode, "type-moved", "moved to another file")
 	}
 	promisesJSON := func(n *named) bool { return n.feature("json_format", "", "ALLOW", "ALLOW") == "ALLOW" }
 	if promisesJSON(was) && !promisesJSON(is) && !was.file.isBuiltIn {
-		s.note(json, "option-changed", "no longer promises a JSON form")
+		s.note(breaksJSON, "option-changed", "no longer promises a JSON form")
 	}
 	if was.isEnum && was.isClosed() != is.isClosed() {
-		s.note(code, "enum-openness-changed", "is %s closed to unknown values", nowOrNoLonger(is.isClosed()))
+		s.note(breaksCode, "enum-openness-changed", "is %s closed to unknown values", nowOrNoLonger(is.isClosed()))
 	}
 	for _, numbers := range was.reserved {
 		if isSame && !covers(is.reserved, numbers) {
-			s.note(wire, "reservation-removed", "no longer reserves all of %s, which old data may hold", numbers)
+			s.note(breaksWire, "reservation-removed", "no longer reserves all of %s, which old data may hold", numbers)
 		}
 	}
 	for _, name := range was.reservedNames {
 		if isSame && !sets.Has(is.reservedNames, name) {
-			s.note(json, "reservation-removed", "no longer reserves the name %.200q", name)
+			s.note(breaksJSON, "reservation-removed", "no longer reserves the name %.200q", name)
 		}
 	}
 	for _, numbers := range was.extensible {
 		if !covers(is.extensible, numbers) {
-			s.note(code, "extensions-removed", "no longer takes all the extensions %s", numbers)
+			s.note(breaksCode, "extensions-removed", "no longer takes all the extensions %s", numbers)
 		}
 	}
+	before, after := indexOf(was), indexOf(is)
 	if was.isEnum {
-		c.compareValues(p)
+		c.compareValues(p, before, after)
 	} else {
-		c.compareFields(p)
+		c.compareFields(p, after)
 	}
+	p.noteAdded(before)
 }
 
 // index finds the members of a type. Only an enum may give a number several names.
@@ -139,49 +136,34 @@ func indexOf(n *named) index {
 
 // on places a change of a member at its new declaration or, if there is none, at its old one.
 func (p *pair) on(name string, was, is *field) subject {
-	s := subject{pair: p, member: name, name: p.was.local() + "." + name}
-	if s.isOld = is == nil; s.isOld {
-		is = was
-	}
-	s.at = &is.element
-	return s
+	at := &cmp.Or(is, was).element
+	return subject{pair: p, member: name, name: p.was.local() + "." + name, at: at, isOld: is == nil}
 }
 
-func (c *comparison) compareValues(p *pair) {
-	before, after := indexOf(p.was), indexOf(p.is)
+func (c *comparison) compareValues(p *pair, before, after index) {
 	for _, was := range p.was.fields {
-		is, heir := after.byName[was.name], after.byNumber[was.number]
-		switch {
+		is, first := after.byName[was.name], after.byNumber[was.number]
+		switch s := p.on(was.name, was, cmp.Or(is, first)); {
 		case is != nil && is.number != was.number:
-			p.on(was.name, was, is).note(wire, "number-changed", "changed its number from %d to %d", was.number, is.number)
+			s.note(breaksWire, "number-changed", "changed its number from %d to %d", was.number, is.number)
 		case is != nil:
-			s := p.on(was.name, was, is)
 			s.compareOptions(was.options, is.options)
 			// JSON has the first name of a number.
-			if heir == is && before.byNumber[was.number] != was || heir != is && before.byName[heir.name] == nil {
-				s.note(json, "enum-value-renamed", "is %s the first name of %d", nowOrNoLonger(heir == is), was.number)
+			isFirst := first == is
+			if isFirst && before.byNumber[was.number] != was || !isFirst && before.byName[first.name] == nil {
+				s.note(breaksJSON, "enum-value-renamed",
+					"is %s the first name of %d", nowOrNoLonger(isFirst), was.number)
 			}
-		case heir != nil && c.isReplaced(p):
-			p.on(was.name, was, heir).note(wire, "number-reused", "gave its number %d to %s", was.number, heir.name)
-		case heir != nil:
-			p.on(was.name, was, heir).note(json, "enum-value-renamed", "is renamed to %s", heir.name)
+		case first != nil && c.isReplaced(p):
+			s.note(breaksWire, "number-reused", "gave its number %d to %s", was.number, first.name)
+		case first != nil:
+			s.note(breaksJSON, "enum-value-renamed", "is renamed to %s", first.name)
 		case !covers(p.is.reserved, span{was.number, was.number}):
-			p.on(was.name, was, nil).note(wire, "enum-value-removed", "is removed, and its number %d is not reserved", was.number)
+			s.note(breaksWire, "enum-value-removed", "is removed, and its number %d is not reserved", was.number)
 		case p.direction == schema.Request:
-			p.on(was.name, was, nil).note(wire, "enum-value-removed", "is removed, and old senders may still use it")
+			s.note(breaksWire, "enum-value-removed", "is removed, and old senders may still use it")
 		default:
-			p.on(was.name, was, nil).note(json, "enum-value-removed", "is removed, and its number is reserved")
-		}
-	}
-	for _, is := range p.is.fields {
-		switch s := p.on(is.name, nil, is); {
-		case before.byNumber[is.number] != nil || before.byName[is.name] != nil:
-		case covers(p.was.reserved, span{is.number, is.number}):
-			s.note(wire, "number-reused", "takes the reserved number %d", is.number)
-		case p.direction == schema.Event && p.was.isClosed():
-			s.note(code, "enum-value-added", "is new in a closed enum, so old readers take the field for absent")
-		default:
-			s.note(none, "enum-value-added", "is new")
+			s.note(breaksJSON, "enum-value-removed", "is removed, and its number is reserved")
 		}
 	}
 }

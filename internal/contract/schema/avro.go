@@ -28,22 +28,19 @@ var avroPrimitives = map[string]typeSet{
 	"float": numberType, "double": numberType, "bytes": stringType, "string": stringType,
 }
 
-type avroDocument struct {
-	raw   any
-	root  *avroType
+type avroReader struct {
 	gaps  []string
 	named map[string]*avroType
 	types int
 }
 
-func readAvro(format Format, text []byte) (*avroDocument, error) {
-	raw, err := decode(format, text)
+func readAvro(raw any) (*document, error) {
+	r := &avroReader{named: map[string]*avroType{}}
+	root, err := r.read(raw, "")
 	if err != nil {
 		return nil, err
 	}
-	d := &avroDocument{raw: raw, named: map[string]*avroType{}}
-	d.root, err = d.read(raw, "")
-	return d, err
+	return &document{raw: raw, avro: root, root: root.asNode(map[*avroType]*node{}), gaps: r.gaps}, nil
 }
 
 func fullName(name, namespace string) string {
@@ -55,17 +52,17 @@ func fullName(name, namespace string) string {
 
 func shortName(name string) string { return name[strings.LastIndex(name, ".")+1:] }
 
-func (d *avroDocument) read(raw any, namespace string) (*avroType, error) {
-	if d.types++; d.types > maxSubschemas {
+func (r *avroReader) read(raw any, namespace string) (*avroType, error) {
+	if r.types++; r.types > maxSubschemas {
 		return nil, fmt.Errorf("the schema has more than %d types", maxSubschemas)
 	}
 	switch raw := raw.(type) {
 	case string:
-		return d.lookUp(raw, namespace), nil
+		return r.lookUp(raw, namespace), nil
 	case []any:
 		union := &avroType{kind: "union"}
 		for _, item := range raw {
-			branch, err := d.read(item, namespace)
+			branch, err := r.read(item, namespace)
 			if err != nil {
 				return nil, err
 			}
@@ -73,39 +70,39 @@ func (d *avroDocument) read(raw any, namespace string) (*avroType, error) {
 		}
 		return union, nil
 	case map[string]any:
-		return d.readObject(raw, namespace)
+		return r.readObject(raw, namespace)
 	}
 	return nil, errors.New(`an Avro type is a name, a list, or an object with a "type"`)
 }
 
-func (d *avroDocument) lookUp(name, namespace string) *avroType {
+func (r *avroReader) lookUp(name, namespace string) *avroType {
 	if avroPrimitives[name] != 0 {
 		return &avroType{kind: name}
 	}
 	for _, candidate := range []string{fullName(name, namespace), name} {
-		if found := d.named[candidate]; found != nil {
+		if found := r.named[candidate]; found != nil {
 			return found
 		}
 	}
-	d.gaps = append(d.gaps, fmt.Sprintf("Avro type %.200q is not defined in the schema", name))
+	r.gaps = append(r.gaps, fmt.Sprintf("Avro type %.200q is not defined in the schema", name))
 	return &avroType{kind: "unresolved", name: fullName(name, namespace)}
 }
 
-func (d *avroDocument) readObject(raw map[string]any, namespace string) (t *avroType, err error) {
+func (r *avroReader) readObject(raw map[string]any, namespace string) (t *avroType, err error) {
 	kind, _ := raw["type"].(string)
 	t = &avroType{kind: kind, raw: raw}
 	switch kind {
 	case "array":
-		t.element, err = d.read(raw["items"], namespace)
+		t.element, err = r.read(raw["items"], namespace)
 	case "map":
-		t.element, err = d.read(raw["values"], namespace)
+		t.element, err = r.read(raw["values"], namespace)
 	case "record", "error", "enum", "fixed":
 		name, _ := raw["name"].(string)
 		if own, ok := raw["namespace"].(string); ok {
 			namespace = own
 		}
 		t.name = fullName(name, namespace)
-		d.named[t.name] = t
+		r.named[t.name] = t
 		switch {
 		case kind == "enum" && !namesForm.fits(raw["symbols"]):
 			err = fmt.Errorf(`enum %q has no list of "symbols"`, name)
@@ -113,17 +110,17 @@ func (d *avroDocument) readObject(raw map[string]any, namespace string) (t *avro
 			err = fmt.Errorf(`fixed %q has no "size"`, name)
 		case kind == "record" || kind == "error":
 			t.kind = "record"
-			err = d.readFields(t, strings.TrimSuffix(strings.TrimSuffix(t.name, shortName(t.name)), "."))
+			err = r.readFields(t, strings.TrimSuffix(strings.TrimSuffix(t.name, shortName(t.name)), "."))
 		}
 	default:
 		if avroPrimitives[kind] == 0 {
-			return d.read(raw["type"], namespace)
+			return r.read(raw["type"], namespace)
 		}
 	}
 	return t, err
 }
 
-func (d *avroDocument) readFields(record *avroType, namespace string) error {
+func (r *avroReader) readFields(record *avroType, namespace string) error {
 	list, ok := record.raw["fields"].([]any)
 	if !ok {
 		return fmt.Errorf(`record %q has no list of "fields"`, record.name)
@@ -135,7 +132,7 @@ func (d *avroDocument) readFields(record *avroType, namespace string) error {
 		if name == "" || seen[name] {
 			return fmt.Errorf("field %d of record %q has no name of its own", i+1, record.name)
 		}
-		value, err := d.read(raw["type"], namespace)
+		value, err := r.read(raw["type"], namespace)
 		if err != nil {
 			return fmt.Errorf("field %q: %w", name, err)
 		}
@@ -144,8 +141,9 @@ func (d *avroDocument) readFields(record *avroType, namespace string) error {
 	return nil
 }
 
-func (t *avroType) isNullable() bool {
-	return slices.ContainsFunc(t.options(), func(option *avroType) bool { return option.kind == "null" })
+// has reports whether the type, or a branch of it, is of a kind.
+func (t *avroType) has(kind string) bool {
+	return slices.ContainsFunc(t.options(), func(option *avroType) bool { return option.kind == kind })
 }
 
 // asNode gives the JSON shape of a type, which is all that its fields need.
@@ -164,7 +162,7 @@ func (t *avroType) asNode(made map[*avroType]*node) *node {
 	case "record", "map":
 		n.refused = only(objectType)
 		for _, field := range t.fields {
-			if n.properties[field.name] = field.value.asNode(made); !field.value.isNullable() {
+			if n.properties[field.name] = field.value.asNode(made); !field.value.has("null") {
 				n.required = append(n.required, field.name)
 			}
 		}

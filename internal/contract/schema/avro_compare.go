@@ -11,8 +11,11 @@ import (
 
 // promotions gives the types as which a reader can take what was written.
 var promotions = map[string][]string{
-	"int": {"long", "float", "double"}, "long": {"float", "double"}, "float": {"double"}, "string": {"bytes"}, "bytes": {"string"},
+	"int": {"long", "float", "double"}, "long": {"float", "double"}, "float": {"double"},
+	"string": {"bytes"}, "bytes": {"string"},
 }
+
+const unknownType = "the answer depends on a type that is not known"
 
 func aliases(raw map[string]any) []string {
 	names, _ := texts(raw["aliases"])
@@ -31,8 +34,8 @@ func (t *avroType) symbols() []string {
 	return sets.Sorted(symbols)
 }
 
-// meaning is the logical type, with a decimal's precision and scale.
-func (t *avroType) meaning() string {
+// logicalType includes a decimal's precision and scale.
+func (t *avroType) logicalType() string {
 	name, _ := t.raw["logicalType"].(string)
 	if name != "decimal" {
 		return name
@@ -56,8 +59,8 @@ func (t *avroType) words() string {
 	return fmt.Sprintf("%.200s", strings.Join(words, " or "))
 }
 
-// takes says whether a reader's type matches a writer's, without looking inside either.
-func (t *avroType) takes(written *avroType) bool {
+// matches says whether a reader's type matches a writer's, without looking inside either.
+func (t *avroType) matches(written *avroType) bool {
 	if t.kind != written.kind {
 		return slices.Contains(promotions[written.kind], t.kind)
 	}
@@ -67,16 +70,20 @@ func (t *avroType) takes(written *avroType) bool {
 }
 
 // readerOf returns the branch that reads a written type, or nil. It prefers the same type to a promotion.
-func (t *avroType) readerOf(work *budget, written *avroType) (reader *avroType) {
-	best := 0
+func (t *avroType) readerOf(work *budget, written *avroType) *avroType {
+	var exact, sameKind, promoted *avroType
 	for _, option := range t.options() {
-		if work.spend(1) && option.takes(written) {
-			if score := 3 - slices.Index([]bool{option.kind == written.kind && option.name == written.name, option.kind == written.kind, true}, true); score > best {
-				reader, best = option, score
-			}
+		switch {
+		case !work.spend(1) || !option.matches(written):
+		case option.kind != written.kind:
+			promoted = cmp.Or(promoted, option)
+		case option.name != written.name:
+			sameKind = cmp.Or(sameKind, option)
+		default:
+			exact = cmp.Or(exact, option)
 		}
 	}
-	return reader
+	return cmp.Or(exact, sameKind, promoted)
 }
 
 func (t *avroType) fieldsByName() map[string]*avroField {
@@ -114,25 +121,21 @@ func (r *resolver) reads(reader, writer *avroType) bool {
 		return true
 	}
 	r.seen[[2]*avroType{reader, writer}] = true
-	return !slices.ContainsFunc(writer.options(), func(written *avroType) bool {
+	return sets.All(writer.options(), func(written *avroType) bool {
 		match := reader.readerOf(r.budget, written)
-		if match == nil && (r.isSpent() || written.kind == "unresolved" || reader.isUnresolved()) {
-			r.doubts = append(r.doubts, "the answer depends on a type that is not known")
-			return false
+		if match == nil && (r.isSpent() || written.kind == "unresolved" || reader.has("unresolved")) {
+			r.doubts = append(r.doubts, unknownType)
+			return true
 		}
 		if match != nil && (match != reader || written != writer) {
-			return !r.reads(match, written)
+			return r.reads(match, written)
 		}
-		return match == nil || !r.readsInside(match, written)
+		return match != nil && r.readsInside(match, written)
 	})
 }
 
-func (t *avroType) isUnresolved() bool {
-	return slices.ContainsFunc(t.options(), func(option *avroType) bool { return option.kind == "unresolved" })
-}
-
 func (r *resolver) readsInside(reader, writer *avroType) bool {
-	if a, b := reader.meaning(), writer.meaning(); a != b {
+	if a, b := reader.logicalType(), writer.logicalType(); a != b {
 		if strings.HasPrefix(a, "decimal(") && strings.HasPrefix(b, "decimal(") {
 			return false
 		}
@@ -141,39 +144,38 @@ func (r *resolver) readsInside(reader, writer *avroType) bool {
 	switch reader.kind {
 	case "unresolved":
 		if reader.name != writer.name {
-			r.doubts = append(r.doubts, "the answer depends on a type that is not known")
+			r.doubts = append(r.doubts, unknownType)
 		}
 	case "array", "map":
 		return r.reads(reader.element, writer.element)
 	case "enum":
 		fallback, _ := reader.raw["default"].(string)
 		known, written := reader.symbols(), writer.symbols()
-		return !r.spend(len(known)+len(written)) || slices.Contains(known, fallback) || len(sets.Without(written, known)) == 0
+		return !r.spend(len(known)+len(written)) || slices.Contains(known, fallback) ||
+			len(sets.Without(written, known)) == 0
 	case "record":
 		written := writer.fieldsByName()
-		return !slices.ContainsFunc(reader.fields, func(field avroField) bool {
+		return sets.All(reader.fields, func(field avroField) bool {
 			if source := field.sourceAmong(written); source != nil {
-				return !r.reads(field.value, source.value)
+				return r.reads(field.value, source.value)
 			}
-			return !field.hasDefault()
+			return field.hasDefault()
 		})
 	}
 	return true
 }
 
-func compareAvro(steps int, before, after *avroDocument, options Options) Result {
-	if canonical(before.raw) == canonical(after.raw) {
-		return Result{Compatible: Yes}
-	}
-	writer, reader := sides(options.Direction, before, after)
+func compareAvro(steps int, before, after *document, options Options) Result {
+	writer, reader := Sides(options.Direction, before.avro, after.avro)
 	r := resolver{budget: &budget{left: steps}, seen: map[[2]*avroType]bool{}}
-	result := Result{Compatible: verdictOf(r.reads(reader.root, writer.root)), Findings: diffAvro(steps, before.root, after.root, options)}
+	result := Result{Compatible: verdictOf(r.reads(reader, writer))}
+	result.Findings = diffAvro(steps, before.avro, after.avro, options)
 	if r.isSpent() {
 		result.Compatible, result.Reasons = Unknown, []string{tooMuchWork}
 	} else if result.Compatible == Yes && len(r.doubts) > 0 {
 		result.Compatible, result.Reasons = Unknown, slices.Concat(r.doubts, before.gaps, after.gaps)
 	}
-	if result.Compatible != Yes && !result.isFlagged() {
+	if result.Compatible != Yes && !result.hasUnsafeFinding() {
 		result.Findings = append(result.Findings, options.notProved())
 	}
 	return result

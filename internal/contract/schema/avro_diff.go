@@ -11,7 +11,6 @@ import (
 
 // avroDiffer walks two Avro schemas side by side and names what changed.
 type avroDiffer struct {
-	*budget
 	*report
 	queue []*avroSite
 }
@@ -24,8 +23,7 @@ type avroSite struct {
 }
 
 func diffAvro(steps int, before, after *avroType, options Options) []Finding {
-	work := &budget{left: steps}
-	d := avroDiffer{work, newReport(options, work), []*avroSite{{before: before, after: after}}}
+	d := avroDiffer{newReport(options, &budget{left: steps}), []*avroSite{{before: before, after: after}}}
 	for ; len(d.queue) > 0 && d.spend(siteSteps); d.queue = d.queue[1:] {
 		d.visit(d.queue[0])
 	}
@@ -33,10 +31,6 @@ func diffAvro(steps int, before, after *avroType, options Options) []Finding {
 		d.cut()
 	}
 	return d.findings
-}
-
-func (d *avroDiffer) note(e effect, rule, path, message string) {
-	d.add(d.finding(e, rule, path, message), nil)
 }
 
 func (d *avroDiffer) descend(from *avroSite, path string, before, after *avroType) {
@@ -49,23 +43,24 @@ func (d *avroDiffer) descend(from *avroSite, path string, before, after *avroTyp
 
 func (d *avroDiffer) visit(at *avroSite) {
 	covers := func(reader, writer *avroType) bool {
-		return !slices.ContainsFunc(writer.options(), func(written *avroType) bool { return reader.readerOf(d.budget, written) == nil })
+		isRead := func(written *avroType) bool { return reader.readerOf(d.budget, written) != nil }
+		return sets.All(writer.options(), isRead)
 	}
 	was, is := at.before.words(), at.after.words()
 	message := fmt.Sprintf("the type changed from %s to %s", was, is)
 	switch isWider, isNarrower := !covers(at.before, at.after), !covers(at.after, at.before); {
-	case (isWider || isNarrower) && (at.before.isUnresolved() || at.after.isUnresolved()):
-		d.note(doubtful, "unresolved-ref", at.path, message)
+	case (isWider || isNarrower) && (at.before.has("unresolved") || at.after.has("unresolved")):
+		d.addPlain(Doubtful, "unresolved-ref", at.path, message)
 	case isWider && isNarrower:
-		d.note(breaks, "type-changed", at.path, message)
+		d.addPlain(Breaks, "type-changed", at.path, message)
 	case isWider:
-		d.note(d.widening(breaks), "type-widened", at.path, message)
+		d.addPlain(d.widening(Breaks), "type-widened", at.path, message)
 	case isNarrower:
-		d.note(d.narrowing(), "type-narrowed", at.path, message)
+		d.addPlain(d.narrowing(), "type-narrowed", at.path, message)
 	case !slices.Equal(sets.Sorted(strings.Split(was, " or ")), sets.Sorted(strings.Split(is, " or "))):
-		d.note(doubtful, "type-changed", at.path, message+", which Avro can resolve")
+		d.addPlain(Doubtful, "type-changed", at.path, message+", which Avro can resolve")
 	}
-	writer, reader := sides(d.Direction, at.before, at.after)
+	writer, reader := Sides(d.Direction, at.before, at.after)
 	for _, written := range writer.options() {
 		match := reader.readerOf(d.budget, written)
 		if match == nil && reader.kind == writer.kind && reader.kind != "union" {
@@ -73,7 +68,7 @@ func (d *avroDiffer) visit(at *avroSite) {
 		}
 		if match != nil {
 			// Swapping twice gives old and new again.
-			before, after := sides(d.Direction, written, match)
+			before, after := Sides(d.Direction, written, match)
 			d.compare(&avroSite{before, after, at.path, at.depth, at.parent})
 		}
 	}
@@ -82,9 +77,9 @@ func (d *avroDiffer) visit(at *avroSite) {
 // avroNotes spells Avro's annotations as JSON Schema does.
 func avroNotes(raw map[string]any) map[string]string {
 	notes := map[string]string{}
-	for key, keyword := range map[string]string{"doc": "description", "default": "default", "aliases": "aliases", "namespace": "namespace"} {
+	for _, key := range []string{"doc", "default", "aliases", "namespace"} {
 		if value, ok := raw[key]; ok {
-			notes[keyword] = canonical(value)
+			notes[strings.Replace(key, "doc", "description", 1)] = canonical(value)
 		}
 	}
 	return notes
@@ -96,13 +91,14 @@ func (d *avroDiffer) compare(at *avroSite) {
 			return
 		}
 	}
-	d.notes(at.path, avroNotes(at.before.raw), avroNotes(at.after.raw))
-	if was, is := at.before.meaning(), at.after.meaning(); was != is {
-		e := breaks
+	d.compareNotes(at.path, avroNotes(at.before.raw), avroNotes(at.after.raw))
+	if was, is := at.before.logicalType(), at.after.logicalType(); was != is {
+		e := Breaks
 		if was == "" || is == "" {
-			e = tolerated
+			e = Tolerated
 		}
-		d.note(e, "logical-type-changed", at.path, fmt.Sprintf("the logical type changed from %.80s to %.80s", cmp.Or(was, "none"), cmp.Or(is, "none")))
+		message := fmt.Sprintf("the logical type changed from %.80s to %.80s", cmp.Or(was, "none"), cmp.Or(is, "none"))
+		d.addPlain(e, "logical-type-changed", at.path, message)
 	}
 	switch at.before.kind {
 	case "array":
@@ -119,22 +115,23 @@ func (d *avroDiffer) compare(at *avroSite) {
 func (d *avroDiffer) compareSymbols(at *avroSite) {
 	was, is := at.before.symbols(), at.after.symbols()
 	d.spend(len(was) + len(is))
-	onGain, onLoss := d.widening(tolerated), d.narrowing()
-	if _, reader := sides(d.Direction, at.before, at.after); reader.raw["default"] != nil {
-		onGain, onLoss = max(onGain, doubtful), max(onLoss, doubtful)
+	onGain, onLoss := d.widening(Tolerated), d.narrowing()
+	if _, reader := Sides(d.Direction, at.before, at.after); reader.raw["default"] != nil {
+		onGain, onLoss = max(onGain, Doubtful), max(onLoss, Doubtful)
 	}
 	if gained := sets.Without(is, was); len(gained) > 0 {
-		d.note(onGain, "enum-value-added", at.path, "the enum gained "+listSome(gained))
+		d.addPlain(onGain, "enum-value-added", at.path, "the enum gained "+listSome(gained))
 	}
 	if lost := sets.Without(was, is); len(lost) > 0 {
-		d.note(onLoss, "enum-value-removed", at.path, "the enum lost "+listSome(lost))
+		d.addPlain(onLoss, "enum-value-removed", at.path, "the enum lost "+listSome(lost))
 	}
 }
 
 func avroCandidates(fields, others map[string]*avroField) (found []candidate) {
 	for _, name := range sets.Without(sortedKeys(fields), sortedKeys(others)) {
 		field := fields[name]
-		found = append(found, candidate{name, field.value.words(), avroNotes(field.raw)["description"], !field.hasDefault(), field.value.name != ""})
+		description, hasParts := avroNotes(field.raw)["description"], field.value.name != ""
+		found = append(found, candidate{name, field.value.words(), description, !field.hasDefault(), hasParts})
 	}
 	return found
 }
@@ -148,15 +145,15 @@ func (d *avroDiffer) compareFields(at *avroSite) {
 			renamed[source.name] = c.name
 		}
 	}
-	loss := func(field *avroField) effect {
+	loss := func(field *avroField) Effect {
 		if d.Direction == Event && !field.hasDefault() && field.sourceAmong(news) == nil {
-			return breaks
+			return Breaks
 		}
 		return d.removal(joinPath(at.path, field.name))
 	}
-	gain := func(field *avroField) effect {
+	gain := func(field *avroField) Effect {
 		if field.hasDefault() || field.sourceAmong(olds) != nil {
-			return harmless
+			return Harmless
 		}
 		return d.narrowing()
 	}
@@ -169,22 +166,24 @@ func (d *avroDiffer) compareFields(at *avroSite) {
 			return
 		}
 		if to, ok := renamed[name]; ok {
-			f := d.finding(min(loss(old), gain(news[to])), "field-renamed", joinPath(at.path, to), fmt.Sprintf("the field %.200q seems to be renamed to %.200q", name, to))
+			message := fmt.Sprintf("the field %.200q seems to be renamed to %.200q", name, to)
+			f := d.finding(min(loss(old), gain(news[to])), "field-renamed", joinPath(at.path, to), message)
 			f.From, isNewName[to] = path, true
 			d.add(f, nil)
 			d.descend(at, f.Path, old.value, news[to].value)
 		} else if kept := news[name]; kept != nil {
-			d.notes(path, avroNotes(old.raw), avroNotes(kept.raw))
+			d.compareNotes(path, avroNotes(old.raw), avroNotes(kept.raw))
 			d.descend(at, path, old.value, kept.value)
 		} else {
-			d.note(loss(old), "field-removed", path, "the field, "+defaults[old.hasDefault()]+", was removed")
+			d.addPlain(loss(old), "field-removed", path, "the field, "+defaults[old.hasDefault()]+", was removed")
 		}
 	}
 	for _, c := range added {
 		if !d.spend(1) {
 			d.cut()
 		} else if !isNewName[c.name] {
-			d.note(gain(news[c.name]), "field-added", joinPath(at.path, c.name), "the field was added, "+defaults[!c.isRequired])
+			message := "the field was added, " + defaults[!c.isRequired]
+			d.addPlain(gain(news[c.name]), "field-added", joinPath(at.path, c.name), message)
 		}
 	}
 }

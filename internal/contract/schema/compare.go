@@ -1,7 +1,6 @@
 package schema
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -18,39 +17,38 @@ func Compare(format Format, before, after []byte, options Options) (Result, erro
 
 // compareWithin gives each stage that many steps.
 func compareWithin(steps int, format Format, before, after []byte, options Options) (result Result, err error) {
-	if format == JSONSchema {
-		result, err = compareWith(readDocument, compareDocuments, steps, before, after, options)
-	} else {
-		read := func(text []byte) (*avroDocument, error) { return readAvro(format, text) }
-		result, err = compareWith(read, compareAvro, steps, before, after, options)
+	read := func(text []byte) (*document, error) { return readDocument(format, text) }
+	was, is, err := ReadBoth("%s schema", read, before, after)
+	switch {
+	case err != nil:
+		return Result{}, err
+	case canonical(was.raw) == canonical(is.raw):
+		result.Compatible = Yes
+	case format == Avro:
+		result = compareAvro(steps, was, is, options)
+	default:
+		result = compareJSONSchemas(steps, was, is, options)
 	}
-	slices.SortFunc(result.Findings, func(a, b Finding) int {
-		return cmp.Or(a.Class.Rank()-b.Class.Rank(),
-			cmp.Compare(a.Path, b.Path), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Message, b.Message))
-	})
+	slices.SortFunc(result.Findings, Finding.Compare)
 	if result.Reasons = sets.Sorted(result.Reasons); result.Compatible != Unknown {
 		result.Reasons = nil
 	}
-	return result, err
+	return result, nil
 }
 
-func compareWith[D any](read func([]byte) (D, error), compare func(int, D, D, Options) Result, steps int, before, after []byte, options Options) (Result, error) {
-	was, err := read(before)
-	if err != nil {
-		return Result{}, fmt.Errorf("old schema: %w", err)
+// ReadBoth reads the two sides of a change. An error starts with the label, whose %s becomes "old" or "new".
+func ReadBoth[S, D any](label string, read func(S) (D, error), before, after S) (was, is D, err error) {
+	if was, err = read(before); err != nil {
+		return was, is, fmt.Errorf(label+": %w", "old", err)
 	}
-	is, err := read(after)
-	if err != nil {
-		return Result{}, fmt.Errorf("new schema: %w", err)
+	if is, err = read(after); err != nil {
+		return was, is, fmt.Errorf(label+": %w", "new", err)
 	}
-	return compare(steps, was, is, options), nil
+	return was, is, nil
 }
 
-func compareDocuments(steps int, before, after *document, options Options) Result {
-	if canonical(before.raw) == canonical(after.raw) {
-		return Result{Compatible: Yes}
-	}
-	sender, receiver := sides(options.Direction, before, after)
+func compareJSONSchemas(steps int, before, after *document, options Options) Result {
+	sender, receiver := Sides(options.Direction, before, after)
 	flaws := slices.Concat(before.flaws, after.flaws)
 	var unread, foreign []string
 	for _, n := range slices.Concat(before.nodes, after.nodes) {
@@ -65,12 +63,12 @@ func compareDocuments(steps int, before, after *document, options Options) Resul
 	witness := prover.solve(sender.root, prover.not(receiver.root))
 	changes := diff(newSolver(steps, false), before.root, after.root, options)
 	result := Result{Compatible: Unknown, Reasons: slices.Concat(flaws, foreign)}
-	judge := referee{&budget{left: steps}, sender, receiver, map[*document]*jsonschema.Schema{}}
+	checker := witnessChecker{&budget{left: steps}, sender, receiver, map[*document]*jsonschema.Schema{}}
 	switch {
 	case len(flaws) > 0:
 	case witness.exists == No && len(foreign) == 0:
 		result.Compatible = Yes
-	case witness.exists == Yes && judge.confirms(witness.value):
+	case witness.exists == Yes && checker.confirms(witness.value):
 		result.Compatible = No
 	case witness.exists == Yes:
 		result.Reasons = slices.Concat(result.Reasons, unread, []string{unconfirmed})
@@ -78,10 +76,11 @@ func compareDocuments(steps int, before, after *document, options Options) Resul
 		result.Reasons = slices.Concat(result.Reasons, []string{witness.doubt}, before.gaps, after.gaps)
 	}
 	builder, isShown := newSolver(steps, false), false
-	for rank, i := range changes.worstFirst() {
-		change, focus := changes.findings[i], changes.focuses[i]
+	slices.SortStableFunc(changes.findings, func(a, b Finding) int { return a.Class.Rank() - b.Class.Rank() })
+	for rank, change := range changes.findings {
+		focus := changes.focuses[change.key()]
 		if focus != nil && rank < maxShown && result.Compatible != Yes && len(flaws) == 0 {
-			if shown := builder.solve(sender.root, focus); shown.exists == Yes && judge.confirms(shown.value) {
+			if shown := builder.solve(sender.root, focus); shown.exists == Yes && checker.confirms(shown.value) {
 				result.Compatible, isShown = No, true
 				change.show(shown.value)
 			}
@@ -89,29 +88,23 @@ func compareDocuments(steps int, before, after *document, options Options) Resul
 		result.Findings = append(result.Findings, change)
 	}
 	if result.Compatible == No && !isShown {
-		rest := options.finding(tolerated, "payload-refused", "", "the sender's schema allows a payload that the receiver's refuses")
+		const message = "the sender's schema allows a payload that the receiver's refuses"
+		rest := options.finding(Tolerated, "payload-refused", "", message)
 		rest.show(witness.value)
 		result.Findings = append(result.Findings, rest)
-	} else if result.Compatible == Unknown && !result.isFlagged() && !changes.twins.same(before.root, after.root) {
+	}
+	if result.Compatible == Unknown && !result.hasUnsafeFinding() && !changes.equality.same(before.root, after.root) {
 		result.Findings = append(result.Findings, options.notProved())
 	}
 	return result
 }
 
-func (r Result) isFlagged() bool {
-	return slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Class == Breaking || f.Class == Suspicious })
+func (r Result) hasUnsafeFinding() bool {
+	return slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Class.IsUnsafe() })
 }
 
 func (o Options) notProved() Finding {
-	return o.finding(doubtful, "not-proved", "", "the schema changed, and the change could not be proved safe")
-}
-
-// sides returns what the sender and the receiver go by.
-func sides[T any](direction Direction, before, after T) (sender, receiver T) {
-	if direction == Event {
-		return after, before
-	}
-	return before, after
+	return o.finding(Doubtful, "not-proved", "", "the schema changed, and the change could not be proved safe")
 }
 
 func (f *Finding) show(payload any) {

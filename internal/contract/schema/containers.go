@@ -25,7 +25,8 @@ func (m members) with(name string, value *node) members {
 func (s *solver) solveProperty(atoms []*node, name string, more ...*node) outcome {
 	goal, result := slices.Clone(more), found(nil, 0)
 	for _, n := range atoms {
-		if goal = append(goal, n.forProperty(name)...); s.spend(1+len(n.patterned)) && n.names != nil && !result.and(s.solve(n.names, s.literal(name))) {
+		goal = append(goal, n.forProperty(name)...)
+		if s.spend(1+len(n.patterned)) && n.names != nil && !result.and(s.solve(n.names, s.literal(name))) {
 			return none
 		}
 	}
@@ -92,7 +93,8 @@ func (s *solver) eachName(atoms []*node, held members, wanted property, try func
 	for _, n := range atoms {
 		names, rules = append(names, sortedKeys(n.properties)...), append(rules, present(n.names)...)
 		for _, rule := range n.patterned {
-			if !slices.ContainsFunc(patterns, func(p *regexp.Regexp) bool { return s.spend(1) && p.String() == rule.pattern.String() }) {
+			isSame := func(p *regexp.Regexp) bool { return s.spend(1) && p.String() == rule.pattern.String() }
+			if !slices.ContainsFunc(patterns, isSame) {
 				patterns = append(patterns, rule.pattern)
 			}
 		}
@@ -100,7 +102,10 @@ func (s *solver) eachName(atoms []*node, held members, wanted property, try func
 	result := none
 	attempt := func(named outcome) bool {
 		name, _ := named.value.(string)
-		if named.exists != Yes || !named.and(s.solveProperty(atoms, name, append(slices.Clip(held[name]), wanted.value)...)) || named.exists != Yes {
+		if named.exists == Yes {
+			named.and(s.solveProperty(atoms, name, append(slices.Clip(held[name]), wanted.value)...))
+		}
+		if named.exists != Yes {
 			return result.or(named)
 		}
 		return result.or(try(name))
@@ -113,7 +118,8 @@ func (s *solver) eachName(atoms []*node, held members, wanted property, try func
 	if len(patterns) > maxPatterns {
 		patterns, result = patterns[:maxPatterns], undecided(tooEntangled)
 	}
-	rules = append(rules, &node{refused: only(stringType), denial: denial{excluded: []*valueSet{newValueSet(names...)}}})
+	unmentioned := denial{excluded: []*valueSet{newValueSet(names...)}}
+	rules = append(rules, &node{refused: only(stringType), denial: unmentioned})
 	for combination := range 1 << len(patterns) {
 		goal := slices.Clone(rules)
 		for i, pattern := range patterns {

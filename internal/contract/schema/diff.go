@@ -16,8 +16,8 @@ const unresolvedRef = "a $ref that is not in the schema, and is never fetched, "
 type differ struct {
 	*solver
 	*report
-	verbatim *twins
-	queue    []*site
+	equalityWithNotes *equality
+	queue             []*site
 }
 
 // site is one value of a payload, as each schema describes it.
@@ -26,7 +26,7 @@ type site struct {
 	path          string
 	depth         int
 	parent        *step
-	// embed turns a demand on this value into one on its parent.
+	// embed turns a schema of this value into one of its parent that holds such a value.
 	embed func(*node) *node
 }
 
@@ -41,7 +41,8 @@ type step struct {
 }
 
 func diff(s *solver, before, after *node, options Options) *differ {
-	d := &differ{s, newReport(options, s.budget), &twins{s.budget, true, map[pair]bool{}}, []*site{{before: before, after: after}}}
+	withNotes := &equality{s.budget, true, map[pair]bool{}}
+	d := &differ{s, newReport(options, s.budget), withNotes, []*site{{before: before, after: after}}}
 	// Breadth first, so that a limit cuts the deepest changes.
 	for ; len(d.queue) > 0 && d.spend(siteSteps); d.queue = d.queue[1:] {
 		d.visit(d.queue[0])
@@ -55,7 +56,7 @@ func diff(s *solver, before, after *node, options Options) *differ {
 func (d *differ) descend(from *step, path string, before, after *node, embed func(*node) *node) {
 	before, after = cmp.Or(before, anything), cmp.Or(after, anything)
 	switch {
-	case d.verbatim.same(before, after):
+	case d.equalityWithNotes.same(before, after):
 	case from.depth == maxPathDepth || len(path) > maxPathBytes:
 		d.cut()
 	default:
@@ -63,7 +64,7 @@ func (d *differ) descend(from *step, path string, before, after *node, embed fun
 	}
 }
 
-// focus turns a demand on the value at a site into one on the whole payload.
+// focus turns a demand, a schema that the value at a site must pass, into a schema of the whole payload.
 func (d *differ) focus(at *site, demand *node) *node {
 	for ; demand != nil && at.parent != nil; at = at.parent.site {
 		demand = d.within(at.parent, at.embed(demand))
@@ -76,29 +77,30 @@ func (d *differ) within(at *step, demand *node) *node {
 	if demand == nil || !at.isUnion {
 		return demand
 	}
-	sender, _ := sides(d.Direction, at.was, at.is)
+	sender, _ := Sides(d.Direction, at.was, at.is)
 	return &node{all: []*node{demand, sender.node}}
 }
 
 // note records a change. Gained and lost describe the values that only the new and only the old schema allows.
-func (d *differ) note(at *site, e effect, rule, message string, gained, lost *node) {
-	demand, _ := sides(d.Direction, lost, gained)
+func (d *differ) note(at *site, e Effect, rule, message string, gained, lost *node) {
+	demand, _ := Sides(d.Direction, lost, gained)
 	d.add(d.finding(e, rule, at.path, message), d.focus(at, demand))
 }
 
 func (d *differ) visit(at *site) {
 	olds, news := d.shapes(at.before, at.after), d.shapes(at.after, at.before)
-	if was, is := references(olds), references(news); !slices.Equal(was, is) {
-		d.note(at, doubtful, "unresolved-ref", unresolvedRef+fate(strings.Join(was, ""), strings.Join(is, "")), nil, nil)
-		if len(olds)+len(news) == 2 && (olds[0].isOpaque() || news[0].isOpaque()) {
+	if was, is := references(olds...), references(news...); !slices.Equal(was, is) {
+		d.addPlain(Doubtful, "unresolved-ref", at.path,
+			unresolvedRef+howChanged(strings.Join(was, ""), strings.Join(is, "")))
+		if len(olds)+len(news) == 2 && (olds[0].hasExternalPart() || news[0].hasExternalPart()) {
 			return
 		}
 	}
-	was, is := declaredTypes(olds), declaredTypes(news)
+	was, is := declaredTypes(olds...), declaredTypes(news...)
 	d.compareTypes(at, was, is)
 	olds, news = withoutNull(olds), withoutNull(news)
 	isUnion := len(olds)+len(news) > 2
-	partners := d.pairShapes(olds, news)
+	partners, taken := d.pairShapes(olds, news)
 	for i, old := range olds {
 		if j, ok := partners[i]; ok {
 			d.compareShapes(&step{site: at, was: old, is: news[j], isUnion: isUnion})
@@ -106,23 +108,23 @@ func (d *differ) visit(at *site) {
 			d.note(at, d.narrowing(), "branch-removed", "a branch"+old.title()+" was removed", nil, lost)
 		}
 	}
-	taken := map[int]bool{}
-	for _, j := range partners {
-		taken[j] = true
-	}
 	for j, added := range news {
 		if taken[j] {
 			continue
 		}
 		if gained := d.beyond(added, at.before, was); gained != nil {
-			d.note(at, d.widening(breaks), "branch-added", "a branch"+added.title()+" was added", gained, nil)
+			d.note(at, d.widening(Breaks), "branch-added", "a branch"+added.title()+" was added", gained, nil)
 		}
 	}
 }
 
-// beyond describes the values of a branch that the other side refuses though it has their type. It is nil if there are none.
+// beyond describes the values of a branch that the other side refuses though it has their type, or is nil.
 func (d *differ) beyond(branch shape, other *node, types typeSet) *node {
-	values := &node{refused: only(types), all: []*node{branch.node, d.not(other)}}
+	return d.ifSatisfiable(&node{refused: only(types), all: []*node{branch.node, d.not(other)}})
+}
+
+// ifSatisfiable returns a schema, or nil if it is proved that no value passes it.
+func (d *differ) ifSatisfiable(values *node) *node {
 	if d.solve(values).exists == No {
 		return nil
 	}
@@ -135,11 +137,11 @@ func (d *differ) compareTypes(at *site, was, is typeSet) {
 	switch {
 	case was == is:
 	case was&^is == 0:
-		d.note(at, d.widening(breaks), "type-widened", message, gained, nil)
+		d.note(at, d.widening(Breaks), "type-widened", message, gained, nil)
 	case is&^was == 0:
 		d.note(at, d.narrowing(), "type-narrowed", message, nil, lost)
 	default:
-		d.note(at, breaks, "type-changed", message, gained, lost)
+		d.note(at, Breaks, "type-changed", message, gained, lost)
 	}
 }
 
@@ -151,7 +153,7 @@ func (t typeSet) words() string {
 }
 
 func (d *differ) compareShapes(at *step) {
-	d.notes(at.path, at.was.notes(), at.is.notes())
+	d.compareNotes(at.path, at.was.notes(), at.is.notes())
 	shared := at.was.types & at.is.types
 	if shared == 0 {
 		return
@@ -181,6 +183,7 @@ func (d *differ) compareItems(at *step) {
 	}
 	for index := 0; index <= tail && d.spend(len(at.was.members)+len(at.is.members)); index++ {
 		item := func(n *node) *node { return n.forItem(index) }
-		d.descend(at, at.path+"[]", at.was.gather(item), at.is.gather(item), func(demand *node) *node { return holdingAt(index, demand) })
+		embed := func(demand *node) *node { return holdingAt(index, demand) }
+		d.descend(at, at.path+"[]", at.was.gather(item), at.is.gather(item), embed)
 	}
 }

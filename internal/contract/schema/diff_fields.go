@@ -51,7 +51,7 @@ func (d *differ) compareFields(at *step) {
 	olds, news := at.was.fieldNames(), at.is.fieldNames()
 	removed, added := sets.Without(olds, news), sets.Without(news, olds)
 	renamed := renames(d.budget, f.candidates(at.was, removed, f.wasRequired), f.candidates(at.is, added, f.isRequired),
-		func(from, to string) bool { return d.twins.same(at.was.field(from), at.is.field(to)) })
+		func(from, to string) bool { return d.equality.same(at.was.field(from), at.is.field(to)) })
 	newNames := slices.Sorted(maps.Values(renamed))
 	for _, name := range sets.Sorted(slices.Concat(olds, news, sortedKeys(f.wasRequired), sortedKeys(f.isRequired))) {
 		if !d.spend(len(at.was.members) + len(at.is.members)) {
@@ -66,12 +66,13 @@ func (d *differ) compareFields(at *step) {
 		case slices.Contains(newNames, name):
 		case isRemoved && !f.isRequired[name]:
 			e, demand, why := f.loss(name)
-			f.record(e, "field-removed", name, "the "+requiredWord(f.wasRequired[name])+" field was removed"+why, demand)
+			message := "the " + requiredWord(f.wasRequired[name]) + " field was removed" + why
+			f.record(e, "field-removed", name, message, demand)
 		case isAdded && !f.wasRequired[name]:
 			e, demand, why := f.gain(name)
 			f.record(e, "field-added", name, "the "+requiredWord(f.isRequired[name])+" field was added"+why, demand)
-			if (shape{members: d.members(at.is.field(name))}).isOpaque() {
-				f.record(doubtful, "unresolved-ref", name, unresolvedRef+"was added", nil)
+			if (shape{members: d.members(at.is.field(name))}).hasExternalPart() {
+				f.record(Doubtful, "unresolved-ref", name, unresolvedRef+"was added", nil)
 			}
 		default:
 			f.keep(name)
@@ -83,18 +84,19 @@ func (f fieldDiff) candidates(s shape, names []string, required map[string]bool)
 	for _, name := range names {
 		field := shape{members: conjuncts(f.budget, s.field(name))}
 		hasParts := listedValues(field.members) != nil || len(field.fieldNames()) > 0
-		found = append(found, candidate{name, f.typesOf(s.field(name)).words(), field.notes()["description"], required[name], hasParts})
+		types := f.typesOf(s.field(name)).words()
+		found = append(found, candidate{name, types, field.notes()["description"], required[name], hasParts})
 	}
 	return found
 }
 
-func (f fieldDiff) record(e effect, rule, name, message string, demand *node) {
+func (f fieldDiff) record(e Effect, rule, name, message string, demand *node) {
 	f.add(f.finding(e, rule, joinPath(f.at.path, name), message), f.focus(f.at.site, f.within(f.at, demand)))
 }
 
 // refusal describes an object whose property the receiver refuses, and is nil if the sender allows none.
 func (f fieldDiff) refusal(name string) *node {
-	sender, receiver := sides(f.Direction, f.at.was, f.at.is)
+	sender, receiver := Sides(f.Direction, f.at.was, f.at.is)
 	refused := f.not(receiver.rulesFor(name))
 	if f.solve(sender.rulesFor(name), refused).exists == No {
 		return nil
@@ -103,34 +105,34 @@ func (f fieldDiff) refusal(name string) *node {
 }
 
 // loss judges a field that only the old schema declares.
-func (f fieldDiff) loss(name string) (e effect, demand *node, why string) {
+func (f fieldDiff) loss(name string) (e Effect, demand *node, why string) {
 	if f.Direction == Event && f.wasRequired[name] {
-		return breaks, lacking(name), ""
+		return Breaks, lacking(name), ""
 	}
 	if demand = f.refusal(name); f.Direction == Request && demand != nil {
-		return breaks, demand, ", and the new schema refuses it"
+		return Breaks, demand, ", and the new schema refuses it"
 	}
-	if e = f.removal(joinPath(f.at.path, name)); e == breaks {
+	if e = f.removal(joinPath(f.at.path, name)); e == Breaks {
 		why = ", and it is declared as used"
 	}
 	return e, demand, why
 }
 
 // gain judges a field that only the new schema declares.
-func (f fieldDiff) gain(name string) (e effect, demand *node, why string) {
+func (f fieldDiff) gain(name string) (e Effect, demand *node, why string) {
 	if f.Direction == Request && f.isRequired[name] {
-		return breaks, lacking(name), ", and old senders lack it"
+		return Breaks, lacking(name), ", and old senders lack it"
 	}
 	if demand = f.refusal(name); f.Direction == Event && demand != nil {
-		return breaks, demand, ", and the old schema refuses it"
+		return Breaks, demand, ", and the old schema refuses it"
 	}
 	if demand != nil {
-		return harmless, demand, "; it only breaks a sender that already uses the name for something else"
+		return Harmless, demand, "; it only breaks a sender that already uses the name for something else"
 	}
 	if f.isRequired[name] {
 		return narrows, nil, ""
 	}
-	return harmless, nil, ""
+	return Harmless, nil, ""
 }
 
 func (f fieldDiff) rename(from, to string) {
@@ -138,10 +140,12 @@ func (f fieldDiff) rename(from, to string) {
 	if other, otherDemand, _ := f.gain(to); other < e || demand == nil && other == e {
 		e, demand = other, otherDemand
 	}
-	if sent, _ := sides(f.Direction, from, to); demand != nil {
+	if sent, _ := Sides(f.Direction, from, to); demand != nil {
 		demand = &node{all: []*node{demand, having(sent, anything)}}
 	}
-	message := fmt.Sprintf("the %s field %.200q seems to be renamed to %.200q", requiredWord(f.wasRequired[from]), from, to)
+	const renamed = "the %s field %.200q seems to be renamed to %.200q"
+	message := fmt.Sprintf(renamed, requiredWord(f.wasRequired[from]), from, to)
+
 	finding := f.finding(e, "field-renamed", joinPath(f.at.path, to), message)
 	finding.From = joinPath(f.at.path, from)
 	f.add(finding, f.focus(f.at.site, f.within(f.at, demand)))
@@ -149,13 +153,14 @@ func (f fieldDiff) rename(from, to string) {
 
 func (f fieldDiff) keep(name string) {
 	if f.wasRequired[name] && !f.isRequired[name] {
-		demand, _ := sides(f.Direction, nil, lacking(name))
-		f.record(f.widening(breaks), "field-made-optional", name, "the field is no longer required", demand)
+		demand, _ := Sides(f.Direction, nil, lacking(name))
+		f.record(f.widening(Breaks), "field-made-optional", name, "the field is no longer required", demand)
 	} else if f.isRequired[name] && !f.wasRequired[name] {
-		demand, _ := sides(f.Direction, lacking(name), nil)
+		demand, _ := Sides(f.Direction, lacking(name), nil)
 		f.record(f.narrowing(), "field-made-required", name, "the field is now required", demand)
 	}
-	f.descend(f.at, joinPath(f.at.path, name), f.at.was.field(name), f.at.is.field(name), func(demand *node) *node { return having(name, demand) })
+	embed := func(demand *node) *node { return having(name, demand) }
+	f.descend(f.at, joinPath(f.at.path, name), f.at.was.field(name), f.at.is.field(name), embed)
 }
 
 // compareOtherFields compares additionalProperties and patternProperties.
@@ -165,16 +170,19 @@ func (d *differ) compareOtherFields(at *step) {
 	was, is := at.was.additional(), at.is.additional()
 	switch wasClosed, isClosed := was != nil && d.typesOf(was) == 0, is != nil && d.typesOf(is) == 0; {
 	case wasClosed && !isClosed:
-		d.note(at.site, d.widening(tolerated), "object-opened", "the object now allows fields that it does not declare", d.within(at, other(anything)), nil)
+		const message = "the object now allows fields that it does not declare"
+		d.note(at.site, d.widening(Tolerated), "object-opened", message, d.within(at, other(anything)), nil)
 	case isClosed && !wasClosed:
-		d.note(at.site, d.narrowing(), "object-closed", "the object no longer allows fields that it does not declare", nil, d.within(at, other(anything)))
+		const message = "the object no longer allows fields that it does not declare"
+		d.note(at.site, d.narrowing(), "object-closed", message, nil, d.within(at, other(anything)))
 	case !isClosed:
 		d.descend(at, path, was, is, other)
 	}
 	olds, news := at.was.patterns(), at.is.patterns()
 	for _, pattern := range sortedKeys(olds) {
 		if rule, ok := news[pattern]; ok {
-			d.descend(at, path, olds[pattern].value, rule.value, func(demand *node) *node { return havingSome(&node{pattern: rule.pattern}, demand) })
+			embed := func(demand *node) *node { return havingSome(&node{pattern: rule.pattern}, demand) }
+			d.descend(at, path, olds[pattern].value, rule.value, embed)
 		}
 	}
 	if !slices.Equal(sortedKeys(olds), sortedKeys(news)) {

@@ -10,24 +10,22 @@ import (
 	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
-// shift finds out what replacing one rule by another does to the types that both sides have.
-// Gained and lost describe values, and are nil where there are none.
+// shift returns the values, of the types that both sides have, that replacing one rule by another allows and refuses.
+// Each result is a schema, or nil if there is no such value.
 func (d *differ) shift(at *step, was, is *node) (gained, lost *node) {
 	beyond := func(subject shape, rule, whole *node) *node {
 		if rule == nil {
 			return nil
 		}
-		values := &node{refused: only(at.was.types & at.is.types), all: []*node{subject.node, d.not(rule)}}
-		if at.was.types&at.is.types&numberType != 0 && declaredTypes([]shape{at.was})&declaredTypes([]shape{at.is})&fractionType != 0 {
+		shared := at.was.types & at.is.types
+		values := &node{refused: only(shared), all: []*node{subject.node, d.not(rule)}}
+		if shared&numberType != 0 && declaredTypes(at.was)&declaredTypes(at.is)&fractionType != 0 {
 			values.refused &^= numberType
 		}
 		if at.isUnion {
 			values.all = append(values.all, d.not(whole))
 		}
-		if d.solve(values).exists == No {
-			return nil
-		}
-		return values
+		return d.ifSatisfiable(values)
 	}
 	return beyond(at.is, was, at.before), beyond(at.was, is, at.after)
 }
@@ -45,22 +43,25 @@ func (d *differ) compareValues(at *step) {
 	}
 	gained, lost := d.shift(at, at.was.gather(rule), at.is.gather(rule))
 	wasConstant := slices.ContainsFunc(at.was.members, func(n *node) bool { return n.constant != nil })
+	widen := func(e Effect, rule, message string) { d.note(at.site, d.widening(e), rule, message, gained, nil) }
+	narrow := func(rule, message string) { d.note(at.site, d.narrowing(), rule, message, nil, lost) }
 	switch {
-	case gained != nil && wasConstant && lost != nil:
-		d.note(at.site, breaks, "const-changed", fmt.Sprintf("the constant changed from %s to %s", listSome(was), cmp.Or(listSome(is), "other values")), gained, lost)
+	case gained == nil:
+	case wasConstant && lost != nil:
+		message := "the constant changed from " + listSome(was) + " to " + cmp.Or(listSome(is), "other values")
+		d.note(at.site, Breaks, "const-changed", message, gained, lost)
 		return
-	case gained != nil && wasConstant:
-		d.note(at.site, d.widening(breaks), "const-dropped", "the value is no longer always "+listSome(was), gained, nil)
-	case gained != nil && at.is.values == nil:
-		d.note(at.site, d.widening(tolerated), "enum-dropped", "the value is no longer limited to "+listSome(was), gained, nil)
-	case gained != nil:
-		d.note(at.site, d.widening(tolerated), "enum-value-added",
-			"the enum gained "+listSome(sets.Without(is, was)), gained, nil)
+	case wasConstant:
+		widen(Breaks, "const-dropped", "the value is no longer always "+listSome(was))
+	case at.is.values == nil:
+		widen(Tolerated, "enum-dropped", "the value is no longer limited to "+listSome(was))
+	default:
+		widen(Tolerated, "enum-value-added", "the enum gained "+listSome(sets.Without(is, was)))
 	}
 	if lost != nil && at.was.values == nil {
-		d.note(at.site, d.narrowing(), "enum-added", "the value is now limited to "+listSome(is), nil, lost)
+		narrow("enum-added", "the value is now limited to "+listSome(is))
 	} else if lost != nil {
-		d.note(at.site, d.narrowing(), "enum-value-removed", "the enum lost "+listSome(sets.Without(was, is)), nil, lost)
+		narrow("enum-value-removed", "the enum lost "+listSome(sets.Without(was, is)))
 	}
 }
 
@@ -139,13 +140,14 @@ func (s shape) limits() map[string]limit {
 
 func (d *differ) compareLimits(at *step) {
 	olds, news := at.was.limits(), at.is.limits()
-	for _, keyword := range sets.Sorted(append(sortedKeys(olds), sortedKeys(news)...)) {
+	for _, keyword := range sets.Keys(olds, news) {
 		was, is := olds[keyword], news[keyword]
 		if was.text == is.text {
 			continue
 		}
 		gained, lost := d.shift(at, was.rule, is.rule)
-		kind, message := "bound", fmt.Sprintf("%s changed from %.200s to %.200s", keyword, cmp.Or(was.text, "none"), cmp.Or(is.text, "none"))
+		from, to := cmp.Or(was.text, "none"), cmp.Or(is.text, "none")
+		kind, message := "bound", fmt.Sprintf("%s changed from %.200s to %.200s", keyword, from, to)
 		if keyword == "pattern" {
 			kind = keyword
 		} else if keyword == "format" || strings.HasPrefix(keyword, "content") {
@@ -155,52 +157,49 @@ func (d *differ) compareLimits(at *step) {
 		case kind != "bound" && was.rule != nil && is.rule != nil:
 			d.note(at.site, d.unlessSafe(gained, lost), kind+"-changed", message, gained, lost)
 		case gained != nil && lost != nil:
-			d.note(at.site, min(d.widening(tolerated), d.narrowing()), "bound-changed", message, gained, lost)
+			d.note(at.site, min(d.widening(Tolerated), d.narrowing()), "bound-changed", message, gained, lost)
 		case gained != nil:
-			d.note(at.site, d.widening(tolerated), kind+"-loosened", message, gained, nil)
+			d.note(at.site, d.widening(Tolerated), kind+"-loosened", message, gained, nil)
 		case lost != nil:
 			d.note(at.site, d.narrowing(), kind+"-tightened", message, nil, lost)
 		case !at.isUnion && at.was.types == at.is.types:
-			d.note(at.site, cosmetic, "limit-restated", message+", which makes no difference", nil, nil)
+			d.addPlain(Cosmetic, "limit-restated", at.path, message+", which makes no difference")
 		}
 	}
 }
 
 // unlessSafe is the effect of a change that is suspicious even when no validator would object.
-func (d *differ) unlessSafe(gained, lost *node) effect {
-	if refused, _ := sides(d.Direction, lost, gained); refused != nil {
-		return tolerated
+func (d *differ) unlessSafe(gained, lost *node) Effect {
+	if refused, _ := Sides(d.Direction, lost, gained); refused != nil {
+		return Tolerated
 	}
-	return doubtful
+	return Doubtful
 }
 
-// logic holds the keywords whose changes are reported whole: their subschemas, and the rule that those make.
-var logic = []struct {
-	keyword string
-	parts   func(*node) []*node
-	rule    func(*node) *node
-}{
-	{"not", func(n *node) []*node { return present(n.not) }, func(n *node) *node { return &node{not: n} }},
-	{"contains", func(n *node) []*node { return present(n.contains) }, func(n *node) *node { return &node{contains: n} }},
-	{"propertyNames", func(n *node) []*node { return present(n.names) }, func(n *node) *node { return &node{names: n} }},
-	{"if, then, else or a dependency", func(n *node) []*node { return n.conditions }, func(n *node) *node { return n }},
-}
-
+// compareLogic reports changes under the keywords whose subschemas are not compared part by part.
 func (d *differ) compareLogic(at *step) {
-	for _, l := range logic {
+	// partsOf returns a keyword's subschemas, and ruleOf the rule that one of them makes.
+	compare := func(keyword string, partsOf func(*node) []*node, ruleOf func(*node) *node) {
 		collect := func(s shape) (parts, rules []*node) {
 			for _, member := range s.members {
-				for _, part := range l.parts(member) {
-					parts, rules = append(parts, part), append(rules, l.rule(part))
+				for _, part := range partsOf(member) {
+					parts, rules = append(parts, part), append(rules, ruleOf(part))
 				}
 			}
 			return parts, rules
 		}
 		olds, oldRules := collect(at.was)
-		if news, newRules := collect(at.is); !slices.EqualFunc(olds, news, d.twins.same) {
-			d.noteLogic(at, l.keyword, allOf(oldRules), allOf(newRules))
+		if news, newRules := collect(at.is); !slices.EqualFunc(olds, news, d.equality.same) {
+			d.noteLogic(at, keyword, allOf(oldRules), allOf(newRules))
 		}
 	}
+	compare("not", func(n *node) []*node { return present(n.not) }, func(n *node) *node { return &node{not: n} })
+	compare("contains",
+		func(n *node) []*node { return present(n.contains) }, func(n *node) *node { return &node{contains: n} })
+	compare("propertyNames",
+		func(n *node) []*node { return present(n.names) }, func(n *node) *node { return &node{names: n} })
+	compare("if, then, else or a dependency",
+		func(n *node) []*node { return n.conditions }, func(n *node) *node { return n })
 	unread := func(s shape) (texts []string, values string) {
 		for _, member := range s.members {
 			texts, values = append(texts, member.unread...), values+strings.Join(member.foreign, ",")
@@ -209,8 +208,8 @@ func (d *differ) compareLogic(at *step) {
 	}
 	olds, oldValues := unread(at.was)
 	if news, newValues := unread(at.is); !slices.Equal(olds, news) || oldValues != newValues {
-		d.note(at.site, doubtful, "keyword-not-understood",
-			"a change cannot be judged: "+listSome(sets.Sorted(append(olds, news...))), nil, nil)
+		message := "a change cannot be judged: " + listSome(sets.Sorted(append(olds, news...)))
+		d.addPlain(Doubtful, "keyword-not-understood", at.path, message)
 	}
 }
 

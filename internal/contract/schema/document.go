@@ -11,20 +11,22 @@ import (
 	"strings"
 )
 
-// home is the address of a schema that gives itself none.
-const home = "https://schema.invalid/root"
+// defaultURL is the address of a schema that gives itself none.
+const defaultURL = "https://schema.invalid/root"
 
-// document is one JSON Schema text, read from its root through every local reference.
+// document is one schema, read from its root through every local reference.
 type document struct {
 	raw    any
 	digest string
 	draft  int
 	root   *node
 	nodes  []*node
-	// gaps name what could not be read. After a flaw nothing can be proved.
+	// avro is set for an Avro schema, whose root then has only the JSON shape of its fields.
+	avro *avroType
+	// gaps name the references that lead nowhere, and flaws the faults after which nothing can be proved.
 	gaps, flaws []string
-	// slips name the keywords that have a bad value.
-	slips []string
+	// badValues name the keywords that have a bad value.
+	badValues []string
 	// hasHiddenParts is true when a validator would follow a keyword to subschemas that were not read.
 	hasHiddenParts bool
 	// pointers holds the steps from the root to each target of a reference.
@@ -42,19 +44,16 @@ type place struct {
 	base *url.URL
 }
 
-func readDocument(text []byte) (*document, error) {
-	raw, err := decode(JSONSchema, text)
-	if err != nil {
-		return nil, err
-	}
+func readJSONSchema(raw any, text []byte) (*document, error) {
 	if !isSchema(raw) {
 		return nil, errors.New("a JSON Schema is an object, true or false")
 	}
-	d := &document{raw: raw, digest: fmt.Sprintf("%x", sha256.Sum256(text)), named: map[string]place{}, byText: map[uintptr]*node{}}
+	d := &document{raw: raw, named: map[string]place{}, byText: map[uintptr]*node{}}
+	d.digest = fmt.Sprintf("%x", sha256.Sum256(text))
 	object, _ := raw.(map[string]any)
 	declared := draftNamed(object["$schema"])
-	base, _ := url.Parse(home)
-	d.draft, d.named[home] = declared, place{raw, base}
+	base, _ := url.Parse(defaultURL)
+	d.draft, d.named[defaultURL] = declared, place{raw, base}
 	if declared == 0 {
 		d.draft = 2019
 	}
@@ -65,10 +64,15 @@ func readDocument(text []byte) (*document, error) {
 	return d, nil
 }
 
+var draftPaths = map[string]int{
+	"draft-04/": 4, "draft-06/": 6, "draft-07/": 7, "draft/2019-09/": 2019, "draft/2020-12/": 2020,
+}
+
 func draftNamed(value any) int {
 	address, _ := value.(string)
-	for mark, draft := range map[string]int{"draft-04/": 4, "draft-06/": 6, "draft-07/": 7, "draft/2019-09/": 2019, "draft/2020-12/": 2020} {
-		if _, rest, ok := strings.Cut(address, "://json-schema.org/"); ok && strings.HasPrefix(rest, mark) {
+	_, path, _ := strings.Cut(address, "://json-schema.org/")
+	for start, draft := range draftPaths {
+		if strings.HasPrefix(path, start) {
 			return draft
 		}
 	}
@@ -142,13 +146,24 @@ func (d *document) follow(base *url.URL, ref string) (target place, full string,
 	if target, ok = d.named[withoutFragment(*address).String()]; !ok {
 		return place{}, full, false
 	}
-	steps := strings.Split(address.Fragment[1:], "/")
-	for i, step := range steps {
-		steps[i] = strings.ReplaceAll(strings.ReplaceAll(step, "~1", "/"), "~0", "~")
-		target = place{stepInto(target.raw, steps[i]), d.inside(target)}
+	steps := PointerSteps(address.Fragment)
+	for _, step := range steps {
+		target = place{stepInto(target.raw, step), d.inside(target)}
 	}
 	d.pointers = append(d.pointers, steps)
 	return target, full, isSchema(target.raw)
+}
+
+// PointerEscapes decodes one step of a JSON Pointer.
+var PointerEscapes = strings.NewReplacer("~1", "/", "~0", "~")
+
+// PointerSteps returns the keys and indexes that a JSON Pointer names.
+func PointerSteps(pointer string) []string {
+	steps := strings.Split(pointer, "/")[1:]
+	for i, step := range steps {
+		steps[i] = PointerEscapes.Replace(step)
+	}
+	return steps
 }
 
 func stepInto(value any, step string) any {
@@ -219,10 +234,13 @@ func (d *document) settleUnevaluated() {
 			continue
 		}
 		members := conjuncts(work, n)
-		if work.isSpent() || slices.ContainsFunc(members, func(m *node) bool {
-			return len(m.anyOf)+len(m.oneOf)+len(m.unread) > 0 || m.isConditional || m != n && (m.additional != nil || m.unevaluated != nil) ||
-				slices.ContainsFunc(m.labels, func(l label) bool { return l.keyword == "$ref" }) || !work.spend(len(m.properties)+len(m.patterned))
-		}) {
+		isUncertain := func(m *node) bool {
+			hasChoice := len(m.anyOf)+len(m.oneOf)+len(m.unread) > 0 || m.isConditional
+			hasOwnRule := m != n && (m.additional != nil || m.unevaluated != nil)
+			isExternal := slices.ContainsFunc(m.labels, func(l label) bool { return l.keyword == "$ref" })
+			return hasChoice || hasOwnRule || isExternal || !work.spend(len(m.properties)+len(m.patterned))
+		}
+		if work.isSpent() || slices.ContainsFunc(members, isUncertain) {
 			n.unread = append(n.unread, `"unevaluatedProperties" is not understood beside these subschemas`)
 			continue
 		}

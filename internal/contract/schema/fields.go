@@ -16,37 +16,29 @@ type Field struct {
 	Required bool
 }
 
+// TooManyPaths is the gap of a schema whose fields pass MaxPaths.
+var TooManyPaths = fmt.Sprintf("the schema is too large to list every field; the limit is %d paths", MaxPaths)
+
 // Fields flattens a schema into its fields, sorted by path, with combinators and unions merged.
 // A recursive type is listed down to the field at which it recurs. Gaps are sorted
 // sentences on what was left out: references to other documents, bad values, and limits.
 func Fields(format Format, text []byte) (fields []Field, gaps []string, err error) {
-	d, err := readAsDocument(format, text)
+	d, err := readDocument(format, text)
 	if err != nil {
 		return nil, nil, err
 	}
-	f := flattener{outline: newOutline(&budget{left: maxSteps}), found: map[string]Field{}, gaps: slices.Concat(d.gaps, d.flaws, d.slips)}
+	f := flattener{newOutline(&budget{left: maxSteps}), map[string]Field{}, slices.Concat(d.gaps, d.flaws, d.badValues)}
 	// Breadth first, so that a limit cuts the deepest paths.
 	for queue := []*level{{node: d.root}}; len(queue) > 0 && !f.isSpent(); queue = queue[1:] {
 		queue = append(queue, f.expand(queue[0])...)
 	}
 	if f.isSpent() {
-		f.gaps = append(f.gaps, fmt.Sprintf("the schema is too large to list every field; the limit is %d paths", maxPaths))
+		f.gaps = append(f.gaps, TooManyPaths)
 	}
 	for _, path := range sortedKeys(f.found) {
 		fields = append(fields, f.found[path])
 	}
 	return fields, sets.Sorted(f.gaps), nil
-}
-
-func readAsDocument(format Format, text []byte) (*document, error) {
-	if format == JSONSchema {
-		return readDocument(text)
-	}
-	avro, err := readAvro(format, text)
-	if err != nil {
-		return nil, err
-	}
-	return &document{root: avro.root.asNode(map[*avroType]*node{}), gaps: avro.gaps}, nil
 }
 
 type flattener struct {
@@ -73,14 +65,14 @@ func joinPath(parent, name string) string {
 }
 
 func (f *flattener) recurs(at *level) bool {
-	at.holders = slices.DeleteFunc(f.members(at.node), func(n *node) bool { return len(n.properties)+len(n.prefix) == 0 && n.items == nil })
+	at.holders = sets.Filter(f.members(at.node), (*node).declaresParts)
 	above := map[*node]bool{}
 	for parent := at.parent; parent != nil && f.spend(len(parent.holders)); parent = parent.parent {
 		for _, holder := range parent.holders {
 			above[holder] = true
 		}
 	}
-	return !slices.ContainsFunc(at.holders, func(n *node) bool { return !above[n] })
+	return sets.All(at.holders, func(n *node) bool { return above[n] })
 }
 
 func (f *flattener) expand(at *level) (below []*level) {
@@ -88,13 +80,14 @@ func (f *flattener) expand(at *level) (below []*level) {
 		return nil
 	}
 	if at.depth == maxPathDepth || len(at.path) > maxPathBytes {
-		f.gaps = append(f.gaps, fmt.Sprintf("fields more than %d levels or %d bytes deep are not listed", maxPathDepth, maxPathBytes))
+		const gap = "fields more than %d levels or %d bytes deep are not listed"
+		f.gaps = append(f.gaps, fmt.Sprintf(gap, maxPathDepth, maxPathBytes))
 		return nil
 	}
 	required := f.requiredNames(at.node)
 	for _, name := range f.fieldNames(at.node) {
 		child, path := f.field(at.node, name), joinPath(at.path, name)
-		if len(f.found) == maxPaths {
+		if len(f.found) == MaxPaths {
 			f.left = -1
 		}
 		if f.isSpent() {

@@ -47,7 +47,7 @@ func TestFields(t *testing.T) {
 }
 
 func TestFieldsStopAtTheirLimits(t *testing.T) {
-	for body, want := range map[string]int{"{'properties':{'a':NEXT,'b':NEXT}}": maxPaths, "{'properties':{'a':NEXT}}": maxPathDepth} {
+	for body, want := range map[string]int{"{'properties':{'a':NEXT,'b':NEXT}}": MaxPaths, "{'properties':{'a':NEXT}}": maxPathDepth} {
 		fields, gaps, err := Fields(JSONSchema, bomb(60, body, "{}"))
 		if err != nil || len(fields) != want || len(gaps) != 1 {
 			t.Errorf("%s: %d fields, %q, %v", body, len(fields), gaps, err)

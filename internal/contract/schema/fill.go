@@ -23,7 +23,7 @@ func (d *document) fill(n *node, object map[string]any, base *url.URL) {
 		switch {
 		case isAnnotation(keyword):
 			n.notes[keyword], d.repairs = canonical(value), append(d.repairs, drop)
-		case keyword == "$schema" && draftNamed(value) != d.draft && (draftNamed(value) != 0 || strings.Contains(canonical(value), "draft-03")):
+		case keyword == "$schema" && d.isOtherDraft(value):
 			n.unread, signature[keyword] = append(n.unread, "$schema names another draft"), value
 		case keyword == "$schema":
 			d.repairs = append(d.repairs, drop)
@@ -34,14 +34,17 @@ func (d *document) fill(n *node, object map[string]any, base *url.URL) {
 				// What it refers to may be anywhere in the document.
 				signature[keyword] = d.digest
 			}
-			d.hasHiddenParts = d.hasHiddenParts || keyword == "$dynamicRef" || keyword == "$recursiveRef" || keyword == "contentSchema"
+			if keyword == "$dynamicRef" || keyword == "$recursiveRef" || keyword == "contentSchema" {
+				d.hasHiddenParts = true
+			}
 			n.foreign = append(n.foreign, keyword+canonical(value))
 		case !known.form.fits(value):
 			n.unread, signature[keyword] = append(n.unread, fmt.Sprintf("the value of %q is not valid", keyword)), value
-			d.slips = append(d.slips, badValue(keyword, value))
+			d.badValues = append(d.badValues, badValue(keyword, value))
 			d.repairs = append(d.repairs, drop)
 		default:
-			if known.since > d.draft || d.draft == 2020 && (keyword == "additionalItems" || keyword == "items" && !isSchema(value)) {
+			isTupleKeyword := keyword == "additionalItems" || keyword == "items" && !isSchema(value)
+			if known.since > d.draft || d.draft == 2020 && isTupleKeyword {
 				n.unread = append(n.unread, fmt.Sprintf("the schema's draft has no such %q", keyword))
 			}
 			signature[keyword] = known.form.mapSubschemas(value, func(any) any { return nil })
@@ -70,6 +73,11 @@ func (d *document) fill(n *node, object map[string]any, base *url.URL) {
 	if n.signature = canonical(signature); len(n.unread) > 0 {
 		n.signature += fmt.Sprint(d.draft)
 	}
+}
+
+func (d *document) isOtherDraft(address any) bool {
+	draft := draftNamed(address)
+	return draft != d.draft && (draft != 0 || strings.Contains(canonical(address), "draft-03"))
 }
 
 // holdsTargets is true of the place where OpenAPI and AsyncAPI keep what their references point to.
@@ -128,7 +136,8 @@ func (d *document) fillScalars(n *node, read, object map[string]any) {
 	types := typesNamed(read["type"])
 	if read["nullable"] == true {
 		if types == 0 || n.enum != nil && !n.enum.has["null"] {
-			n.unread = append(n.unread, `validators disagree on "nullable" without a type or beside an enum that lacks null`)
+			n.unread = append(n.unread,
+				`validators disagree on "nullable" without a type or beside an enum that lacks null`)
 		}
 		if types != 0 {
 			types |= nullType
@@ -191,7 +200,8 @@ func spanOf(read map[string]any, noun string) (s span) {
 // badValue quotes only a type's name, as other values may be prose.
 func badValue(keyword string, value any) string {
 	if name, isName := value.(string); isName && keyword == "type" {
-		return fmt.Sprintf("the type %.40q is not one of JSON Schema's: array, boolean, integer, null, number, object, string", name)
+		return fmt.Sprintf("the type %.40q is not one of JSON Schema's: %s", name,
+			strings.Join(sortedKeys(typesByName), ", "))
 	}
 	return fmt.Sprintf("the value of a %q is not valid, and is left out", keyword)
 }
@@ -214,7 +224,8 @@ func (n *node) fillCombinators(read map[string]any) {
 	n.anyOf, n.oneOf, n.not = nodesAt(read, "anyOf"), nodesAt(read, "oneOf"), nodeAt(read, "not")
 	either := func(a, b *node, signature string, written ...*node) {
 		if a != nil && b != nil {
-			n.conditions = append(n.conditions, &node{anyOf: []*node{a, b}, source: source{signature: signature, children: append(written, b)}})
+			text := source{signature: signature, children: append(written, b)}
+			n.conditions = append(n.conditions, &node{anyOf: []*node{a, b}, source: text})
 		}
 	}
 	if condition := nodeAt(read, "if"); condition != nil {

@@ -1,8 +1,9 @@
 package schema
 
 import (
-	"slices"
 	"strings"
+
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
 // form is what the value of a keyword looks like.
@@ -31,15 +32,16 @@ var keywords = map[string]struct {
 	form  form
 	since int
 }{
-	"$ref": {textForm, 4}, "type": {typeForm, 4}, "nullable": {flagForm, 4}, "enum": {valuesForm, 4}, "const": {valueForm, 6},
+	"$ref": {textForm, 4}, "type": {typeForm, 4}, "nullable": {flagForm, 4},
+	"enum": {valuesForm, 4}, "const": {valueForm, 6},
 	"minimum": {numberForm, 4}, "maximum": {numberForm, 4}, "multipleOf": {stepForm, 4},
 	"exclusiveMinimum": {boundForm, 4}, "exclusiveMaximum": {boundForm, 4},
 	"minLength": {countForm, 4}, "maxLength": {countForm, 4}, "pattern": {textForm, 4}, "format": {textForm, 4},
 	"contentEncoding": {textForm, 7}, "contentMediaType": {textForm, 7},
 	"minProperties": {countForm, 4}, "maxProperties": {countForm, 4}, "required": {namesForm, 4},
 	"properties": {schemaMapForm, 4}, "patternProperties": {schemaMapForm, 4}, "additionalProperties": {schemaForm, 4},
-	"propertyNames": {schemaForm, 6}, "unevaluatedProperties": {schemaForm, 2019},
-	"dependencies": {dependencyForm, 4}, "dependentRequired": {dependencyForm, 2019}, "dependentSchemas": {schemaMapForm, 2019},
+	"propertyNames": {schemaForm, 6}, "unevaluatedProperties": {schemaForm, 2019}, "dependencies": {dependencyForm, 4},
+	"dependentRequired": {dependencyForm, 2019}, "dependentSchemas": {schemaMapForm, 2019},
 	"minItems": {countForm, 4}, "maxItems": {countForm, 4}, "uniqueItems": {flagForm, 4},
 	"items": {itemsForm, 4}, "additionalItems": {schemaForm, 4}, "prefixItems": {schemaListForm, 2020},
 	"unevaluatedItems": {schemaForm, 2019}, "contains": {schemaForm, 6},
@@ -53,18 +55,17 @@ var scaffolding = map[string]form{
 	"definitions": schemaMapForm, "$defs": schemaMapForm,
 }
 
-// unreasoned keywords are standard, and so part of the structure, but no proof covers them.
-var unreasoned = map[string]form{
+// unprovable keywords are standard, and so part of the structure, but no proof covers them.
+var unprovable = map[string]form{
 	"minContains": countForm, "maxContains": countForm, "contentSchema": schemaForm,
 	"$dynamicRef": textForm, "$dynamicAnchor": textForm, "$recursiveRef": textForm, "$recursiveAnchor": flagForm,
 }
 
-var annotations = []string{
-	"title", "description", "$comment", "examples", "example", "default", "deprecated", "readOnly", "writeOnly", "externalDocs", "xml",
-}
+var annotations = sets.OfWords(
+	"title description $comment examples example default deprecated readOnly writeOnly externalDocs xml")
 
 func isAnnotation(keyword string) bool {
-	return slices.Contains(annotations, keyword) || strings.HasPrefix(keyword, "x-")
+	return annotations[keyword] || strings.HasPrefix(keyword, "x-")
 }
 
 // formOf knows every keyword that is part of a schema's structure.
@@ -75,7 +76,7 @@ func formOf(keyword string) (form, bool) {
 	if f, ok := scaffolding[keyword]; ok {
 		return f, true
 	}
-	f, ok := unreasoned[keyword]
+	f, ok := unprovable[keyword]
 	return f, ok
 }
 

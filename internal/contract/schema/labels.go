@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/dlclark/regexp2"
-	"github.com/santhosh-tekuri/jsonschema/v6"
 )
 
 const maxBacktracking = time.Second
@@ -17,8 +16,9 @@ const unreadLabel = "unread"
 // formatSamples has the formats that the validator checks.
 var formatSamples = map[string][]string{
 	"date-time": {"2025-01-31T09:30:00Z", "2025-01-31T09:30:00.000Z", "2025-01-31T09:30:00+01:00"},
-	"date":      {"2025-01-31", "2025-02-01"}, "time": {"09:30:00Z"}, "duration": {"PT5M"}, "period": {"2025-01-31T09:30:00Z/PT5M"},
-	"email": {"user@example.com", "a@b.example"}, "hostname": {"example.com"}, "ipv4": {"192.0.2.1"}, "ipv6": {"2001:db8::1"},
+	"date":      {"2025-01-31", "2025-02-01"}, "time": {"09:30:00Z"},
+	"duration": {"PT5M"}, "period": {"2025-01-31T09:30:00Z/PT5M"}, "email": {"user@example.com", "a@b.example"},
+	"hostname": {"example.com"}, "ipv4": {"192.0.2.1"}, "ipv6": {"2001:db8::1"},
 	"uri": {"https://example.com/a"}, "iri": {"https://example.com/a"}, "uri-template": {"https://example.com/{id}"},
 	"uri-reference": {"https://example.com/a", "/a"}, "iri-reference": {"https://example.com/a", "/a"},
 	"uuid":         {"3f2b8c1e-7a4d-4e9b-9c55-0d6e1f2a3b4c", "8d0a6f52-1c3e-4b7a-a2d4-5e9f0b1c2d3e"},
@@ -55,39 +55,30 @@ func (l label) doubt() string {
 	return fmt.Sprintf("what %s %.200q allows cannot be worked out", l.keyword, l.value)
 }
 
-// labelChecker asks the validator whether a string passes a label.
-type labelChecker struct {
-	*budget
-	schemas map[label]*jsonschema.Schema
-}
-
-func newLabelChecker(work *budget) *labelChecker {
-	return &labelChecker{work, map[label]*jsonschema.Schema{}}
-}
-
 // isChecked is false of a label that the validator lets every string pass.
 func (l label) isChecked() bool {
 	return l.keyword == "pattern" || l.keyword == "format" && formatSamples[l.value] != nil
 }
 
-func (c *labelChecker) passes(l label, text string) Verdict {
-	if l.keyword == "$ref" || l.keyword == unreadLabel || !c.spend(10) {
+// passes asks the validator whether a string passes a label.
+func (s *solver) passes(l label, text string) Verdict {
+	if l.keyword == "$ref" || l.keyword == unreadLabel || !s.spend(10) {
 		return Unknown
 	}
 	if l.keyword == "pattern" {
-		return backtrack(c.budget, l.value, text)
+		return backtrack(s.budget, l.value, text)
 	}
-	if _, ok := c.schemas[l]; !ok && c.spend(200) {
+	if _, ok := s.validators[l]; !ok && s.spend(200) {
 		raw := map[string]any{l.keyword: l.value}
 		if media, encoding, ok := strings.Cut(l.value, " in "); ok && l.keyword == "contentMediaType" {
 			raw = map[string]any{l.keyword: media, "contentEncoding": encoding}
 		}
-		c.schemas[l] = compile(raw, 7, c.budget)
+		s.validators[l] = compile(raw, 7, s.budget)
 	}
-	if c.schemas[l] == nil {
+	if s.validators[l] == nil {
 		return Unknown
 	}
-	return verdictOf(c.schemas[l].Validate(text) == nil)
+	return verdictOf(s.validators[l].Validate(text) == nil)
 }
 
 func verdictOf(isTrue bool) Verdict {
@@ -97,7 +88,7 @@ func verdictOf(isTrue bool) Verdict {
 	return No
 }
 
-// backtrack runs a pattern that Go cannot. One that runs away uses up the budget.
+// backtrack matches a pattern that package regexp cannot compile. One that times out uses up the budget.
 func backtrack(work *budget, pattern, text string) Verdict {
 	if len(pattern) > maxPathBytes || !work.spend(200) {
 		return Unknown

@@ -2,7 +2,7 @@ package schema
 
 import "slices"
 
-// Neither is ever changed.
+// These accept every value and no value. Nothing may change them.
 var (
 	anything = &node{}
 	nothing  = &node{refused: anyType}
@@ -29,7 +29,8 @@ func havingSome(name, value *node) *node {
 }
 
 func holdingAt(index int, value *node) *node {
-	return &node{refused: only(arrayType), count: span{least: index + 1}, prefix: append(slices.Repeat([]*node{anything}, index), value)}
+	prefix := append(slices.Repeat([]*node{anything}, index), value)
+	return &node{refused: only(arrayType), count: span{least: index + 1}, prefix: prefix}
 }
 
 func holdingFrom(index int, value *node) *node {
@@ -87,7 +88,7 @@ func (s *solver) waysToFail(n *node) []*node {
 	for _, l := range n.labels {
 		ways = append(ways, &node{refused: only(l.types()), denial: denial{notLabel: &l}})
 	}
-	if s.isWary && len(n.unread) > 0 {
+	if s.distrustsUnread && len(n.unread) > 0 {
 		ways = append(ways, &node{denial: denial{notLabel: &label{unreadLabel, n.unread[0]}}})
 	}
 	s.spend(len(ways))
@@ -171,7 +172,7 @@ func (s *solver) overlaps(branches []*node) [][]*node {
 	for i := 0; i < len(branches) && s.spend(i); i++ {
 		tags[i] = s.tagOf(conjuncts(s.budget, branches[i]))
 		for j := range i {
-			if s.isWary || !s.apart(tags[i], tags[j]) {
+			if s.distrustsUnread || !s.apart(tags[i], tags[j]) {
 				others[i], others[j] = append(others[i], branches[j]), append(others[j], branches[i])
 			}
 		}
@@ -189,8 +190,8 @@ func (s *solver) exclusive(n *node) []*node {
 	return s.exclusives[n]
 }
 
-// spellOut gives the objects and arrays that n lists or excludes as schemas.
-func (s *solver) spellOut(n *node) (more []*node) {
+// literalRules gives the objects and arrays that n lists or excludes as schemas.
+func (s *solver) literalRules(n *node) (more []*node) {
 	for _, set := range n.valueSets() {
 		if len(set.nested) > 0 {
 			options := []*node{{refused: objectType | arrayType}}

@@ -27,9 +27,14 @@ var typesByName = map[string]typeSet{
 	"number": numberType, "object": objectType, "string": stringType,
 }
 
+// names has "number" only with fractions, and then leaves out "integer".
 func (t typeSet) names() (names []string) {
+	unfit := "number"
+	if t&fractionType != 0 {
+		unfit = "integer"
+	}
 	for _, name := range sortedKeys(typesByName) {
-		if t&typesByName[name] != 0 && (name != "integer" || t&fractionType == 0) && (name != "number" || t&fractionType != 0) {
+		if t&typesByName[name] != 0 && name != unfit {
 			names = append(names, name)
 		}
 	}
@@ -91,7 +96,7 @@ type node struct {
 	source
 }
 
-// denial holds what no keyword says: the ways in which a value fails one.
+// denial holds the negations of keywords, which JSON Schema cannot write. Only the solver sets them.
 type denial struct {
 	excluded     []*valueSet
 	notMultiple  *big.Rat
@@ -182,6 +187,9 @@ func present(nodes ...*node) []*node {
 
 // parts are the subschemas that describe the same value as n.
 func (n *node) parts() []*node { return slices.Concat(n.all, n.anyOf, n.oneOf, n.conditions) }
+
+// declaresParts reports whether n itself has fields or items.
+func (n *node) declaresParts() bool { return len(n.properties)+len(n.prefix) > 0 || n.items != nil }
 
 // target follows plain references. Their loops are cut when a document is read.
 func (n *node) target() *node {

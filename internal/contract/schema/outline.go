@@ -1,6 +1,10 @@
 package schema
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/catalog-context-graph/ccg/internal/sets"
+)
 
 // outline reads a schema as people do, with its combinators merged: which fields
 // it declares, of what type. It names changes; it proves nothing.
@@ -83,12 +87,12 @@ func (o *outline) requiredNames(root *node) map[string]bool {
 			groups = append(groups, []*node{part})
 		}
 		for _, group := range groups {
-			group = slices.DeleteFunc(slices.Clone(group), func(branch *node) bool { return o.typesOf(branch)&objectType == 0 })
+			group = sets.Filter(group, func(branch *node) bool { return o.typesOf(branch)&objectType != 0 })
 			if len(group) == 0 || !o.spend(len(group)*len(visit(group[0]))) {
 				continue
 			}
 			for name := range visit(group[0]) {
-				if !slices.ContainsFunc(group, func(branch *node) bool { return !visit(branch)[name] }) {
+				if sets.All(group, func(branch *node) bool { return visit(branch)[name] }) {
 					names[name] = true
 				}
 			}
@@ -139,5 +143,6 @@ func (o *outline) field(n *node, name string) *node {
 }
 
 func (o *outline) item(n *node) *node {
-	return o.project(n, "[]", func(member *node) *node { return anyOf(append(slices.Clone(member.prefix), present(member.items)...)) })
+	items := func(member *node) *node { return anyOf(slices.Concat(member.prefix, present(member.items))) }
+	return o.project(n, "[]", items)
 }

@@ -168,7 +168,7 @@ func TestValidatorNeverContradictsYes(t *testing.T) {
 		options := Options{Direction: pick(g, Event, Request)}
 		result := mustCompare(t, JSONSchema, before, after, options)
 		counts[result.Compatible]++
-		sends, receives := sides(options.Direction, oracle(t, before, 2020), oracle(t, after, 2020))
+		sends, receives := Sides(options.Direction, oracle(t, before, 2020), oracle(t, after, 2020))
 		for _, payload := range checkPayloads(t, result, sends, receives) {
 			instances[150+g.IntN(150)] = payload
 		}

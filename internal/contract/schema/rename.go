@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/agnivade/levenshtein"
+
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
 // candidate is a field that only one of two objects has.
@@ -25,11 +27,11 @@ func wordsOf(name string) (words []string) {
 	return words
 }
 
-// likeness is 0 for fields that give no sign of being one.
-func likeness(a, b candidate, isSameSchema bool) (score int) {
+// similarity is 0 for fields that give no sign of being one.
+func similarity(a, b candidate, isSameSchema bool) (score int) {
 	these, those := wordsOf(a.name), wordsOf(b.name)
 	within := func(few, many []string) bool {
-		return len(few) > 0 && !slices.ContainsFunc(few, func(word string) bool { return !slices.Contains(many, word) })
+		return len(few) > 0 && sets.All(few, func(word string) bool { return slices.Contains(many, word) })
 	}
 	this, that := strings.Join(these, ""), strings.Join(those, "")
 	switch shorter := min(len(this), len(that)); {
@@ -61,7 +63,7 @@ func renames(work *budget, removed, added []candidate, isSameSchema func(from, t
 	rows, columns := make([][]int, len(removed)), make([][]int, len(added))
 	for i, a := range removed {
 		for j, b := range added {
-			score := likeness(a, b, isSameSchema(a.name, b.name))
+			score := similarity(a, b, isSameSchema(a.name, b.name))
 			rows[i], columns[j] = append(rows[i], score), append(columns[j], score)
 		}
 	}

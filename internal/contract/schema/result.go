@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 )
@@ -14,6 +15,14 @@ const (
 	// Request is for commands and queries: whatever the old schema allows must be valid under the new one.
 	Request
 )
+
+// Sides returns which of the old and the new the sender and the receiver use.
+func Sides[T any](direction Direction, before, after T) (sender, receiver T) {
+	if direction == Event {
+		return after, before
+	}
+	return before, after
+}
 
 // Options says how to judge a change.
 type Options struct {
@@ -50,6 +59,33 @@ func (c Class) Rank() int {
 	return slices.Index([]Class{Breaking, Suspicious, Additive, Info}, c)
 }
 
+// IsUnsafe is true of Breaking and Suspicious.
+func (c Class) IsUnsafe() bool { return c == Breaking || c == Suspicious }
+
+// Effect is what a change does to the side that keeps the old contract.
+type Effect int
+
+// The effects, from the worst.
+const (
+	Breaks Effect = iota
+	// Tolerated is incompatible, but receivers often cope.
+	Tolerated
+	// Doubtful cannot be judged.
+	Doubtful
+	Harmless
+	// narrows is harmless, but old events may not pass the new schema.
+	narrows
+	Cosmetic
+)
+
+// Class returns the class under which a change with the effect is reported.
+func (e Effect) Class(isStrict bool) Class {
+	if e == Tolerated && isStrict {
+		return Breaking
+	}
+	return [...]Class{Breaking, Suspicious, Suspicious, Additive, Additive, Info}[e]
+}
+
 // DescriptionChanged is the rule of the info finding that may mean a change of meaning.
 const DescriptionChanged = "description-changed"
 
@@ -67,6 +103,12 @@ type Finding struct {
 	Message string
 	// Payload is a whole message that the sender's schema accepts and the receiver's refuses, or nil.
 	Payload json.RawMessage
+}
+
+// Compare orders findings by class, worst first, and then by path, rule and message.
+func (f Finding) Compare(other Finding) int {
+	return cmp.Or(f.Class.Rank()-other.Class.Rank(),
+		cmp.Compare(f.Path, other.Path), cmp.Compare(f.Rule, other.Rule), cmp.Compare(f.Message, other.Message))
 }
 
 // Result is what Compare found.

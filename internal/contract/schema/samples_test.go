@@ -43,7 +43,7 @@ func (y *tally) judge(t *testing.T, name string, format Format, before, after []
 	if format == Avro {
 		return
 	}
-	if sends, receives := sides(direction, oracle(t, before, 7), oracle(t, after, 7)); sends != nil && receives != nil {
+	if sends, receives := Sides(direction, oracle(t, before, 7), oracle(t, after, 7)); sends != nil && receives != nil {
 		checkPayloads(t, result, sends, receives)
 		g := generator{rand.New(rand.NewPCG(8, 2))}
 		for range 100 {

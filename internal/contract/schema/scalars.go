@@ -97,12 +97,12 @@ func (s *solver) check(atoms []*node, value any) outcome {
 		}
 		// Validators differ on formats, so failing one proves nothing.
 		for _, l := range n.labels {
-			if result.exists == Yes && s.labels.passes(l, text) != Yes {
+			if result.exists == Yes && s.passes(l, text) != Yes {
 				result = undecided(l.doubt())
 			}
 		}
 		if l := n.notLabel; l != nil {
-			if passes := s.labels.passes(*l, text); passes == Yes && l.isChecked() && listedValues(atoms) != nil {
+			if passes := s.passes(*l, text); passes == Yes && l.isChecked() && listedValues(atoms) != nil {
 				return none
 			} else if passes != No {
 				result = undecided(l.doubt())
@@ -115,11 +115,12 @@ func (s *solver) check(atoms []*node, value any) outcome {
 func isMultiple(number, step *big.Rat) bool { return new(big.Rat).Quo(number, step).IsInt() }
 
 func (n *node) allowsNumber(number *big.Rat) bool {
-	breaks := func(sign int) func(bound) bool {
+	violates := func(sign int) func(bound) bool {
 		return func(b bound) bool { return number.Cmp(b.limit) == sign || b.isExclusive && number.Cmp(b.limit) == 0 }
 	}
-	return !slices.ContainsFunc(n.lower, breaks(-1)) && !slices.ContainsFunc(n.upper, breaks(1)) &&
-		(n.multipleOf == nil || isMultiple(number, n.multipleOf)) && (n.notMultiple == nil || !isMultiple(number, n.notMultiple))
+	return !slices.ContainsFunc(n.lower, violates(-1)) && !slices.ContainsFunc(n.upper, violates(1)) &&
+		(n.multipleOf == nil || isMultiple(number, n.multipleOf)) &&
+		(n.notMultiple == nil || !isMultiple(number, n.notMultiple))
 }
 
 func commonMultiple(a, b *big.Rat) *big.Rat {

@@ -28,19 +28,23 @@ const (
 	Avro       Format = "avro"
 )
 
+// PlainText is the format of a schema that is only kept as text, as it did not parse.
+const PlainText = "text"
+
 // The limits that docs/reference/rules.md states.
 const (
 	maxBytes      = 4 << 20
 	maxNesting    = 256
 	maxDigits     = 1000
 	maxSubschemas = 10_000
-	maxPaths      = 5000
-	maxPathDepth  = 32
-	maxPathBytes  = 1024
-	maxSteps      = 2_000_000
-	maxShown      = 1000
-	maxWitness    = 200_000
-	maxPayload    = 4096
+	// MaxPaths bounds the fields that are listed of one schema.
+	MaxPaths     = 5000
+	maxPathDepth = 32
+	maxPathBytes = 1024
+	maxSteps     = 2_000_000
+	maxShown     = 1000
+	maxWitness   = 200_000
+	maxPayload   = 4096
 )
 
 // budget counts the steps that are left, so that a limit cuts at the same place on every machine.
@@ -57,10 +61,22 @@ func (b *budget) spend(steps int) bool {
 
 func (b *budget) isSpent() bool { return b.left < 0 }
 
-func decode(format Format, text []byte) (any, error) {
+// readDocument parses a schema of either format.
+func readDocument(format Format, text []byte) (*document, error) {
 	if format != JSONSchema && format != Avro {
 		return nil, fmt.Errorf("schema format %q cannot be read; the formats are %s and %s", format, JSONSchema, Avro)
 	}
+	raw, err := decode(text)
+	switch {
+	case err != nil:
+		return nil, err
+	case format == Avro:
+		return readAvro(raw)
+	}
+	return readJSONSchema(raw, text)
+}
+
+func decode(text []byte) (any, error) {
 	if len(text) > maxBytes {
 		return nil, fmt.Errorf("the schema is larger than %d MiB", maxBytes>>20)
 	}

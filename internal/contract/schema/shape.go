@@ -29,8 +29,10 @@ func (d *differ) shapes(n, other *node) (shapes []shape) {
 	own, others := unionsOf(conjuncts(d.budget, n)), unionsOf(conjuncts(d.budget, other))
 	isUnchanged := map[*node]bool{}
 	for _, union := range own {
-		isUnchanged[union[0]] = max(len(own), len(others)) > 1 &&
-			slices.ContainsFunc(others, func(twin []*node) bool { return d.spend(1) && slices.EqualFunc(union, twin, d.verbatim.same) })
+		isSame := func(other []*node) bool {
+			return d.spend(1) && slices.EqualFunc(union, other, d.equalityWithNotes.same)
+		}
+		isUnchanged[union[0]] = max(len(own), len(others)) > 1 && slices.ContainsFunc(others, isSame)
 	}
 	var expand func(branches []*node)
 	expand = func(branches []*node) {
@@ -61,27 +63,28 @@ func (d *differ) shapes(n, other *node) (shapes []shape) {
 
 // withoutNull leaves null to the comparison of types.
 func withoutNull(shapes []shape) []shape {
-	if rest := slices.DeleteFunc(slices.Clone(shapes), func(s shape) bool { return s.types&^nullType == 0 }); len(rest) > 0 {
+	if rest := sets.Filter(shapes, func(s shape) bool { return s.types&^nullType != 0 }); len(rest) > 0 {
 		return rest
 	}
 	return shapes[:1]
 }
 
 // declaredTypes takes an enum of numbers to be of the type that is written beside it.
-func declaredTypes(shapes []shape) (types typeSet) {
+func declaredTypes(shapes ...shape) (types typeSet) {
 	for _, s := range shapes {
 		var refused typeSet
 		for _, member := range s.members {
 			refused |= member.refused
 		}
-		if types |= s.types; s.types&fractionType != 0 || s.types&integerType != 0 && refused != 0 && refused&fractionType == 0 {
+		isWrittenAsNumber := s.types&integerType != 0 && refused != 0 && refused&fractionType == 0
+		if types |= s.types; s.types&fractionType != 0 || isWrittenAsNumber {
 			types |= numberType
 		}
 	}
 	return types
 }
 
-func references(shapes []shape) (addresses []string) {
+func references(shapes ...shape) (addresses []string) {
 	for _, s := range shapes {
 		for _, member := range s.members {
 			for _, l := range member.labels {
@@ -94,8 +97,8 @@ func references(shapes []shape) (addresses []string) {
 	return sets.Sorted(addresses)
 }
 
-// isOpaque is true when part of the shape is in another document.
-func (s shape) isOpaque() bool { return len(references([]shape{s})) > 0 }
+// hasExternalPart is true when part of the shape is in another document.
+func (s shape) hasExternalPart() bool { return len(references(s)) > 0 }
 
 // gather requires whatever pick takes from the members, and is nil if it takes nothing.
 func (s shape) gather(pick func(*node) *node) *node {
@@ -107,8 +110,8 @@ func (s shape) gather(pick func(*node) *node) *node {
 }
 
 func (s shape) holders() []*node {
-	return slices.DeleteFunc(slices.Clone(s.members), func(n *node) bool {
-		return len(n.properties)+len(n.required)+len(n.patterned)+len(n.prefix) == 0 && n.items == nil && n.additional == nil
+	return sets.Filter(s.members, func(n *node) bool {
+		return n.declaresParts() || len(n.required)+len(n.patterned) > 0 || n.additional != nil
 	})
 }
 
@@ -139,10 +142,10 @@ func (s shape) title() string {
 	return " of type " + s.types.words()
 }
 
-// pairShapes gives, by the index of an old branch, that of the new one which continues it.
-func (d *differ) pairShapes(olds, news []shape) map[int]int {
+// pairShapes gives, by the index of an old branch, that of the new one which continues it. Taken holds the latter.
+func (d *differ) pairShapes(olds, news []shape) (partners map[int]int, taken map[int]bool) {
 	if len(olds) == 1 && len(news) == 1 {
-		return map[int]int{0: 0}
+		return map[int]int{0: 0}, map[int]bool{0: true}
 	}
 	type match struct{ from, to, score int }
 	var matches []match
@@ -152,20 +155,20 @@ func (d *differ) pairShapes(olds, news []shape) map[int]int {
 				continue
 			}
 			score := d.resemblance(old, news[j])
-			if slices.EqualFunc(old.branches, news[j].branches, d.twins.same) {
+			if slices.EqualFunc(old.branches, news[j].branches, d.equality.same) {
 				score += 1000
 			}
 			matches = append(matches, match{i, j, score})
 		}
 	}
 	slices.SortStableFunc(matches, func(a, b match) int { return b.score - a.score })
-	partners, taken := map[int]int{}, map[int]bool{}
+	partners, taken = map[int]int{}, map[int]bool{}
 	for _, m := range matches {
 		if _, isPaired := partners[m.from]; !isPaired && !taken[m.to] {
 			partners[m.from], taken[m.to] = m.to, true
 		}
 	}
-	return partners
+	return partners, taken
 }
 
 // resemblance is the percentage of field names and keywords that two shapes share.

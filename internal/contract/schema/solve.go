@@ -3,6 +3,8 @@ package schema
 import (
 	"encoding/binary"
 	"slices"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
 )
 
 // outcome is a value that meets a goal (Yes), a proof that there is none (No), or neither.
@@ -51,30 +53,31 @@ func (o *outcome) and(other outcome) bool {
 // another when no value passes the first and fails the second.
 type solver struct {
 	*outline
-	twins  *twins
-	labels *labelChecker
-	// isWary forbids a proof that rests on a keyword which is not understood.
-	isWary bool
+	equality *equality
+	// distrustsUnread forbids a proof that rests on a keyword which is not understood.
+	distrustsUnread bool
 
 	ids      map[*node]uint32
 	outcomes map[string]outcome
 	// trail holds the goals without a value, in the order of their proofs.
 	trail []string
-	// leanedOn has each open goal, and whether a proof took it to have no value.
-	leanedOn map[string]bool
+	// assumedEmpty has each open goal, and whether a proof took it to have no value.
+	assumedEmpty map[string]bool
 
 	negations  map[*node]*node
 	ways       map[*node][]*node
 	exclusives map[*node][]*node
 	literals   map[string]*node
+	validators map[label]*jsonschema.Schema
 }
 
-func newSolver(steps int, isWary bool) *solver {
+func newSolver(steps int, distrustsUnread bool) *solver {
 	work := &budget{left: steps}
 	return &solver{
-		outline: newOutline(work), twins: &twins{work, false, map[pair]bool{}}, labels: newLabelChecker(work), isWary: isWary,
-		ids: map[*node]uint32{}, outcomes: map[string]outcome{}, leanedOn: map[string]bool{},
-		negations: map[*node]*node{}, ways: map[*node][]*node{}, exclusives: map[*node][]*node{}, literals: map[string]*node{},
+		outline: newOutline(work), equality: &equality{work, false, map[pair]bool{}}, distrustsUnread: distrustsUnread,
+		ids: map[*node]uint32{}, outcomes: map[string]outcome{}, assumedEmpty: map[string]bool{},
+		negations: map[*node]*node{}, ways: map[*node][]*node{}, exclusives: map[*node][]*node{},
+		literals: map[string]*node{}, validators: map[label]*jsonschema.Schema{},
 	}
 }
 
@@ -94,40 +97,40 @@ func (s *solver) key(nodes []*node) string {
 	return string(key)
 }
 
-// solve takes a goal that recurs inside itself to have no value there: if it has
-// any, its smallest does not contain another.
+// solve looks for a value that passes every schema of the goal. Where a goal recurs inside itself, it is
+// assumed to have no value: if it has any, the smallest does not contain another.
 func (s *solver) solve(goal ...*node) outcome {
-	if !s.spend(1+len(goal)) || len(s.leanedOn) > maxSubschemas {
+	if !s.spend(1+len(goal)) || len(s.assumedEmpty) > maxSubschemas {
 		return undecided(tooMuchWork)
 	}
 	key := s.key(goal)
 	if known, ok := s.outcomes[key]; ok {
 		return known
 	}
-	if _, isOpen := s.leanedOn[key]; isOpen {
-		s.leanedOn[key] = true
+	if _, isOpen := s.assumedEmpty[key]; isOpen {
+		s.assumedEmpty[key] = true
 		return none
 	}
 	start := len(s.trail)
-	s.leanedOn[key] = false
+	s.assumedEmpty[key] = false
 	result := s.search(state{}, goal, true)
 	if s.isSpent() {
 		result = undecided(tooMuchWork)
 	}
-	if result.exists != No && s.leanedOn[key] {
+	if result.exists != No && s.assumedEmpty[key] {
 		for _, proved := range s.trail[start:] {
 			delete(s.outcomes, proved)
 		}
 		s.trail = s.trail[:start]
 	}
-	delete(s.leanedOn, key)
+	delete(s.assumedEmpty, key)
 	if s.outcomes[key] = result; result.exists != Yes {
 		s.trail = append(s.trail, key)
 	}
 	return result
 }
 
-// state is a goal on its way to having no choices left.
+// state is a goal during the search: the nodes that must hold, and the choices that are still open.
 type state struct {
 	// atoms count for their own keywords, without their combinators.
 	atoms   []*node
@@ -169,13 +172,14 @@ func (s *solver) search(from state, added []*node, isDeep bool) outcome {
 func (s *solver) clashes(nodes, added []*node) bool {
 	denies := func(deniers, others []*node) bool {
 		return slices.ContainsFunc(deniers, func(n *node) bool {
-			return n.not != nil && len(n.unread) == 0 && slices.ContainsFunc(others, func(other *node) bool { return s.spend(1) && s.twins.same(other, n.not) })
+			isDenied := func(other *node) bool { return s.spend(1) && s.equality.same(other, n.not) }
+			return n.not != nil && len(n.unread) == 0 && slices.ContainsFunc(others, isDenied)
 		})
 	}
 	return denies(added, nodes) || denies(nodes[:len(nodes)-len(added)], added)
 }
 
-// extend also says why a proof from the added nodes cannot be trusted.
+// extend returns the state with more nodes, and the reason, if any, why a proof from them cannot be trusted.
 func (s *solver) extend(from state, added []*node) (at state, doubt string) {
 	at = state{slices.Clip(from.atoms), slices.Clone(from.choices)}
 	isCondition := map[*node]bool{}
@@ -184,11 +188,12 @@ func (s *solver) extend(from state, added []*node) (at state, doubt string) {
 		if slices.Contains(at.atoms, n) {
 			continue
 		}
-		at.atoms, queue = append(at.atoms, n), append(append(append(queue, n.all...), n.conditions...), s.spellOut(n)...)
+		at.atoms = append(at.atoms, n)
+		queue = append(append(append(queue, n.all...), n.conditions...), s.literalRules(n)...)
 		for _, condition := range n.conditions {
 			isCondition[condition] = true
 		}
-		if s.isWary && len(n.unread) > 0 {
+		if s.distrustsUnread && len(n.unread) > 0 {
 			doubt = n.unread[0]
 		}
 		if isCondition[n] {
@@ -213,7 +218,7 @@ func (s *solver) optionsOf(c choice) []*node {
 	return c.options
 }
 
-// choose settles one choice: a denial with one way left if there is any, so that dead ends show early.
+// choose tries each option of one choice. It prefers a negation with one option left, so that dead ends show early.
 func (s *solver) choose(at state) outcome {
 	atoms := state{atoms: at.atoms}
 	isPossible := func(option *node) bool { return s.search(atoms, []*node{option}, false).exists != No }

@@ -14,7 +14,7 @@ import (
 	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
-// solveString tries readable strings, and then searches the patterns' automata, which can also prove that there is none.
+// solveString tries readable strings, and then searches the patterns' automata, which can prove that there is none.
 func (s *solver) solveString(atoms []*node) outcome {
 	var length span
 	var wanted, unwanted, excluded, seeds []string
@@ -30,7 +30,8 @@ func (s *solver) solveString(atoms []*node) outcome {
 			seeds = append(seeds, l.samples()...)
 		}
 	}
-	if !length.holds(length.least) || slices.ContainsFunc(wanted, func(p string) bool { return slices.Contains(unwanted, p) }) {
+	isUnwanted := func(pattern string) bool { return slices.Contains(unwanted, pattern) }
+	if !length.holds(length.least) || slices.ContainsFunc(wanted, isUnwanted) {
 		return none
 	}
 	if length.least > maxWitness {
@@ -223,10 +224,11 @@ func (s *solver) alphabet(programs []*syntax.Prog) []rune {
 			letters, seen[string(class)] = append(letters, r), true
 		}
 	}
-	slices.SortStableFunc(letters, func(a, b rune) int { return cmp.Compare(oddness(a), oddness(b)) })
+	slices.SortStableFunc(letters, func(a, b rune) int { return cmp.Compare(readabilityRank(a), readabilityRank(b)) })
 	return letters
 }
 
-func oddness(r rune) int {
-	return slices.Index([]bool{syntax.IsWordChar(r) && r != '_', r < unicode.MaxASCII && unicode.IsPrint(r), unicode.IsPrint(r), true}, true)
+func readabilityRank(r rune) int {
+	isWordChar, isPrintable := syntax.IsWordChar(r) && r != '_', unicode.IsPrint(r)
+	return slices.Index([]bool{isWordChar, isPrintable && r < unicode.MaxASCII, isPrintable, true}, true)
 }

@@ -4,16 +4,12 @@ package schema
 // titles, comments, examples, defaults, and extension and unknown keywords. Names of fields,
 // enum values and constants are structure, and stay.
 func Structure(format Format, text []byte) ([]byte, error) {
-	if format != JSONSchema {
-		d, err := readAvro(format, text)
-		if err != nil {
-			return nil, err
-		}
-		return encode(avroStructure(d.raw))
-	}
-	d, err := readDocument(text)
+	d, err := readDocument(format, text)
 	if err != nil {
 		return nil, err
+	}
+	if format == Avro {
+		return encode(avroStructure(d.raw))
 	}
 	kept := structure(d.raw)
 	for _, steps := range d.pointers {

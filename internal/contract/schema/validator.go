@@ -2,15 +2,17 @@ package schema
 
 import (
 	"regexp"
-	"slices"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
+
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
 const unconfirmed = "the validator did not confirm a payload that seems to break"
 
 var drafts = map[int]*jsonschema.Draft{
-	4: jsonschema.Draft4, 6: jsonschema.Draft6, 7: jsonschema.Draft7, 2019: jsonschema.Draft2019, 2020: jsonschema.Draft2020,
+	4: jsonschema.Draft4, 6: jsonschema.Draft6, 7: jsonschema.Draft7,
+	2019: jsonschema.Draft2019, 2020: jsonschema.Draft2020,
 }
 
 // compile is nil for a schema that the validator refuses.
@@ -23,10 +25,10 @@ func compile(raw any, draft int, work *budget) *jsonschema.Schema {
 	compiler.UseRegexpEngine(func(pattern string) (jsonschema.Regexp, error) {
 		return expression{pattern, compilePattern(pattern), work}, nil
 	})
-	if compiler.AddResource(home, raw) != nil {
+	if compiler.AddResource(defaultURL, raw) != nil {
 		return nil
 	}
-	compiled, _ := compiler.Compile(home)
+	compiled, _ := compiler.Compile(defaultURL)
 	return compiled
 }
 
@@ -50,18 +52,18 @@ func (e expression) MatchString(text string) bool {
 	return matches == Yes
 }
 
-// referee has a validator, which shares no logic with the solver, confirm each payload.
-type referee struct {
+// witnessChecker has a validator, which shares no logic with the solver, confirm each payload.
+type witnessChecker struct {
 	*budget
 	sender, receiver *document
 	compiled         map[*document]*jsonschema.Schema
 }
 
-func (r *referee) confirms(payload any) bool {
+func (r *witnessChecker) confirms(payload any) bool {
 	return r.validate(r.sender, payload) == Yes && r.validate(r.receiver, payload) == No
 }
 
-func (r *referee) validate(d *document, payload any) Verdict {
+func (r *witnessChecker) validate(d *document, payload any) Verdict {
 	if _, ok := r.compiled[d]; !ok {
 		for _, repair := range d.repairs {
 			repair()
@@ -77,13 +79,13 @@ func (r *referee) validate(d *document, payload any) Verdict {
 	return Unknown
 }
 
-// affords pays beforehand for each visit that the validator may make, as it cannot be stopped.
-func (r *referee) affords(n *node, value any) bool {
+// affords charges the budget for each visit that the validator may make, as a validation cannot be stopped.
+func (r *witnessChecker) affords(n *node, value any) bool {
 	if !r.spend(4) {
 		return false
 	}
 	all := func(nodes []*node, value any) bool {
-		return !slices.ContainsFunc(nodes, func(part *node) bool { return !r.affords(part, value) })
+		return sets.All(nodes, func(part *node) bool { return r.affords(part, value) })
 	}
 	var unsure []*node
 	if len(n.unread) > 0 {
@@ -93,7 +95,8 @@ func (r *referee) affords(n *node, value any) bool {
 	switch value := value.(type) {
 	case map[string]any:
 		for name, member := range value {
-			isPaid = isPaid && r.spend(1) && all(append(n.forProperty(name), unsure...), member) && all(present(n.names), name)
+			isPaid = isPaid && r.spend(1) && all(append(n.forProperty(name), unsure...), member) &&
+				all(present(n.names), name)
 		}
 	case []any:
 		for i, item := range value {

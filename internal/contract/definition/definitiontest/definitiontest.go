@@ -51,7 +51,8 @@ func Label(t *testing.T, format definition.Format, before, after definition.Sour
 func Lines(result definition.Result) (lines []string) {
 	for _, f := range result.Findings {
 		side := map[bool]string{true: "old ", false: ""}[f.Old]
-		lines = append(lines, fmt.Sprintf("%s %s %s %v %s%s:%d", f.Class, f.Rule, f.Path, f.Operations, side, f.File, f.Line))
+		place := fmt.Sprintf("%s%s:%d", side, f.File, f.Line)
+		lines = append(lines, fmt.Sprintf("%s %s %s %v %s", f.Class, f.Rule, f.Path, f.Operations, place))
 	}
 	return lines
 }
@@ -82,7 +83,8 @@ func Laws(t *testing.T, format definition.Format, before, after string) {
 		t.Errorf("a definition differs from itself: %+v", result)
 	}
 	first, err := format.Compare(t.Context(), was, is, definition.Options{})
-	if second, _ := format.Compare(t.Context(), was, is, definition.Options{}); err == nil && !reflect.DeepEqual(first, second) {
+	second, _ := format.Compare(t.Context(), was, is, definition.Options{})
+	if err == nil && !reflect.DeepEqual(first, second) {
 		t.Errorf("two answers:\n%+v\n%+v", first, second)
 	}
 }

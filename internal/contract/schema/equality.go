@@ -7,14 +7,14 @@ import (
 
 type pair struct{ a, b *node }
 
-// twins finds the subschemas that are written alike, wherever their references lead.
-type twins struct {
+// equality finds the subschemas that are written alike, wherever their references lead.
+type equality struct {
 	*budget
 	withNotes bool
 	known     map[pair]bool
 }
 
-func (t *twins) same(a, b *node) bool {
+func (t *equality) same(a, b *node) bool {
 	assumed := map[pair]bool{}
 	var visit func(a, b *node) bool
 	visit = func(a, b *node) bool {
@@ -25,7 +25,8 @@ func (t *twins) same(a, b *node) bool {
 		if a == b || assumed[key] {
 			return true
 		}
-		if !t.spend(1) || a.signature == "" || a.signature != b.signature || t.withNotes && !maps.Equal(a.notes, b.notes) {
+		if !t.spend(1) || a.signature == "" || a.signature != b.signature ||
+			t.withNotes && !maps.Equal(a.notes, b.notes) {
 			return false
 		}
 		if isSame, ok := t.known[key]; ok {
@@ -56,7 +57,7 @@ func conjuncts(work *budget, nodes ...*node) (found []*node) {
 	return found
 }
 
-// tag is what tells a branch of a union from the others at a glance.
+// tag holds the types and listed values of a union's branch, by which most branches differ without a proof.
 type tag struct {
 	types  typeSet
 	values *valueSet
@@ -82,7 +83,8 @@ func (o *outline) tagOf(members []*node) tag {
 	for _, member := range members {
 		t.types &= o.typesOf(member)
 		for _, name := range member.required {
-			if values := listedValues(conjuncts(o.budget, declarations(members, name)...)); o.spend(len(members)) && values != nil {
+			values := listedValues(conjuncts(o.budget, declarations(members, name)...))
+			if o.spend(len(members)) && values != nil {
 				t.fields[name] = values
 			}
 		}
@@ -113,6 +115,7 @@ func (o *outline) apart(a, b tag) bool {
 		return true
 	}
 	shared := a.types & b.types
-	return shared == 0 || disjoint(a.values, b.values) || shared == objectType && len(a.fields) > 0 &&
-		slices.ContainsFunc(sortedKeys(a.fields), func(name string) bool { return disjoint(a.fields[name], b.fields[name]) })
+	isFieldApart := func(name string) bool { return disjoint(a.fields[name], b.fields[name]) }
+	return shared == 0 || disjoint(a.values, b.values) ||
+		shared == objectType && len(a.fields) > 0 && slices.ContainsFunc(sortedKeys(a.fields), isFieldApart)
 }
