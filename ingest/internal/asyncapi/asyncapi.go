@@ -14,6 +14,7 @@ import (
 	"github.com/catalog-context-graph/ccg/ingest/internal/contracts"
 	"github.com/catalog-context-graph/ccg/ingest/internal/files"
 	"github.com/catalog-context-graph/ccg/ingest/internal/yamljson"
+	"github.com/catalog-context-graph/ccg/internal/contract"
 	"github.com/catalog-context-graph/ccg/internal/redact"
 )
 
@@ -69,18 +70,20 @@ func Read(ctx context.Context, api *graph.Definition, document *yamljson.Source,
 		s.report(s.root.Origin(), InvalidDefinition, effect,
 			`the definition gives no messages: it must be a mapping with a version, such as "asyncapi: 3.0.0"`)
 	default:
-		s.ignore(s.root.Get("asyncapi"), "the definition gives no messages: AsyncAPI %s is not read, only 2.x and 3.x", redact.Quote(version))
+		s.ignore(s.root.Get("asyncapi"),
+			"the definition gives no messages: AsyncAPI %s is not read, only 2.x and 3.x", redact.Quote(version))
 	}
 	if s.isOverLimit() {
-		s.report(s.root.Origin(), InvalidDefinition, graph.Lost, fmt.Sprintf(
-			"only part of the definition is read: the limits are %d mentions of messages, and %d MiB of schemas and examples",
-			maxMentions, maxContent>>20))
+		s.report(s.root.Origin(), InvalidDefinition, graph.Lost, "only part of the definition is read: "+
+			"the limits are %d mentions of messages, and %d MiB of schemas and examples", maxMentions, maxContent>>20)
 	}
 	if len(s.findings) == 0 && !slices.ContainsFunc(s.messages, func(m *message) bool { return len(m.verbs) > 0 }) {
-		s.report(s.root.Origin(), "no-operations", graph.Noted, "the definition has no operation with a message, so nothing sends or receives through this API")
+		s.report(s.root.Origin(), "no-operations", graph.Noted,
+			"the definition has no operation with a message, so nothing sends or receives through this API")
 	}
 	claims := graph.Claims{Findings: s.findings}
-	announces := slices.ContainsFunc(s.messages, func(m *message) bool { return m.entity.Ref.IsEvent() && m.verb(graph.Sends) != nil })
+	isSentEvent := func(m *message) bool { return m.entity.Ref.IsEvent() && m.verb(graph.Sends) != nil }
+	announces := slices.ContainsFunc(s.messages, isSentEvent)
 	for _, m := range s.messages {
 		claims.Definitions = append(claims.Definitions, s.definitionOf(m))
 		claims.Exchanges = append(claims.Exchanges, s.exchangesOf(m, announces)...)
@@ -99,11 +102,7 @@ func (s *specification) definitionOf(m *message) *graph.Definition {
 	}
 	definition.Entity.Message.Unsent = definition.Joins == graph.JoinsAsReceiver
 	// The sender owns an event, and the receiver owns a command or a query.
-	owning := graph.Receives
-	if m.entity.Ref.IsEvent() {
-		owning = graph.Sends
-	}
-	if m.verb(owning) == nil {
+	if m.verb(opposite(contract.Exposed(m.entity.Ref))) == nil {
 		return definition
 	}
 	definition.Entity.Lifecycle = s.api.Entity.Lifecycle
@@ -116,22 +115,23 @@ func (s *specification) definitionOf(m *message) *graph.Definition {
 	return definition
 }
 
-// exchangesOf gives the API's providers the document's verbs, and its consumers the opposite
-// ones. An API that announces events is consumed for those, so its consumers send it none.
+// exchangesOf has the API's providers send and receive as the document says, and its consumers do the opposite.
+// If the API announces (sends) events, its consumers are taken to want those, and to send it no event.
 func (s *specification) exchangesOf(m *message, announces bool) (exchanges []graph.Exchange) {
 	api := s.api.Entity.Ref
 	for _, verb := range m.verbs {
 		provided := graph.Exchange{
-			Service: string(api), ServiceMatch: graph.MatchProviders, Relation: verb.relation, Message: string(m.entity.Ref),
-			Evidence: graph.Declared, Use: graph.Use{Channels: verb.channels, API: api}, Origin: verb.origin,
-			ByChannel: len(verb.channels) > 0,
+			Service: string(api), ServiceMatch: graph.MatchProviders, Relation: verb.relation,
+			Message: string(m.entity.Ref), Evidence: graph.Declared, Origin: verb.origin,
+			Use: graph.Use{Channels: verb.channels, API: api}, ByChannel: len(verb.channels) > 0,
 		}
 		consumed := provided
 		if provided.ByChannel && m.entity.Ref.IsEvent() && m.verb(graph.Sends) == nil {
 			provided.SeeksSender, provided.Payload = true, firstPaths(m.entity.Message.Fields)
 		}
-		consumed.ServiceMatch, consumed.Relation, consumed.Evidence = graph.MatchConsumers, opposite(verb.relation), graph.Inferred
-		if exchanges = append(exchanges, provided); !announces || consumed.Relation == graph.Receives || !m.entity.Ref.IsEvent() {
+		consumed.ServiceMatch, consumed.Evidence = graph.MatchConsumers, graph.Inferred
+		consumed.Relation, exchanges = opposite(verb.relation), append(exchanges, provided)
+		if !announces || consumed.Relation == graph.Receives || !m.entity.Ref.IsEvent() {
 			exchanges = append(exchanges, consumed)
 		}
 	}
@@ -156,11 +156,12 @@ func opposite(relation graph.Relation) graph.Relation {
 
 // ignore reports a part that makes no edge.
 func (s *specification) ignore(at yamljson.Value, format string, values ...any) {
-	s.report(at.Origin(), InvalidDefinition, graph.Ignored, fmt.Sprintf(format, values...))
+	s.report(at.Origin(), InvalidDefinition, graph.Ignored, format, values...)
 }
 
-func (s *specification) report(origin graph.Origin, rule string, effect graph.Effect, text string) {
-	if finding := (graph.Finding{Rule: rule, Effect: effect, Origin: origin, Message: text}); !s.reported[finding] {
+func (s *specification) report(origin graph.Origin, rule string, effect graph.Effect, format string, values ...any) {
+	finding := graph.Finding{Rule: rule, Effect: effect, Origin: origin, Message: fmt.Sprintf(format, values...)}
+	if !s.reported[finding] {
 		s.reported[finding], s.findings = true, append(s.findings, finding)
 	}
 }
@@ -172,7 +173,7 @@ func (s *specification) mapping(node yamljson.Value, what string) yamljson.Value
 	switch {
 	case err != nil:
 		effect := contracts.EffectOf(err, graph.Ignored)
-		s.report(target.Origin(), InvalidDefinition, effect, fmt.Sprintf("%s makes no edge: %v", what, err))
+		s.report(target.Origin(), InvalidDefinition, effect, "%s makes no edge: %v", what, err)
 	case target.IsMapping():
 		return target
 	case target.Present():

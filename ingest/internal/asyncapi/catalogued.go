@@ -6,14 +6,15 @@ import (
 	"github.com/catalog-context-graph/ccg/graph"
 )
 
-// Catalogued holds, by name, the messages that formats with kinds and domains define.
+// Catalogued holds, by name, the messages that an event catalog defines. Unlike AsyncAPI, it gives kinds and domains.
 type Catalogued map[string][]graph.Ref
 
-// NewCatalogued returns those among definitions.
+// NewCatalogued collects such messages from definitions.
 func NewCatalogued(definitions []*graph.Definition) Catalogued {
 	c := Catalogued{}
 	for _, definition := range definitions {
-		if ref := definition.Entity.Ref; ref.IsMessage() && definition.Joins < graph.JoinsAsSender && !slices.Contains(c[ref.Name()], ref) {
+		ref := definition.Entity.Ref
+		if ref.IsMessage() && definition.Joins < graph.JoinsAsSender && !slices.Contains(c[ref.Name()], ref) {
 			c[ref.Name()] = append(c[ref.Name()], ref)
 		}
 	}
@@ -26,12 +27,12 @@ func (c Catalogued) Align(claims *graph.Claims) {
 	moved := map[string]string{}
 	for _, definition := range claims.Definitions {
 		ref := definition.Entity.Ref
-		// An event is only the default, but another kind was stated.
-		if namesakes := c[ref.Name()]; len(namesakes) == 1 && (ref.IsEvent() || ref.Kind() == namesakes[0].Kind()) {
-			if ref.Kind() != namesakes[0].Kind() {
-				definition.References, definition.Entity.Lifecycle = nil, "" // They were the sender's.
+		// AsyncAPI's messages are events by default, so only a command or a query must match in kind.
+		if sameName := c[ref.Name()]; len(sameName) == 1 && (ref.IsEvent() || ref.Kind() == sameName[0].Kind()) {
+			if ref.Kind() != sameName[0].Kind() {
+				definition.References, definition.Entity.Lifecycle = nil, "" // They were for an event.
 			}
-			definition.Entity.Ref, moved[string(ref)] = namesakes[0], string(namesakes[0])
+			definition.Entity.Ref, moved[string(ref)] = sameName[0], string(sameName[0])
 		}
 	}
 	for i, exchange := range claims.Exchanges {

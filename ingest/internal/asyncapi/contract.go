@@ -29,7 +29,7 @@ func (s *specification) layersOf(message yamljson.Value) layers {
 			break
 		}
 		if trait, err := s.reader.Follow(written); err != nil {
-			s.report(trait.Origin(), unreadSchema, contracts.EffectOf(err, graph.Noted), "a trait is left out: "+err.Error())
+			s.report(trait.Origin(), unreadSchema, contracts.EffectOf(err, graph.Noted), "a trait is left out: %v", err)
 		} else {
 			traits = append(traits, trait)
 		}
@@ -54,7 +54,7 @@ func (l layers) text(key string) string {
 	return strings.TrimSpace(l.child(key).Scalar())
 }
 
-// describe returns a message's entity, but for its name.
+// describe returns a message's entity, without its name and reference.
 func (s *specification) describe(l layers, name string, origin graph.Origin) graph.Entity {
 	prose := func(key string) graph.Text { return graph.Text(redact.Text(l.text(key))) }
 	entity := graph.Entity{
@@ -74,7 +74,8 @@ func (s *specification) describe(l layers, name string, origin graph.Origin) gra
 		if name := cmp.Or(tag.ScalarAt("name"), tag.Scalar()); name != "" && len(name) <= graph.MaxRefLength {
 			entity.Tags = withTerm(entity.Tags, name)
 		} else {
-			s.report(written.Origin(), "invalid-field", graph.Noted, fmt.Sprintf("a tag is left out: it needs a name of at most %d bytes", graph.MaxRefLength))
+			s.report(written.Origin(), "invalid-field", graph.Noted,
+				"a tag is left out: it needs a name of at most %d bytes", graph.MaxRefLength)
 		}
 	}
 	if written := l.child("payload"); written.Present() {
@@ -106,11 +107,11 @@ func (s *specification) schemaOf(node yamljson.Value, format, name string) contr
 
 func (s *specification) reportGaps(payload contracts.Payload, lead string) {
 	if payload.Lost != nil {
-		s.report(payload.Schema.Origin, unreadSchema, graph.Lost, lead+": "+payload.Lost.Error())
+		s.report(payload.Schema.Origin, unreadSchema, graph.Lost, "%s: %v", lead, payload.Lost)
 	}
 	for _, gap := range payload.Schema.Gaps {
 		if payload.Lost == nil || gap != payload.Lost.Error() {
-			s.report(payload.Schema.Origin, unreadSchema, graph.Noted, lead+": "+gap)
+			s.report(payload.Schema.Origin, unreadSchema, graph.Noted, "%s: %s", lead, gap)
 		}
 	}
 }
@@ -141,7 +142,7 @@ func (s *specification) examplesOf(l layers) (examples []graph.Example) {
 		}
 		example, err := s.exampleOf(written, fmt.Sprintf("example-%d", i+1))
 		if err != nil {
-			s.report(written.Origin(), "unread-example", graph.Noted, "an example is left out: "+err.Error())
+			s.report(written.Origin(), "unread-example", graph.Noted, "an example is left out: %v", err)
 			continue
 		}
 		examples, s.content = append(examples, example), s.content+len(example.Payload)+len(example.Summary)

@@ -39,7 +39,8 @@ func (s *specification) mention(written yamljson.Value, at mention) {
 		return
 	}
 	if len(at.address) > graph.MaxRefLength {
-		s.report(cmp.Or(at.origin, s.root.Origin()), "invalid-field", graph.Noted, "a channel's address is left out: "+refs.ErrTooLong.Error())
+		s.report(cmp.Or(at.origin, s.root.Origin()), "invalid-field", graph.Noted,
+			"a channel's address is left out: %v", refs.ErrTooLong)
 		at.address = ""
 	}
 	m := s.messageAt(written, at)
@@ -86,8 +87,8 @@ func (s *specification) messageAt(written yamljson.Value, at mention) *message {
 	name := cmp.Or(given, s.fallbackName(node, at))
 	entity := s.describe(layers, name, origin)
 	if err != nil {
-		entity.Message.Schema = &graph.Schema{Format: "text", Origin: origin, Gaps: []string{err.Error()}}
-		s.report(origin, unreadSchema, contracts.EffectOf(err, graph.Noted), "a message's contract is unknown: "+err.Error())
+		entity.Message.Schema = contracts.Unread(origin, err.Error())
+		s.report(origin, unreadSchema, contracts.EffectOf(err, graph.Noted), "a message's contract is unknown: %v", err)
 	}
 	m := s.register(entity, kindOf(layers), name, given != "")
 	if node.Exists() {
@@ -98,14 +99,16 @@ func (s *specification) messageAt(written yamljson.Value, at mention) *message {
 
 // kindOf reads the extension by which EventCatalog tells the kinds apart, as AsyncAPI does not.
 func kindOf(layers layers) string {
-	if kind := strings.ToLower(layers.text("x-eventcatalog-message-type")); slices.Contains(graph.MessageKinds(), kind) {
+	kind := strings.ToLower(layers.text("x-eventcatalog-message-type"))
+	if slices.Contains(graph.MessageKinds(), kind) {
 		return kind
 	}
 	return graph.KindEvent
 }
 
 // positionalKey matches the keys that only say where a message stands, as converters from version 2 write them.
-var positionalKey = regexp.MustCompile(`^(?i:(?:(?:publish|subscribe)\.)?(?:message|payload|schema|index)(?:\.\d+)?|\d*|\.)$`)
+var positionalKey = regexp.MustCompile(
+	`^(?i:(?:(?:publish|subscribe)\.)?(?:message|payload|schema|index)(?:\.\d+)?|\d*|\.)$`)
 
 // keyOf returns the last meaningful key on the path to a message. Every $ref to the message gives the same key.
 func (s *specification) keyOf(node yamljson.Value, key string) string {
@@ -117,7 +120,7 @@ func (s *specification) keyOf(node yamljson.Value, key string) string {
 		if tail := contracts.Tail(node.Ref()); !positionalKey.MatchString(tail) {
 			key = tail
 		}
-		node, _ = s.reader.Step(node) // A failure ends the way.
+		node, _ = s.reader.Step(node) // A failure returns an absent value, which ends the loop.
 	}
 	return key
 }
@@ -132,7 +135,8 @@ func (s *specification) fallbackName(node yamljson.Value, at mention) string {
 	if payload := s.keyOf(node.Get("payload"), ""); at.isChoice && payload != "" {
 		return payload
 	}
-	address := strings.Trim(notInName.ReplaceAllString(parameter.ReplaceAllString(redact.Text(at.address), "."), "."), ".")
+	address := parameter.ReplaceAllString(redact.Text(at.address), ".")
+	address = strings.Trim(notInName.ReplaceAllString(address, "."), ".")
 	return cmp.Or(address, s.api.Entity.Name+"."+cmp.Or(at.operation, "message"))
 }
 
@@ -143,7 +147,8 @@ func (s *specification) register(entity graph.Entity, kind, name string, isGiven
 	for number := 2; ; number++ {
 		var err error
 		if entity.Ref, err = refs.New(kind, "", entity.Name); err != nil {
-			s.report(entity.Origin, InvalidDefinition, graph.Ignored, fmt.Sprintf("the message %s makes no edge: %v", redact.Quote(name), err))
+			s.report(entity.Origin, InvalidDefinition, graph.Ignored,
+				"the message %s makes no edge: %v", redact.Quote(name), err)
 			return nil
 		}
 		known := s.byName[string(entity.Ref)]
@@ -158,7 +163,8 @@ func (s *specification) register(entity graph.Entity, kind, name string, isGiven
 	}
 	if isGiven && entity.Name != name {
 		s.report(entity.Origin, "renamed-message", graph.Noted,
-			fmt.Sprintf("another message called %s has a different schema, so this one is %s: give each a name of its own", redact.Quote(name), entity.Ref))
+			"another message called %s has a different schema, so this one is %s: give each a name of its own",
+			redact.Quote(name), entity.Ref)
 	}
 	m := &message{entity: entity}
 	s.byName[string(entity.Ref)], s.messages = m, append(s.messages, m)

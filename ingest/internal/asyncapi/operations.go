@@ -39,19 +39,22 @@ var verbsOfTwo = map[string]graph.Relation{"publish": graph.Receives, "subscribe
 
 func (s *specification) readVersionTwo() {
 	if operations := s.root.Get("operations"); operations.Present() {
-		s.ignore(operations, `operations makes no edge in AsyncAPI 2: write "asyncapi: 3.0.0", or publish and subscribe in each channel`)
+		s.ignore(operations, "operations makes no edge in AsyncAPI 2: "+
+			`write "asyncapi: 3.0.0", or publish and subscribe in each channel`)
 	}
 	for address, channel := range s.members(s.root.Get("channels"), "channels") {
 		for verb, operation := range s.members(channel, "the channel "+redact.Quote(address)) {
 			relation, isVerb := verbsOfTwo[verb]
+			if verbsOfThree[verb] != "" {
+				s.ignore(operation, "%s makes no edge in AsyncAPI 2: "+
+					"write subscribe for what the application sends, and publish for what it receives", verb)
+			}
 			if !isVerb {
-				if verbsOfThree[verb] != "" {
-					s.ignore(operation, "%s makes no edge in AsyncAPI 2: write subscribe for what the application sends, and publish for what it receives", verb)
-				}
 				continue
 			}
 			if found := s.mapping(operation, verb); found.Exists() || !operation.Present() {
-				at := mention{relation: relation, origin: operation.Origin(), address: address, operation: found.ScalarAt("operationId")}
+				at := mention{relation: relation, origin: operation.Origin(), address: address}
+				at.operation = found.ScalarAt("operationId")
 				s.readChoice(found.Get("message"), at)
 			}
 		}
@@ -82,7 +85,8 @@ func (s *specification) readVersionThree() {
 		channel := s.mapping(written, "a channel")
 		for verb := range channel.Members() {
 			if verbsOfTwo[verb] != "" {
-				s.ignore(channel.Get(verb), "%s makes no edge in AsyncAPI 3: move it to operations, with an action", verb)
+				s.ignore(channel.Get(verb),
+					"%s makes no edge in AsyncAPI 3: move it to operations, with an action", verb)
 			}
 		}
 		s.readChannel(channel, mention{operation: id})
@@ -106,7 +110,8 @@ func (s *specification) readOperation(id string, written yamljson.Value) {
 		s.readTransfer(operation, at)
 	}
 	if reply := s.mapping(operation.Get("reply"), "a reply"); reply.Exists() {
-		s.readTransfer(reply, mention{relation: opposite(at.relation), origin: reply.Origin(), operation: id + ".reply"})
+		back := mention{relation: opposite(at.relation), origin: reply.Origin(), operation: id + ".reply"}
+		s.readTransfer(reply, back)
 	}
 }
 

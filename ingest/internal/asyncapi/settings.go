@@ -14,9 +14,9 @@ import (
 	"github.com/catalog-context-graph/ccg/internal/redact"
 )
 
-// The keys that bind those who use an API, and are no part of a message's contract.
+// The keys that an API's clients depend on, and that are no part of a message's contract.
 var (
-	serverKeys    = []string{"url", "host", "pathname", "protocol", "protocolVersion", "variables", "security", "bindings"}
+	serverKeys    = strings.Fields("url host pathname protocol protocolVersion variables security bindings")
 	channelKeys   = []string{"parameters", "servers", "bindings"}
 	operationKeys = []string{"security", "bindings"}
 	messageKeys   = []string{"contentType", "correlationId", "bindings"}
@@ -152,10 +152,9 @@ func (s *settings) inlined(node yamljson.Value, depth int) *yaml.Node {
 			copied.Content = append(copied.Content, key.Node, s.inlined(value, depth+1))
 		}
 	}
-	if node.IsList() {
-		for _, item := range itemsOf(node) {
-			copied.Content = append(copied.Content, s.inlined(item, depth+1))
-		}
+	for item := range node.Items() {
+		copied.Content = append(copied.Content, s.inlined(item, depth+1))
 	}
+
 	return copied
 }

@@ -22,7 +22,7 @@ import (
 
 // isSpecification is true of documents whose block names a service, and no message.
 func isSpecification(root form.Field) bool {
-	return root.Get("openapi").Filled() || root.Get("asyncapi").Filled() || root.Get("specification").Filled()
+	return root.First("openapi", "asyncapi", "specification").Filled()
 }
 
 var blockLine = regexp.MustCompile(`(?m)^["']?` + blockKey + `["']?:`)
@@ -37,7 +37,7 @@ func (c *catalog) openSpecification(file files.File, name string) document {
 	if err != nil || !bytes.Contains(text, []byte(blockKey)) || !blockLine.Match(text) {
 		return document{}
 	}
-	opened := &form.File{Path: file.Path, Name: c.Name(file.Path), Claims: &c.claims}
+	opened := c.File(file.Path)
 	root, fault := yamljson.Parse(text, 1)
 	if fault != nil {
 		c.Lose(file, opened.Lost(fault.Line, "%s", fault.Message))
@@ -56,15 +56,16 @@ func (c *catalog) readSpecification(d document) {
 	if d.root.Get("specification").Filled() {
 		// A sidecar's service may as well be one that calls the API.
 		block, stem, relation = d.root.Get("specification"), strings.TrimSuffix(name, sidecarEnding), graph.About
-		if name = c.beside(d, stem, specificationEndings); name == "" {
-			c.Lose(d.file, d.root.Lost(d.root.Line(), "no specification named %s is beside this file", redact.Quote(stem)))
+		if name = c.FirstBeside(d.root.File, stem, specificationEndings...); name == "" {
+			cause := d.root.Lost(d.root.Line(), "no specification named %s is beside this file", redact.Quote(stem))
+			c.Lose(d.file, cause)
 			return
 		}
 	}
-	service := block.Mapping().Relation("service")
+	written := block.Mapping().Relation("service")
 	// Many services call their file openapi.yaml.
-	id := redact.Name(strings.ToValidUTF8(stem, "\uFFFD"))
-	ref, err := refs.New(graph.KindAPI, service.Term(), id)
+	id := form.NameFromPath(stem)
+	ref, err := refs.New(graph.KindAPI, written.Term(), id)
 	if err != nil {
 		block.LeaveOut("%v", err)
 		return
@@ -73,23 +74,24 @@ func (c *catalog) readSpecification(d document) {
 	definition := &graph.Definition{Evidence: graph.Declared, Joins: graph.JoinsAsPage, Entity: graph.Entity{
 		Ref: ref, Name: id, Defined: true, Origin: d.root.Origin(),
 	}}
-	c.specify(definition, d.root, name)
-	fill(&definition.Entity, block, "name", "summary")
-	fill(&definition.Entity, d.root.Get("info"), "title", "description")
-	if provider := (thing{sort: "service", id: service.Term()}); relation == graph.ProvidesAPI {
-		relate(definition, service, graph.Reference{Relation: relation, Inverse: true}, provider)
+	c.attachSpecification(definition, d.root, name)
+	fillCommon(&definition.Entity, block, "name", "summary")
+	fillCommon(&definition.Entity, d.root.Get("info"), "title", "description")
+	if provider := service(written.Term()); relation == graph.ProvidesAPI {
+		relate(definition, written, graph.Reference{Relation: relation, Inverse: true}, provider)
 	} else {
-		relateByName(definition, service, relation, graph.KindComponent, provider.id, 0)
+		relateByName(definition, written, relation, graph.KindComponent, provider.id, 0)
 	}
-	c.claims.Definitions = append(c.claims.Definitions, definition)
+	c.Define(definition)
 }
 
 var formatKey = regexp.MustCompile(`\b(openapi|asyncapi)["']?\s*:`)
 
-var typeOfEnding = map[string]string{"proto": "grpc", "gql": "graphql"}
+var typeOfEnding = map[string]string{"proto": contract.GRPC, "gql": contract.GraphQL}
 
-// specify gives an API the file of that name beside the value. Its type is the format that it declares, else its extension.
-func (c *catalog) specify(definition *graph.Definition, at form.Field, name string) {
+// attachSpecification gives an API the file of that name beside the value. The API's type is the format that the file
+// declares, else its extension.
+func (c *catalog) attachSpecification(definition *graph.Definition, at form.Field, name string) {
 	entity, path, digest := &definition.Entity, filepath.Join(filepath.Dir(at.Path), name), c.Digest(at.File, name)
 	text, _, err := c.Text(path, contracts.MaxSize)
 	ending := strings.ToLower(strings.TrimPrefix(filepath.Ext(name), "."))
@@ -106,18 +108,8 @@ func (c *catalog) specify(definition *graph.Definition, at form.Field, name stri
 	}
 	if err != nil {
 		entity.Specification.NotKept = err.Error()
-		at.Report("unread-definition", graph.Noted, "the definition is not kept, so no change to it can be compared: %v", err)
+		at.Note("unread-definition", "the definition is not kept, so no change to it can be compared: %v", err)
 		return
 	}
 	definition.API = api
-}
-
-// beside returns the name of the first file beside a document that has the stem and one of the endings, or "".
-func (c *catalog) beside(d document, stem string, endings []string) string {
-	for _, ending := range endings {
-		if _, err := c.FindFile(filepath.Join(filepath.Dir(d.file.Path), stem+ending)); err == nil {
-			return stem + ending
-		}
-	}
-	return ""
 }

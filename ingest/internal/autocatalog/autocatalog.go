@@ -26,13 +26,12 @@ const (
 
 // catalog is the state of one Read.
 type catalog struct {
-	form.Attachments
-	claims graph.Claims
+	*form.Reader
 	// described holds the identities of the schemas that a manifest or a sidecar describes.
 	described map[string]bool
 	// teams and messages hold those that are defined.
 	teams, messages map[graph.Ref]bool
-	things          map[graph.Ref]*graph.Definition
+	resources       map[graph.Ref]*graph.Definition
 }
 
 // document is a parsed file.
@@ -44,8 +43,8 @@ type document struct {
 // Read takes the files of Autocatalog from a listing.
 func Read(ctx context.Context, listing *files.Listing) graph.Claims {
 	c := &catalog{
-		Attachments: form.NewAttachments(listing), described: map[string]bool{},
-		teams: map[graph.Ref]bool{}, messages: map[graph.Ref]bool{}, things: map[graph.Ref]*graph.Definition{},
+		Reader: form.NewReader(ctx, listing), described: map[string]bool{},
+		teams: map[graph.Ref]bool{}, messages: map[graph.Ref]bool{}, resources: map[graph.Ref]*graph.Definition{},
 	}
 	var manifests, sidecars, schemas, graphs []document
 	for file := range c.Files {
@@ -55,19 +54,20 @@ func Read(ctx context.Context, listing *files.Listing) graph.Claims {
 		name := strings.ToLower(filepath.Base(file.Path))
 		d := c.open(file, name)
 		agent, root := agentPlace(file.Path)
-		if agent.sort != "" && name != manifestName {
+		if agent.kind != "" && name != manifestName {
 			d = c.openAgentFile(file, agent, root)
 		}
 		switch {
 		case !d.root.IsMapping():
-		case agent.sort != "" && !slices.Contains(graph.MessageKinds(), d.root.ScalarAt("kind")):
+		case agent.kind != "" && !slices.Contains(graph.MessageKinds(), d.root.ScalarAt("kind")):
 			c.readAgent(d, agent)
 		case d.root.ScalarAt("spec") == graphSpec || isSavedGraph(file.Path):
 			graphs = append(graphs, d)
 		case name == consumersName || listsConsumers(d.root):
 			c.readConsumers(d)
 		case isSpecification(d.root):
-			if d.root.Get(blockKey).Filled() || d.root.Get("specification").Filled() && strings.HasSuffix(name, sidecarEnding) {
+			isSidecar := d.root.Get("specification").Filled() && strings.HasSuffix(name, sidecarEnding)
+			if isSidecar || d.root.Get(blockKey).Filled() {
 				c.readSpecification(d)
 			}
 		case strings.HasSuffix(name, sidecarEnding):
@@ -82,10 +82,10 @@ func Read(ctx context.Context, listing *files.Listing) graph.Claims {
 	for _, d := range graphs {
 		c.readGraph(d)
 	}
-	for _, definition := range c.things {
+	for _, definition := range c.resources {
 		definition.References = distinct(definition.References)
 	}
-	return c.claims
+	return c.Claims
 }
 
 var contentMark = regexp.MustCompile(`"x-autocatalog"\s*:|"spec"\s*:\s*"autocatalog/|"consumes"\s*:\s*\[\s*\{`)
@@ -95,7 +95,8 @@ func (c *catalog) open(file files.File, name string) document {
 	if filepath.Ext(name) != ".json" {
 		return c.openSpecification(file, name)
 	}
-	called := name == manifestName || name == consumersName || strings.HasSuffix(name, sidecarEnding) || isSavedGraph(file.Path)
+	called := name == manifestName || name == consumersName || strings.HasSuffix(name, sidecarEnding) ||
+		isSavedGraph(file.Path)
 	text, encoding, err := c.Text(file.Path, contracts.MaxSize)
 	if err != nil && called {
 		c.Lose(file, files.Unreadable(c.Name(file.Path), err))
@@ -106,7 +107,7 @@ func (c *catalog) open(file files.File, name string) document {
 	if err != nil || !called && !marked {
 		return document{}
 	}
-	opened := &form.File{Path: file.Path, Name: c.Name(file.Path), Claims: &c.claims}
+	opened := c.File(file.Path)
 	root, fault := yamljson.Parse(text, 1)
 	switch {
 	case fault != nil && ours:
@@ -118,7 +119,7 @@ func (c *catalog) open(file files.File, name string) document {
 	case called && !yamljson.Of(root).IsMapping():
 		c.Lose(file, opened.Lost(1, "this file must hold one JSON object"))
 	case ours:
-		c.claims.Findings = append(c.claims.Findings, encoding...)
+		c.AddFindings(encoding...)
 	}
 	return document{file, opened.Root(root)}
 }
@@ -142,30 +143,31 @@ func (c *catalog) readConsumers(d document) {
 	for _, item := range d.root.Relation("calls").Items() {
 		if !item.IsMapping() {
 			item.LeaveOut(`write it as {"service": "name", "target": "name"}`)
-		} else if caller := c.definition(item, thing{sort: "service", id: item.ID("service")}, graph.Declared); caller != nil {
+		} else if caller := c.definition(item, service(item.ID("service")), graph.Declared); caller != nil {
 			how := graph.Reference{Relation: graph.DependsOn, Evidence: graph.Declared}
-			relate(caller, item, how, thing{sort: "service", id: item.ID("target")})
+			relate(caller, item, how, service(item.ID("target")))
 		}
 	}
-	for _, list := range []struct {
-		key      string
-		relation graph.Relation
-	}{{"consumes", graph.Receives}, {"receives", graph.Receives}, {"sends", graph.Sends}} {
-		for _, item := range d.root.Relation(list.key).Items() {
-			if !item.IsMapping() {
-				item.LeaveOut(`write it as {"service": "name", "event": "domain/id"}`)
-				continue
-			}
-			kind, key := graph.KindEvent, "event"
-			if item.Get("id").Filled() {
-				kind, key = "", "id"
-			}
-			domain, id := splitID(item.ID(key))
-			item.Exchange(graph.Exchange{
-				Service: item.ID("service"), Relation: list.relation, Evidence: graph.Declared,
-				Use: graph.Use{Version: item.Aside().Get("version").Pin(), Fields: item.Aside().Get("fields").Terms()},
-			}, kind, domain, id)
+	claimUses(d.root.Relation("consumes"), graph.Receives)
+	claimUses(d.root.Relation("receives"), graph.Receives)
+	claimUses(d.root.Relation("sends"), graph.Sends)
+}
+
+func claimUses(list form.Field, relation graph.Relation) {
+	for _, item := range list.Items() {
+		if !item.IsMapping() {
+			item.LeaveOut(`write it as {"service": "name", "event": "domain/id"}`)
+			continue
 		}
+		kind, key := graph.KindEvent, "event"
+		if item.Get("id").Filled() {
+			kind, key = "", "id"
+		}
+		domain, id := splitID(item.ID(key))
+		item.Exchange(graph.Exchange{
+			Service: item.ID("service"), Relation: relation, Evidence: graph.Declared,
+			Use: graph.Use{Version: item.Aside().Get("version").Pin(), Fields: item.Aside().Get("fields").Terms()},
+		}, kind, domain, id)
 	}
 }
 

@@ -14,7 +14,9 @@ import (
 	"github.com/catalog-context-graph/ccg/internal/redact"
 )
 
-var kindOfFolder = map[string]string{"events": graph.KindEvent, "commands": graph.KindCommand, "queries": graph.KindQuery}
+var kindOfFolder = map[string]string{
+	"events": graph.KindEvent, "commands": graph.KindCommand, "queries": graph.KindQuery,
+}
 
 // entry is one description of a message.
 type entry struct {
@@ -27,8 +29,8 @@ type entry struct {
 
 	kind, domain, id, version string
 	ref                       graph.Ref
-	// inFolder is true of a manifest, and guessed of an id that comes from a file's name.
-	inFolder, archived, guessed bool
+	// isGuessed is true of an id that comes from a file's name.
+	isManifest, isArchived, isGuessed bool
 }
 
 // holder returns the layer that has the key, or else the first.
@@ -65,7 +67,8 @@ func (c *catalog) entries(manifests, sidecars, schemas []document) (entries []*e
 	}
 	for _, d := range schemas {
 		if !c.described[d.file.Identity] {
-			entries = append(entries, &entry{document: d, layers: []form.Field{d.root.Get(blockKey).Mapping()}, schemaPath: filepath.Base(d.file.Path), schema: d.root})
+			layers, name := []form.Field{d.root.Get(blockKey).Mapping()}, filepath.Base(d.file.Path)
+			entries = append(entries, &entry{document: d, layers: layers, schemaPath: name, schema: d.root})
 		}
 	}
 	// domains holds the domains that manifests give each id.
@@ -74,32 +77,33 @@ func (c *catalog) entries(manifests, sidecars, schemas []document) (entries []*e
 }
 
 func (c *catalog) ofManifest(d document) *entry {
-	e := &entry{document: d, layers: []form.Field{d.root}, inFolder: true, schemaPath: cmp.Or(d.root.Get("schema").Term(), "schema.json")}
+	e := &entry{document: d, layers: []form.Field{d.root}, isManifest: true}
+	e.schemaPath = cmp.Or(d.root.Get("schema").Term(), "schema.json")
 	absolute, _ := filepath.Abs(d.file.Path)
 	folders := strings.Split(filepath.ToSlash(filepath.Dir(absolute)), "/")
 	if last := len(folders) - 1; last > 0 && folders[last-1] == "versioned" {
-		e.archived, folders = true, folders[:last-1]
+		e.isArchived, folders = true, folders[:last-1]
 	}
 	// The folder is events/<domain>/<Name>, or commands/<Name>.
 	slices.Reverse(folders)
 	for up := 1; up < min(3, len(folders)); up++ {
 		if kind := kindOfFolder[folders[up]]; kind != "" {
 			if e.kind = kind; up == 2 {
-				e.domain = redact.Name(strings.ToValidUTF8(folders[1], "\uFFFD"))
+				e.domain = form.NameFromPath(folders[1])
 			}
 		}
 	}
-	if e.kind == "" && !d.root.Get("id").Filled() && !d.root.Get("spec").Filled() {
+	if e.kind == "" && !d.root.First("id", "spec").Filled() {
 		return nil // Some other file of that name.
 	}
-	c.describe(d, e.schemaPath)
+	c.markDescribed(d, e.schemaPath)
 	for _, name := range pageNames {
 		_, _ = c.Attach(d.root.File, name) // The path is local.
 	}
 	return e
 }
 
-func (c *catalog) describe(d document, schemaPath string) (identity string) {
+func (c *catalog) markDescribed(d document, schemaPath string) (identity string) {
 	if found, err := c.Attach(d.root.File, schemaPath); err == nil {
 		identity = c.Identity(found)
 		c.described[identity] = true
@@ -109,9 +113,9 @@ func (c *catalog) describe(d document, schemaPath string) (identity string) {
 
 func (c *catalog) ofSidecar(d document, blocks map[string]form.Field) *entry {
 	stem := filepath.Base(d.file.Path[:len(d.file.Path)-len(sidecarEnding)])
-	found := c.beside(d, stem, []string{".json", ".schema.json", ".avsc", ".avro", ".proto"})
+	found := c.FirstBeside(d.root.File, stem, ".json", ".schema.json", ".avsc", ".avro", ".proto")
 	e := &entry{document: d, layers: []form.Field{d.root}, schemaPath: cmp.Or(found, stem+".json")}
-	if schema, found := blocks[c.describe(d, e.schemaPath)]; found {
+	if schema, found := blocks[c.markDescribed(d, e.schemaPath)]; found {
 		e.schema, e.layers = schema, append(e.layers, schema.Get(blockKey).Mapping())
 	}
 	return e
@@ -125,14 +129,14 @@ func (c *catalog) identify(e *entry, domains map[string][]string) bool {
 	}
 	e.kind = cmp.Or(strings.ToLower(e.get("kind").Term()), e.kind, graph.KindEvent)
 	e.domain, e.id, e.version = cmp.Or(e.get("domain").Term(), e.domain), e.get("id").Term(), e.get("version").Term()
-	if e.guessed = !e.inFolder && !e.get("id").Filled(); e.guessed {
+	if e.isGuessed = !e.isManifest && !e.get("id").Filled(); e.isGuessed {
 		e.id = idOfFile(cmp.Or(e.schema.ScalarAt("$id"), e.schemaPath))
 	}
 	// Autocatalog writes a folder for each schema that it finds, and both are one message.
 	switch id := strings.ToLower(e.id); {
-	case e.inFolder && !slices.Contains(domains[id], e.domain):
+	case e.isManifest && !slices.Contains(domains[id], e.domain):
 		domains[id] = append(domains[id], e.domain)
-	case !e.inFolder && e.domain == "" && len(domains[id]) == 1:
+	case !e.isManifest && e.domain == "" && len(domains[id]) == 1:
 		e.domain = domains[id][0]
 	}
 	var err error

@@ -15,6 +15,7 @@ import (
 	"github.com/catalog-context-graph/ccg/ingest/internal/form"
 	"github.com/catalog-context-graph/ccg/ingest/internal/frontmatter"
 	"github.com/catalog-context-graph/ccg/internal/redact"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
 // pageNames are those of the page that people write beside a manifest.
@@ -37,48 +38,50 @@ func (c *catalog) define(ctx context.Context, entries []*entry) {
 			versions = append(versions, e.version)
 		}
 		slices.SortStableFunc(group, func(a, b *entry) int { return form.CompareVersions(b.version, a.version) })
-		if current := slices.DeleteFunc(slices.Clone(group), func(e *entry) bool { return e.archived }); len(current) > 0 {
+		if current := sets.Filter(group, func(e *entry) bool { return !e.isArchived }); len(current) > 0 {
 			group = current
 		} else {
 			group = group[:1]
 		}
-		definition := c.definitionOf(ctx, group[0])
+		definition := c.definitionOf(group[0])
 		definition.Entity.Message.Versions = form.Versions(versions)
-		c.claims.Definitions, c.messages[first.ref] = append(c.claims.Definitions, definition), true
+		c.Define(definition)
+		c.messages[first.ref] = true
 		for _, e := range group {
 			c.readParties(e, e.version != group[0].version)
 			definition.Doubts = append(definition.Doubts, e.takeDoubts()...)
-			c.checkRival(e, group[0], definition.Entity.Message)
+			c.checkDuplicate(e, group[0], definition.Entity.Message)
 		}
 	}
 }
 
-// checkRival reports a second description that hides another schema, as when a
+// checkDuplicate reports a second description that hides another schema, as when a
 // folder was not written again after its source changed.
-func (c *catalog) checkRival(rival, used *entry, message *graph.Message) {
-	if rival == used || rival.version != used.version && rival.version != "" {
+func (c *catalog) checkDuplicate(duplicate, used *entry, message *graph.Message) {
+	if duplicate == used || duplicate.version != used.version && duplicate.version != "" {
 		return
 	}
 	var other graph.Message
-	c.readSchema(rival, &other)
-	if rival.inFolder == used.inFolder || !reflect.DeepEqual(other.Fields, message.Fields) {
-		rival.root.Report("duplicate-entity", graph.Noted, "%s is defined here and at %s, whose schema is used: remove one, or make them agree", used.ref, used.root.Origin())
+	c.readSchema(duplicate, &other)
+	if duplicate.isManifest == used.isManifest || !reflect.DeepEqual(other.Fields, message.Fields) {
+		const twice = "%s is defined here and at %s, whose schema is used: remove one, or make them agree"
+		duplicate.root.Note("duplicate-entity", twice, used.ref, used.root.Origin())
 	}
 }
 
 func (c *catalog) readSchema(e *entry, message *graph.Message) {
 	at := e.root
-	if e.inFolder && at.Get("schema").Filled() {
+	if e.isManifest && at.Get("schema").Filled() {
 		at = at.Get("schema")
 	}
 	c.Schema(message, e.id, at, e.schemaPath, "")
 }
 
-func (c *catalog) definitionOf(ctx context.Context, e *entry) *graph.Definition {
+func (c *catalog) definitionOf(e *entry) *graph.Definition {
 	message := &graph.Message{
-		Examples: c.examples(ctx, e), Channels: channelsIn(e.get("transport")), Classification: e.get("classification").Term(),
-		Provenance: e.provenanceOf("schema"), Confidence: confidence(e.get("confidence")),
-		NeedsReview: e.get("needsReview").Flag() || e.guessed,
+		Examples: c.examples(e), Channels: channelsIn(e.get("transport")),
+		Classification: e.get("classification").Term(), Provenance: e.provenanceOf("schema"),
+		Confidence: confidence(e.get("confidence")), NeedsReview: e.get("needsReview").Flag() || e.isGuessed,
 	}
 	c.readSchema(e, message)
 	for key, value := range e.get("delivery").Entries {
@@ -95,13 +98,12 @@ func (c *catalog) definitionOf(ctx context.Context, e *entry) *graph.Definition 
 	if !e.get("status").Filled() {
 		entity.Lifecycle = "active"
 	}
-	if e.inFolder {
+	if e.isManifest {
 		entity.Document = c.page(e.root)
 	}
 	c.readOutcome(e, &entity)
-	if e.schema.Filled() {
-		entity.Title, entity.Description = cmp.Or(entity.Title, e.schema.Get("title").Prose()), cmp.Or(entity.Description, e.schema.Get("description").Prose())
-	}
+	entity.Title = cmp.Or(entity.Title, e.schema.Get("title").Prose())
+	entity.Description = cmp.Or(entity.Description, e.schema.Get("description").Prose())
 	if deprecation := e.get("deprecation").Mapping(); deprecation.Filled() {
 		entity.Lifecycle, message.ReplacedBy = "deprecated", deprecation.Get("replacedBy").ID("id")
 		form.Annotate(&entity, "autocatalog/deprecated", deprecation.Get("notes").Prose())
@@ -145,8 +147,7 @@ func channelsIn(transport form.Field) (channels []string) {
 			channels = append(channels, address)
 		}
 	}
-	slices.Sort(channels)
-	return slices.Compact(channels)
+	return sets.Sorted(channels)
 }
 
 // owner also defines a team that is described, to fill in what other catalogs lack.
@@ -157,32 +158,32 @@ func (c *catalog) owner(owner form.Field, evidence graph.Evidence) []graph.Refer
 		return nil
 	}
 	reference.File, reference.Evidence = new(owner.Name), evidence
-	if name, contact := owner.Get("name").Prose(), owner.Get("contact").Prose(); name+contact != "" && !c.teams[reference.Target] {
-		group := graph.Entity{Ref: reference.Target, Name: team, Defined: true, Type: "team", Title: name, Origin: owner.Origin()}
-		if contact != "" {
-			group.Links = []graph.Link{{URL: string(contact), Title: "Contact"}}
+	name, links := owner.Get("name").Prose(), owner.Get("contact").Links("Contact")
+	if (name != "" || links != nil) && !c.teams[reference.Target] {
+		group := graph.Entity{
+			Ref: reference.Target, Name: team, Defined: true, Type: "team", Title: name, Links: links,
+			Origin: owner.Origin(),
 		}
 		c.teams[group.Ref] = true
-		c.claims.Definitions = append(c.claims.Definitions, &graph.Definition{Entity: group, Evidence: reference.Evidence, Joins: graph.JoinsAsSender})
+		c.Define(&graph.Definition{Entity: group, Evidence: evidence, Joins: graph.JoinsAsSender})
 	}
 	return []graph.Reference{reference}
 }
 
-func (c *catalog) examples(ctx context.Context, e *entry) []graph.Example {
-	if e.inFolder {
-		paths := c.ExampleFiles(ctx, e.root.File)
+func (c *catalog) examples(e *entry) []graph.Example {
+	if e.isManifest {
+		paths := c.ExampleFiles(e.root.File)
 		for _, listed := range e.get("examples").Terms() {
 			paths = append(paths, path.Clean(listed))
 		}
-		slices.Sort(paths)
-		return c.Examples(e.root, slices.Compact(paths), nil)
+		return c.Examples(e.root, sets.Sorted(paths), nil)
 	}
 	if payload := e.get("example"); payload.Filled() {
 		example, err := contracts.Example("default", "", payload.Value)
 		if err == nil {
 			return []graph.Example{example}
 		}
-		payload.Report("unread-example", graph.Noted, "the example is not read: %v", err)
+		payload.Note("unread-example", "the example is not read: %v", err)
 	}
 	return nil
 }
@@ -194,11 +195,11 @@ func (c *catalog) page(manifest form.Field) graph.Text {
 		text, encoding, err := c.Text(found, frontmatter.MaxSize)
 		if err == nil {
 			page, _ := frontmatter.Parse(text)
-			c.claims.Findings = append(c.claims.Findings, encoding...)
+			c.AddFindings(encoding...)
 			return graph.Text(redact.Text(page.Body))
 		}
 		if !errors.Is(err, fs.ErrNotExist) {
-			manifest.Report("invalid-field", graph.Noted, "%s is left out: %v", name, err)
+			manifest.Note("invalid-field", "%s is left out: %v", name, err)
 		}
 	}
 	return ""

@@ -14,12 +14,13 @@ import (
 // evidenceOf holds what each provenance shows. What Autocatalog calls observed
 // may be only a name in a snapshot, with no delivery seen.
 var evidenceOf = map[string]graph.Evidence{
-	"declared": graph.Declared, "overridden": graph.Declared, "extracted": graph.InCode, "inferred": graph.Inferred, "observed": graph.Reported,
+	"declared": graph.Declared, "overridden": graph.Declared, "extracted": graph.InCode,
+	"inferred": graph.Inferred, "observed": graph.Reported,
 }
 
 // provenanceOf returns where the value of a manifest's key came from.
 func (e *entry) provenanceOf(key string) string {
-	if e.inFolder {
+	if e.isManifest {
 		return provenanceIn(e.get("provenance"), key, "declared")
 	}
 	return provenanceIn(e.get("provenance"), key, "extracted")
@@ -39,7 +40,8 @@ func (c *catalog) readParties(e *entry, older bool) {
 		if older {
 			use.Version = e.version
 		}
-		at.Exchange(graph.Exchange{Service: service, Relation: relation, Evidence: evidence, Use: use}, e.kind, cmp.Or(e.domain, "default"), e.id)
+		exchange := graph.Exchange{Service: service, Relation: relation, Evidence: evidence, Use: use}
+		at.Exchange(exchange, e.kind, cmp.Or(e.domain, "default"), e.id)
 	}
 	producers := e.relation("producers")
 	for _, item := range producers.Items() {
@@ -54,11 +56,13 @@ func (c *catalog) readParties(e *entry, older bool) {
 		// The manifest says that the event follows, but not who sends it.
 		event := e.get("outcome").Get("event")
 		domain, id := splitID(event.Term())
-		event.Exchange(graph.Exchange{Service: item.Term(), Relation: graph.Sends, Evidence: graph.Inferred}, graph.KindEvent, domain, id)
+		follows := graph.Exchange{Service: item.Term(), Relation: graph.Sends, Evidence: graph.Inferred}
+		event.Exchange(follows, graph.KindEvent, domain, id)
 	}
 
 	observed := e.get("observed").Mapping()
-	consumers, provenance, seen := e.relation("consumers").Items(), e.provenanceOf("consumers"), observed.Get("consumers").Terms()
+	consumers, provenance := e.relation("consumers").Items(), e.provenanceOf("consumers")
+	seen := observed.Get("consumers").Terms()
 	// A snapshot adds its consumers to the list, and keeps the list as it was.
 	if declared := observed.Get("declaredConsumers"); declared.Exists() {
 		names := declared.Terms()
@@ -115,11 +119,14 @@ func sightings(observed, declared form.Field) (all []sighting) {
 	if len(sources) == 0 {
 		sources = []form.Field{observed}
 	}
-	shared := graph.Runtime{Taken: moment(observed.Get("snapshot").Get("generatedAt")), Fields: seenFields(observed), TraceIDs: observed.Get("sampleTraceIds").Terms()}
+	shared := graph.Runtime{Taken: timeOf(observed.Get("snapshot").Get("generatedAt"))}
+	shared.Fields, shared.TraceIDs = seenFields(observed), observed.Get("sampleTraceIds").Terms()
 	for _, source := range sources {
 		runtime := shared
-		runtime.Count, runtime.FirstSeen, runtime.LastSeen = count(source.Get("count")), moment(source.Get("firstSeen")), moment(source.Get("lastSeen"))
-		seen := sighting{source.Get("producer").Term(), graph.Observed, graph.Use{Channels: source.Get("channel").Terms(), Runtime: &runtime}}
+		runtime.Count = count(source.Get("count"))
+		runtime.FirstSeen, runtime.LastSeen = timeOf(source.Get("firstSeen")), timeOf(source.Get("lastSeen"))
+		seen := sighting{producer: source.Get("producer").Term(), evidence: graph.Observed}
+		seen.use = graph.Use{Channels: source.Get("channel").Terms(), Runtime: &runtime}
 		switch {
 		case seen.producer != "":
 		case fallback == "":
@@ -127,7 +134,7 @@ func sightings(observed, declared form.Field) (all []sighting) {
 		default:
 			seen.producer, seen.evidence = fallback, evidence
 			if len(producers) > 1 || len(producers) == 0 && len(declared.Items()) > 1 {
-				source.Report("shared-count", graph.Noted, "the count is of several producers, and is shown at the first")
+				source.Note("shared-count", "the count is of several producers, and is shown at the first")
 			}
 		}
 		if runtime.Count == 0 && seen.evidence == graph.Observed {
@@ -167,7 +174,7 @@ func count(value form.Field) int64 {
 	return int64(number)
 }
 
-func moment(value form.Field) time.Time {
+func timeOf(value form.Field) time.Time {
 	text := value.Term()
 	at, err := time.Parse(time.RFC3339, text)
 	if at = at.UTC(); text != "" && (err != nil || at.Year() < 0 || at.Year() > 9999) {

@@ -21,6 +21,14 @@ func (d *Digest) Keep(specification *graph.Specification, api *graph.APISource, 
 	}
 	format, texts := contract.FormatOf(api.Format), map[string]string{api.Main: text}
 	api.Files = map[string]graph.Text{}
+	mayKeep := func(name string) bool {
+		if path == "" {
+			return false
+		}
+		// Git's own files may hold a pipeline's token.
+		file, err := d.roots.FindFile(below(top, name))
+		return err == nil && !InGit(file.Identity)
+	}
 	isWhole := true
 	for due := []string{api.Main}; len(due) > 0; due = due[1:] {
 		name := due[0]
@@ -29,7 +37,7 @@ func (d *Digest) Keep(specification *graph.Specification, api *graph.APISource, 
 		}
 		api.Files[name] = graph.Text(d.withoutCredentials(api.Format, texts[name]))
 		for _, reference := range format.References(name, texts[name]) {
-			at := slices.IndexFunc(reference.Paths, func(candidate string) bool { return path != "" && d.mayKeep(top, candidate) })
+			at := slices.IndexFunc(reference.Paths, mayKeep)
 			if at < 0 {
 				isWhole = false
 				continue
@@ -50,16 +58,10 @@ func (d *Digest) Keep(specification *graph.Specification, api *graph.APISource, 
 	}
 	specification.Bytes = size
 	// The digest knows nothing of the imports that are built in.
-	if isWhole && api.Format == "grpc" {
+	if isWhole && api.Format == contract.GRPC {
 		specification.Gaps, specification.Unread = nil, false
 	}
 	return nil
-}
-
-// mayKeep passes over git's own files, which may hold a pipeline's token.
-func (d *Digest) mayKeep(top, name string) bool {
-	file, err := d.roots.FindFile(below(top, name))
-	return err == nil && !InGit(file.Identity)
 }
 
 // InGit reports whether a path lies in a folder of git's.
@@ -67,9 +69,10 @@ func InGit(path string) bool {
 	return slices.Contains(strings.Split(filepath.ToSlash(path), "/"), ".git")
 }
 
-func below(top, name string) string {
+// below returns the path that a name with slashes, which may be absolute, means in a folder.
+func below(folder, name string) string {
 	if name = filepath.FromSlash(name); filepath.IsAbs(name) {
 		return name
 	}
-	return filepath.Join(top, name)
+	return filepath.Join(folder, name)
 }

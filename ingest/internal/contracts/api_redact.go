@@ -20,7 +20,7 @@ func (d *Digest) withoutCredentials(format, text string) string {
 	if format != contract.OpenAPI {
 		return redactCode(text)
 	}
-	root := d.trees[string(trimmed([]byte(text)))]
+	root := d.trees[string(normalized([]byte(text)))]
 	skipped := strings.Count(strings.TrimSuffix(text, strings.TrimLeftFunc(text, unicode.IsSpace)), "\n")
 	if root == nil {
 		var fault *yamljson.Fault
@@ -29,7 +29,7 @@ func (d *Digest) withoutCredentials(format, text string) string {
 		}
 		skipped = 0
 	}
-	w := linedWriter{line: 1 - skipped, changes: map[*yaml.Node]string{}}
+	w := lineKeepingWriter{line: 1 - skipped, changes: map[*yaml.Node]string{}}
 	w.redact(root, "", false)
 	if len(w.changes) == 0 {
 		return text
@@ -38,17 +38,17 @@ func (d *Digest) withoutCredentials(format, text string) string {
 	return w.String() + "\n"
 }
 
-// linedWriter writes a tree as JSON in which each key stays on its line.
-type linedWriter struct {
+// lineKeepingWriter writes a tree as JSON in which each key stays on its line.
+type lineKeepingWriter struct {
 	writer
 	line int
 	// changes holds the new values of the nodes that have a credential, in themselves or in a comment.
 	changes map[*yaml.Node]string
 }
 
-// redact judges values as a schema's are judged. The name is that of the nearest property or parameter,
+// redact finds credentials by the same rules as in a schema. The name is that of the nearest property or parameter,
 // and isData says that the node lies in an example, a default or an extension.
-func (w *linedWriter) redact(node *yaml.Node, name string, isData bool) {
+func (w *lineKeepingWriter) redact(node *yaml.Node, name string, isData bool) {
 	w.note(node, node.Value)
 	switch node.Kind {
 	case yaml.ScalarNode:
@@ -66,7 +66,7 @@ func (w *linedWriter) redact(node *yaml.Node, name string, isData bool) {
 	}
 }
 
-func (w *linedWriter) redactMembers(node *yaml.Node, name string, isData bool) {
+func (w *lineKeepingWriter) redactMembers(node *yaml.Node, name string, isData bool) {
 	if stated := yamljson.Of(node).ScalarAt("name"); stated != "" && !isData {
 		name = stated
 	}
@@ -84,7 +84,8 @@ func (w *linedWriter) redactMembers(node *yaml.Node, name string, isData bool) {
 			for example := range slices.Chunk(value.Content, 2) {
 				w.redact(example[1], name, true)
 			}
-		case key == "default" && value.Kind != yaml.MappingNode, key == "example", key == "examples", key == "x-example":
+		case key == "default" && value.Kind != yaml.MappingNode,
+			key == "example", key == "examples", key == "x-example":
 			w.redact(value, name, true)
 		case slices.Contains(namesMembers, key) && value.Kind == yaml.MappingNode:
 			for member := range slices.Chunk(value.Content, 2) {
@@ -102,15 +103,14 @@ func (w *linedWriter) redactMembers(node *yaml.Node, name string, isData bool) {
 // namesMembers lists the keywords under which keys are names, and no keywords.
 var namesMembers = slices.Concat(namingKeywords, []string{"schemas", "headers", "variables", "parameters"})
 
-func (w *linedWriter) note(node *yaml.Node, value string) {
-	if value != node.Value && literalOf(node) == "" {
-		w.changes[node] = value
-	} else if comments := node.HeadComment + node.LineComment + node.FootComment; comments != "" && redact.Text(comments) != comments {
+func (w *lineKeepingWriter) note(node *yaml.Node, value string) {
+	comments := node.HeadComment + node.LineComment + node.FootComment
+	if value != node.Value && literalOf(node) == "" || comments != "" && redact.Text(comments) != comments {
 		w.changes[node] = value
 	}
 }
 
-func (w *linedWriter) write(node *yaml.Node, depth int) {
+func (w *lineKeepingWriter) write(node *yaml.Node, depth int) {
 	switch node.Kind {
 	case yaml.MappingNode:
 		w.WriteByte('{')
@@ -136,8 +136,8 @@ func (w *linedWriter) write(node *yaml.Node, depth int) {
 	}
 }
 
-// begin goes on to the line of a member or an item.
-func (w *linedWriter) begin(node *yaml.Node, depth int) {
+// begin writes line breaks up to the line of a member or an item.
+func (w *lineKeepingWriter) begin(node *yaml.Node, depth int) {
 	w.separate()
 	if node.Line > w.line {
 		w.WriteString(strings.Repeat("\n", node.Line-w.line) + strings.Repeat("  ", depth+1))
@@ -145,7 +145,7 @@ func (w *linedWriter) begin(node *yaml.Node, depth int) {
 	}
 }
 
-func (w *linedWriter) quoted(node *yaml.Node) string {
+func (w *lineKeepingWriter) quoted(node *yaml.Node) string {
 	value, changed := w.changes[node]
 	if !changed {
 		value = node.Value
@@ -156,7 +156,8 @@ func (w *linedWriter) quoted(node *yaml.Node) string {
 }
 
 // prose matches the strings and the comments of Protobuf and GraphQL, and captures what they hold.
-var prose = regexp.MustCompile(`"""((?s:.*?))"""|"((?:\\.|[^"\\\n])*)"|(?://|#)(.*)|/\*((?s:.*?))\*/|'((?:\\.|[^'\\\n])*)'`)
+var prose = regexp.MustCompile(
+	`"""((?s:.*?))"""|"((?:\\.|[^"\\\n])*)"|(?://|#)(.*)|/\*((?s:.*?))\*/|'((?:\\.|[^'\\\n])*)'`)
 
 // defaulted matches a GraphQL argument or a Protobuf field up to its default value, and captures its name.
 var defaulted = regexp.MustCompile(`(\w+)\s*(?::[\s\w!\[\]]+=[\s\[]*|=\s*\d+\s*\[.*\bdefault\s*=\s*)$`)
@@ -188,7 +189,7 @@ func redactCode(text string) string {
 	}
 }
 
-// tailIfAssigning spares the pattern the code that assigns nothing.
+// tailIfAssigning returns the last line of code that ends in "=", and else "", as the pattern is slow.
 func tailIfAssigning(code string, most int) string {
 	if !strings.HasSuffix(strings.TrimRight(code, " \t["), "=") {
 		return ""

@@ -31,7 +31,7 @@ type bundle struct {
 
 func (b *bundle) gap(err error) {
 	const most = 20
-	if b.lost == nil && IsLoss(err) {
+	if b.lost == nil && isLoss(err) {
 		b.lost = err
 	}
 	if text := err.Error(); len(b.gaps) < most && !slices.Contains(b.gaps, text) {
@@ -45,54 +45,50 @@ func (b *bundle) jsonSchema() {
 	for name := range own.Members() {
 		b.used[name] = true
 	}
-	b.open('{')
-	b.keywords(b.root, "", "$defs")
-	if own.Exists() || len(b.taken) > 0 {
-		b.key("$defs")
-		b.open('{')
-		b.named(own)
-		for i := 0; i < len(b.taken) && b.Len() <= MaxSize; i++ {
-			name := b.names[b.taken[i].Node]
-			b.key(name)
-			// An $id would change what "#" means, and definitions are taken in one by one.
-			b.schema(b.taken[i], name, "$id", "$schema", "$defs", "definitions")
+	b.object(func() {
+		if b.keywords(b.root, "", "$defs"); own.Exists() || len(b.taken) > 0 {
+			b.key("$defs")
+			b.object(func() { b.definitions(own) })
 		}
-		b.WriteByte('}')
+	})
+}
+
+func (b *bundle) definitions(own yamljson.Value) {
+	for name, value := range own.Members() {
+		b.key(name)
+		b.schema(value, name)
 	}
-	b.WriteByte('}')
+	for i := 0; i < len(b.taken) && b.Len() <= MaxSize; i++ {
+		name := b.names[b.taken[i].Node]
+		b.key(name)
+		// An $id would change what "#" means, and definitions are taken in one by one.
+		b.schema(b.taken[i], name, "$id", "$schema", "$defs", "definitions")
+	}
 }
 
 // schema writes a schema or a list of them, which describes the named property.
 func (b *bundle) schema(node yamljson.Value, property string, without ...string) {
 	switch node.Shape() {
 	case yamljson.Mapping:
-		b.open('{')
-		b.keywords(node, property, without...)
-		b.WriteByte('}')
+		b.object(func() { b.keywords(node, property, without...) })
 	case yamljson.List:
-		b.open('[')
-		for item := range node.Items() {
-			b.schema(item, property)
-		}
-		b.WriteByte(']')
+		b.list(node, func(item yamljson.Value) { b.schema(item, property) })
 	default:
 		b.data(node, "", byKeyAndShape)
 	}
 }
 
 func (b *bundle) keywords(node yamljson.Value, property string, without ...string) {
-	for key, value := range node.Members() {
-		if slices.Contains(without, key) {
+	for keyword, value := range node.Members() {
+		if slices.Contains(without, keyword) {
 			continue
 		}
-		b.key(key)
-		switch keyword := key; {
+		b.key(keyword)
+		switch {
 		case keyword == "$ref" && node.Ref() != "":
 			b.string(b.rewritten(node))
 		case value.IsMapping() && slices.Contains(namingKeywords, keyword):
-			b.open('{')
-			b.named(value)
-			b.WriteByte('}')
+			b.mapping(value, func(name string, named yamljson.Value) { b.schema(named, name) })
 		case keyword == "default" || keyword == "example" || keyword == "examples":
 			b.data(value, property, byKeyAndShape)
 		case keyword == "const" || keyword == "enum" || keyword == "pattern" || keyword == "required":
@@ -107,14 +103,7 @@ func (b *bundle) keywords(node yamljson.Value, property string, without ...strin
 }
 
 // namingKeywords hold schemas under names that are no keywords.
-var namingKeywords = []string{"properties", "patternProperties", "definitions", "$defs", "dependentSchemas", "dependencies"}
-
-func (b *bundle) named(schemas yamljson.Value) {
-	for name, value := range schemas.Members() {
-		b.key(name)
-		b.schema(value, name)
-	}
-}
+var namingKeywords = strings.Fields("properties patternProperties definitions $defs dependentSchemas dependencies")
 
 var notInName = regexp.MustCompile(`[^\w.-]+`)
 
@@ -129,7 +118,8 @@ func (b *bundle) rewritten(from yamljson.Value) string {
 	switch {
 	case err != nil:
 		// People paste a whole schema, with its own definitions, into a larger document.
-		if _, missing := b.reader.Step(yamljson.Value{Node: from.Node, In: &yamljson.Source{Root: b.root.Node}}); !local || missing != nil {
+		pasted := yamljson.Value{Node: from.Node, In: &yamljson.Source{Root: b.root.Node}}
+		if _, missing := b.reader.Step(pasted); !local || missing != nil {
 			b.gap(err)
 		}
 		return redact.Text(ref)
@@ -150,7 +140,7 @@ func (b *bundle) rewritten(from yamljson.Value) string {
 // Tail returns the last key of a $ref, or else its file's name without the extension.
 func Tail(ref string) string {
 	target, pointer, _ := strings.Cut(ref, "#")
-	if tokens := Tokens(pointer); len(tokens) > 0 {
+	if tokens := stepsOf(pointer); len(tokens) > 0 {
 		return tokens[len(tokens)-1]
 	}
 	target, _, _ = strings.Cut(target, "?")
@@ -163,7 +153,8 @@ func (b *bundle) avro(node yamljson.Value, field string, depth int) {
 	if node.Ref() != "" {
 		target, err := b.reader.Follow(node)
 		if err == nil && (depth > deepest || b.Len() > MaxSize) {
-			err = notRead(node, fmt.Errorf("it leads back to itself, or the schema is larger than the limit of %d MiB", MaxSize>>20))
+			const cause = "it leads back to itself, or the schema is larger than the limit of %d MiB"
+			err = notRead(node, fmt.Errorf(cause, MaxSize>>20))
 		}
 		if err != nil {
 			b.gap(err)
@@ -178,11 +169,7 @@ func (b *bundle) avro(node yamljson.Value, field string, depth int) {
 	case node.IsMapping():
 		b.avroObject(node, field, depth)
 	case node.IsList():
-		b.open('[')
-		for item := range node.Items() {
-			b.avro(item, field, depth+1)
-		}
-		b.WriteByte(']')
+		b.list(node, func(item yamljson.Value) { b.avro(item, field, depth+1) })
 	default:
 		b.data(node, "", byKeyAndShape)
 	}
@@ -194,14 +181,11 @@ func (b *bundle) avroObject(node yamljson.Value, field string, depth int) {
 		b.names[node.Node] = redact.Name(strings.TrimPrefix(node.ScalarAt("namespace")+"."+name, "."))
 	}
 	field = cmp.Or(name, field)
-	b.open('{')
-	for key, value := range node.Members() {
-		b.key(key)
+	b.mapping(node, func(key string, value yamljson.Value) {
 		if key == "default" || key == "example" {
 			b.data(value, field, byKeyAndShape)
 		} else {
 			b.avro(value, field, depth+1)
 		}
-	}
-	b.WriteByte('}')
+	})
 }

@@ -21,6 +21,7 @@ import (
 	"github.com/catalog-context-graph/ccg/ingest/internal/files"
 	"github.com/catalog-context-graph/ccg/ingest/internal/yamljson"
 	"github.com/catalog-context-graph/ccg/internal/contract/definition"
+	"github.com/catalog-context-graph/ccg/internal/contract/protobuf"
 	"github.com/catalog-context-graph/ccg/internal/redact"
 )
 
@@ -65,25 +66,24 @@ func (d *Digest) Specification() *graph.Specification {
 	return new(d.result)
 }
 
-// Identify gives the result to a schema that was not read in full.
+// Identify gives the digest to a schema that was not read in full, so that a change to its files still shows.
 func (d *Digest) Identify(schema *graph.Schema) {
 	result := d.Specification()
 	schema.Digest, schema.Unread = result.Digest, result.Unread
 }
 
-// AddFile adds the file that another, at from, names. With an empty from, no file is read.
-func (d *Digest) AddFile(target, from string) {
-	found, err := d.find(target, from)
-	if err != nil {
+// addFile adds the file that another, at from, names. With an empty from, no file is read.
+func (d *Digest) addFile(target, from string) {
+	if found, err := d.find(target, from); err != nil {
 		d.gap(target, err)
-		return
+	} else {
+		d.take(found)
 	}
-	d.take(found)
 }
 
 // AddText adds a definition that stands in the file at from.
 func (d *Digest) AddText(text []byte, from string) {
-	text = trimmed(text)
+	text = normalized(text)
 	if root := treeOf(text); root != nil {
 		if d.size <= definition.MaxBytes {
 			d.trees[string(text)] = root
@@ -97,7 +97,7 @@ func (d *Digest) AddText(text []byte, from string) {
 	}
 }
 
-func trimmed(text []byte) []byte {
+func normalized(text []byte) []byte {
 	return bytes.TrimSpace(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")))
 }
 
@@ -106,7 +106,7 @@ func (d *Digest) AddNode(node *yaml.Node, from string) {
 	d.write(node.ShortTag(), strconv.Itoa(len(node.Content))+node.Value)
 	if !yamljson.Of(node).IsMapping() {
 		if node.Tag == "!include" {
-			d.AddFile(node.Value, from)
+			d.addFile(node.Value, from)
 		}
 		for _, item := range node.Content {
 			d.AddNode(item, from)
@@ -166,7 +166,7 @@ var imports = regexp.MustCompile(
 		`|(?:schemaLocation|import\b[^>]*\slocation)\s*=\s*["']([^"'\s]+)["']` +
 		`|\$ref["']?\s*:\s*["']?([^#"'\s,}]+)`)
 
-// untilLastImport spares that pattern, which is slow, the part of a text in which it cannot match.
+// untilLastImport cuts off the end of a text in which that pattern, which is slow, cannot match.
 func untilLastImport(text []byte) []byte {
 	const longestImport = 1024
 	end := 0
@@ -182,32 +182,31 @@ func (d *Digest) addRef(ref, from string) {
 	target, pointer, _ := strings.Cut(ref, "#")
 	d.write("pointer", pointer)
 	if target != "" {
-		d.AddFile(unescape(target), from)
+		d.addFile(definition.Unescape(target), from)
 	}
 }
 
 // addImport takes every file that an import may mean, as the compiler's search path is unknown.
 func (d *Digest) addImport(target, from string) {
-	if strings.HasPrefix(target, "google/protobuf/") {
+	if protobuf.IsBuiltIn(target) {
 		return
 	}
 	found, err := d.find(target, from)
 	if err == nil {
 		d.take(found)
 	}
-	for folder := filepath.Dir(from); from != ""; folder = filepath.Dir(folder) {
-		_, _, outside := d.roots.Find(folder)
-		if outside != nil {
+	for folder := range files.UpFrom(filepath.Dir(from)) {
+		if from == "" {
+			break
+		} else if _, _, outside := d.roots.Find(folder); outside != nil {
 			break
 		}
-		for _, below := range []string{"", "proto", "protos", "third_party"} {
-			if other, missing := d.roots.FindFile(filepath.Join(folder, below, filepath.FromSlash(target))); missing == nil {
+		for _, inner := range protobuf.ImportFolders {
+			path := filepath.Join(folder, inner, filepath.FromSlash(target))
+			if other, missing := d.roots.FindFile(path); missing == nil {
 				d.take(other)
 				err = nil
 			}
-		}
-		if folder == filepath.Dir(folder) {
-			break
 		}
 	}
 	if err != nil {
@@ -218,16 +217,13 @@ func (d *Digest) addImport(target, from string) {
 var errNoFiles = errors.New("this definition cannot name a file")
 
 func (d *Digest) find(target, from string) (files.File, error) {
-	switch path := filepath.FromSlash(target); {
-	case strings.Contains(target, "://") || strings.HasPrefix(target, "//") || strings.HasPrefix(target, "urn:"):
+	switch {
+	case isRemote(target):
 		return files.File{}, ErrRemote
 	case from == "":
 		return files.File{}, errNoFiles
-	case filepath.IsAbs(path):
-		return d.roots.FindFile(path)
-	default:
-		return d.roots.FindFile(filepath.Join(filepath.Dir(from), path))
 	}
+	return d.roots.FindFile(below(filepath.Dir(from), target))
 }
 
 func (d *Digest) take(file files.File) {
@@ -238,17 +234,16 @@ func (d *Digest) take(file files.File) {
 	d.write("file", fmt.Sprint(d.numbers[file.Identity]))
 }
 
-// AddDefinitionFile is AddFile for the definition itself, which then has the digest that it would have inline.
+// AddDefinitionFile is addFile for the definition itself, which then has the digest that it would have inline.
 func (d *Digest) AddDefinitionFile(target, from string) {
-	found, err := d.find(target, from)
-	if err != nil {
+	if found, err := d.find(target, from); err != nil {
 		d.gap(target, err)
-		return
+	} else {
+		d.pending = append(d.pending, found.Path)
 	}
-	d.pending = append(d.pending, found.Path)
 }
 
-// gap lets the name stand for what cannot be read.
+// gap digests the name of a file that cannot be read, and says why. The gaps that mean a loss come first.
 func (d *Digest) gap(target string, err error) {
 	d.write("unread", target)
 	isElsewhere := errors.Is(err, ErrRemote) || errors.Is(err, errNoFiles) || errors.Is(err, fs.ErrNotExist)

@@ -5,9 +5,9 @@ package contracts
 
 import (
 	"bytes"
+	"cmp"
+	"errors"
 	"fmt"
-
-	"gopkg.in/yaml.v3"
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/ingest/internal/files"
@@ -32,7 +32,7 @@ type file struct {
 	references string
 }
 
-func (f *file) emptiness() error {
+func (f *file) errEmpty() error {
 	return fmt.Errorf("%s is empty", f.Origin.File)
 }
 
@@ -60,11 +60,32 @@ func (r *Reader) open(path string) (*file, error) {
 }
 
 func parseFile(text []byte, path string, origin graph.Origin) *file {
-	parsed := &file{Source: yamljson.Source{Path: path, Origin: origin}, text: bytes.ToValidUTF8(text, []byte("\uFFFD"))}
+	parsed := &file{Source: yamljson.Source{Path: path, Origin: origin}}
+	parsed.text = bytes.ToValidUTF8(text, []byte("\uFFFD"))
 	var fault *yamljson.Fault
 	if parsed.Root, fault = yamljson.Parse(parsed.text, 1); fault != nil {
-		at := yamljson.Value{Node: &yaml.Node{Line: fault.Line}, In: &parsed.Source}
-		parsed.fault = fmt.Errorf("%s: %s", at.Origin(), fault.Quoting())
+		origin.Line = cmp.Or(origin.Line, fault.Line)
+		parsed.fault = fmt.Errorf("%s: %s", origin, fault.Quoting())
 	}
 	return parsed
+}
+
+// unreadableFile is the error for a file that is absent, outside the roots, too large, empty or malformed.
+type unreadableFile struct{ error }
+
+func (u unreadableFile) Unwrap() error { return u.error }
+
+// isLoss reports whether an error comes from a file that cannot be read. A URL,
+// a format that is kept as text and a pointer to nothing are no loss of input.
+func isLoss(err error) bool {
+	_, found := errors.AsType[unreadableFile](err)
+	return found
+}
+
+// EffectOf returns Lost for a loss, and otherwise the given effect.
+func EffectOf(err error, otherwise graph.Effect) graph.Effect {
+	if isLoss(err) {
+		return graph.Lost
+	}
+	return otherwise
 }

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"gopkg.in/yaml.v3"
@@ -35,16 +37,38 @@ func byShape(_, text string) string {
 	return redact.Shapes(text)
 }
 
-// separate writes a comma, unless a value here is the first of its kind.
+// separate writes a comma, except at the start, after an opening bracket and after a key.
 func (w *writer) separate() {
 	if n := w.Len(); n > 0 && !strings.ContainsRune("{[:", rune(w.Bytes()[n-1])) {
 		w.WriteByte(',')
 	}
 }
 
-func (w *writer) open(bracket byte) {
+// object writes the members that fill writes, in braces.
+func (w *writer) object(fill func()) {
 	w.separate()
-	w.WriteByte(bracket)
+	w.WriteByte('{')
+	fill()
+	w.WriteByte('}')
+}
+
+func (w *writer) list(node yamljson.Value, write func(item yamljson.Value)) {
+	w.separate()
+	w.WriteByte('[')
+	for item := range node.Items() {
+		write(item)
+	}
+	w.WriteByte(']')
+}
+
+// mapping writes each key of a mapping, and has write add its value.
+func (w *writer) mapping(node yamljson.Value, write func(key string, value yamljson.Value)) {
+	w.object(func() {
+		for key, value := range node.Members() {
+			w.key(key)
+			write(key, value)
+		}
+	})
 }
 
 func (w *writer) string(text string) {
@@ -70,18 +94,9 @@ func (w *writer) key(name string) {
 func (w *writer) data(node yamljson.Value, key string, clean cleaner) {
 	switch node.Shape() {
 	case yamljson.Mapping:
-		w.open('{')
-		for name, value := range node.Members() {
-			w.key(name)
-			w.data(value, name, clean)
-		}
-		w.WriteByte('}')
+		w.mapping(node, func(name string, value yamljson.Value) { w.data(value, name, clean) })
 	case yamljson.List:
-		w.open('[')
-		for item := range node.Items() {
-			w.data(item, key, clean)
-		}
-		w.WriteByte(']')
+		w.list(node, func(item yamljson.Value) { w.data(item, key, clean) })
 	default:
 		if literal := literalOf(node.Node); literal != "" {
 			w.separate()
@@ -125,7 +140,8 @@ func (r *Reader) ExampleFile(name, summary, path string) (graph.Example, error) 
 	if err != nil {
 		return graph.Example{}, err
 	}
-	if isJSON := json.Valid(opened.text); opened.fault == nil && (isJSON || isYAML(path)) {
+	isYAML := slices.Contains([]string{".yaml", ".yml"}, strings.ToLower(filepath.Ext(path)))
+	if isJSON := json.Valid(opened.text); opened.fault == nil && (isJSON || isYAML) {
 		var w writer
 		if w.data(opened.Top(), "", byKeyAndShape); isJSON && !w.redacted {
 			return newExample(name, summary, string(opened.text))
@@ -139,5 +155,6 @@ func newExample(name, summary, payload string) (graph.Example, error) {
 	if len(payload) > MaxSize {
 		return graph.Example{}, errTooLarge
 	}
-	return graph.Example{Name: redact.Name(name), Summary: graph.Text(redact.Text(summary)), Payload: graph.Text(payload)}, nil
+	summary = redact.Text(summary)
+	return graph.Example{Name: redact.Name(name), Summary: graph.Text(summary), Payload: graph.Text(payload)}, nil
 }

@@ -3,13 +3,14 @@ package contracts
 import (
 	"errors"
 	"fmt"
-	"net/url"
 	"path/filepath"
 	"strconv"
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/ingest/internal/files"
 	"github.com/catalog-context-graph/ccg/ingest/internal/yamljson"
+	"github.com/catalog-context-graph/ccg/internal/contract/definition"
+	"github.com/catalog-context-graph/ccg/internal/contract/schema"
 	"github.com/catalog-context-graph/ccg/internal/redact"
 )
 
@@ -55,7 +56,7 @@ func (r *Reader) step(from yamljson.Value, hops *int) (yamljson.Value, error) {
 		return yamljson.Value{}, err
 	}
 	node := document.Top()
-	for _, token := range Tokens(pointer) {
+	for _, token := range stepsOf(pointer) {
 		// A pointer may pass through a $ref.
 		for !childAt(node, token).Exists() && node.Ref() != "" {
 			if node, err = r.step(node, hops); err != nil {
@@ -73,7 +74,7 @@ func (r *Reader) documentAt(from *yamljson.Source, target string) (*yamljson.Sou
 	switch {
 	case target == "" || target == strings.TrimSuffix(from.Top().ScalarAt("$id"), "#"):
 		return from, nil
-	case strings.Contains(target, "://") || strings.HasPrefix(target, "//") || strings.HasPrefix(target, "urn:"):
+	case isRemote(target):
 		return nil, ErrRemote
 	case from.Path == "":
 		return nil, errors.New("a definition from Backstage's API cannot name a file")
@@ -86,18 +87,19 @@ func (r *Reader) documentAt(from *yamljson.Source, target string) (*yamljson.Sou
 	case err != nil:
 		return nil, err
 	case files.IsBlank(opened.text):
-		return nil, unreadableFile{opened.emptiness()}
+		return nil, unreadableFile{opened.errEmpty()}
 	case opened.fault != nil && isReadable(formatOf(extension)):
 		return nil, unreadableFile{opened.fault}
 	}
 	return &opened.Source, opened.fault
 }
 
+func isRemote(target string) bool {
+	return strings.Contains(target, "://") || strings.HasPrefix(target, "//") || strings.HasPrefix(target, "urn:")
+}
+
 func pathFrom(document *yamljson.Source, target string) string {
-	if target = filepath.FromSlash(unescape(target)); filepath.IsAbs(target) {
-		return target
-	}
-	return filepath.Join(filepath.Dir(document.Path), target)
+	return below(filepath.Dir(document.Path), definition.Unescape(target))
 }
 
 func childAt(node yamljson.Value, token string) yamljson.Value {
@@ -107,24 +109,13 @@ func childAt(node yamljson.Value, token string) yamljson.Value {
 	return node.Get(token)
 }
 
-var pointerEscapes = strings.NewReplacer("~1", "/", "~0", "~")
-
-// Tokens returns the keys that a JSON Pointer names.
-func Tokens(pointer string) []string {
-	if pointer = strings.TrimPrefix(pointer, "/"); pointer == "" {
+// stepsOf returns the keys that the fragment of a $ref names. Each is unescaped alone, so that %2F stays in its key.
+func stepsOf(fragment string) (steps []string) {
+	if fragment = strings.TrimPrefix(fragment, "/"); fragment == "" {
 		return nil
 	}
-	tokens := strings.Split(pointer, "/")
-	for i, token := range tokens {
-		tokens[i] = pointerEscapes.Replace(unescape(token))
+	for step := range strings.SplitSeq(fragment, "/") {
+		steps = append(steps, schema.PointerEscapes.Replace(definition.Unescape(step)))
 	}
-	return tokens
-}
-
-// unescape leaves alone a percent sign that escapes nothing.
-func unescape(text string) string {
-	if plain, err := url.PathUnescape(text); err == nil {
-		return plain
-	}
-	return text
+	return steps
 }

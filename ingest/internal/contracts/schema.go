@@ -20,8 +20,7 @@ import (
 const (
 	jsonSchema = string(schema.JSONSchema)
 	avro       = string(schema.Avro)
-	// plainText is the format of what should have been JSON or YAML, and is not.
-	plainText = "text"
+	proto      = string(protobuf.Name)
 )
 
 // Payload is a schema as far as it could be read. The schema's Gaps say what it lacks.
@@ -41,7 +40,8 @@ func (r *Reader) SchemaFile(path, hint string) (Payload, error) {
 		return Payload{}, err
 	}
 	if files.IsBlank(opened.text) {
-		return Payload{Schema: asText(plainText, "", opened.Origin, opened.emptiness()), Lost: opened.emptiness()}, nil
+		empty := opened.errEmpty()
+		return Payload{Schema: Unread(opened.Origin, empty.Error()), Lost: empty}, nil
 	}
 	opened, format := unwrapped(opened, cmp.Or(formatOf(hint), formatOf(filepath.Ext(path))))
 	payload := r.schemaOf(opened, format)
@@ -58,7 +58,8 @@ func unwrapped(source *file, format string) (*file, string) {
 		return source, format
 	}
 	// Its lines are not the file's.
-	inner := parseFile([]byte(registered.Text), source.Path, graph.Origin{File: source.Origin.File, Line: max(source.Origin.Line, 1)})
+	origin := graph.Origin{File: source.Origin.File, Line: max(source.Origin.Line, 1)}
+	inner := parseFile([]byte(registered.Text), source.Path, origin)
 	inner.references = registered.References
 	if registered.Format == schema.JSONSchema {
 		return inner, jsonSchema
@@ -84,18 +85,19 @@ func (r *Reader) schemaOf(source *file, format string) Payload {
 
 func (r *Reader) schemaIn(source *file, format string) Payload {
 	keepAsText := func(format string, cause error) Payload {
-		kept, digest := asText(format, string(source.text), source.Origin, cause), NewDigest(r.roots)
+		kept, digest := Unread(source.Origin, cause.Error()), NewDigest(r.roots)
+		kept.Format, kept.Text = format, graph.Text(redact.Text(string(source.text)))
 		digest.AddText(source.text, source.Path)
 		digest.Identify(kept)
 		return Payload{Schema: kept}
 	}
 	switch {
-	case format == string(protobuf.Name):
+	case format == proto:
 		return r.protobufSchema(source)
 	case !isReadable(format):
-		return keepAsText(format, unreadable(format))
+		return keepAsText(format, errKeptAsText(format))
 	case source.holdsNoSchema(format):
-		return keepAsText(plainText, cmp.Or(source.fault, unreadable(plainText)))
+		return keepAsText(schema.PlainText, cmp.Or(source.fault, errKeptAsText(schema.PlainText)))
 	default:
 		return r.bundled(source.Top(), format)
 	}
@@ -114,7 +116,7 @@ func (r *Reader) Schema(node yamljson.Value, hint string) Payload {
 		return r.schemaOf(unwrapped(parseFile([]byte(target.Node.Value), target.In.Path, target.Origin()), format))
 	}
 	payload := r.bundled(node, format)
-	if IsLoss(err) {
+	if isLoss(err) {
 		payload.Lost = err
 	}
 	return payload
@@ -154,13 +156,13 @@ func (r *Reader) bundle(node yamljson.Value, format string) Payload {
 	read := &graph.Schema{Format: format, Text: graph.Text(b.String()), Origin: node.Origin(), Gaps: b.gaps}
 	switch {
 	case b.Len() > MaxSize:
-		tooLarge := fmt.Errorf("the schema is left out: %w", errTooLarge)
-		return Payload{Schema: asText(plainText, "", node.Origin(), tooLarge)}
-	case format == string(protobuf.Name):
-		read.Format, read.Gaps = plainText, append(read.Gaps, "a Protobuf schema must be text, or a $ref to a whole file")
+		return Payload{Schema: Unread(node.Origin(), "the schema is left out: "+errTooLarge.Error())}
+	case format == proto:
+		read.Format = schema.PlainText
+		read.Gaps = append(read.Gaps, "a Protobuf schema must be text, or a $ref to a whole file")
 		return Payload{Schema: read}
 	case !isReadable(format):
-		read.Gaps = []string{unreadable(format).Error()}
+		read.Gaps = []string{errKeptAsText(format).Error()}
 		return Payload{Schema: read}
 	}
 	return Payload{Schema: read, Fields: readFields(read, ""), Lost: b.lost}
@@ -170,7 +172,8 @@ func (r *Reader) bundle(node yamljson.Value, format string) Payload {
 func readFields(s *graph.Schema, name string) []graph.Field {
 	found, gaps, err := contract.Fields(s, name)
 	if err != nil {
-		s.Format, gaps = plainText, []string{"the schema is kept as text, so its fields are unknown: " + redact.Text(err.Error())}
+		s.Format = schema.PlainText
+		gaps = []string{"the schema is kept as text, so its fields are unknown: " + redact.Text(err.Error())}
 	}
 	for _, gap := range gaps {
 		// The bundle's own gaps say better why a $ref was not followed.
@@ -189,11 +192,12 @@ func isOnlyRef(node yamljson.Value) bool {
 	return node.Ref() != "" && len(node.Node.Content) == 2
 }
 
-func asText(format, text string, origin graph.Origin, cause error) *graph.Schema {
-	return &graph.Schema{Format: format, Text: graph.Text(redact.Text(text)), Origin: origin, Gaps: []string{cause.Error()}}
+// Unread returns the placeholder of a schema that could not be read. Its one gap says why.
+func Unread(origin graph.Origin, why string) *graph.Schema {
+	return &graph.Schema{Format: schema.PlainText, Origin: origin, Gaps: []string{why}}
 }
 
-func unreadable(format string) error {
+func errKeptAsText(format string) error {
 	return fmt.Errorf("the schema's format, %s, is kept as text, so its fields are unknown", format)
 }
 
@@ -210,7 +214,7 @@ func formatOf(hint string) string {
 	case has("avro") || hint == "avsc":
 		return avro
 	case has("proto"):
-		return string(protobuf.Name)
+		return proto
 	case has("raml"):
 		return "raml"
 	case hint == "" || has("json") || has("yaml") || hint == "yml" || has("asyncapi") || has("openapi"):
@@ -219,9 +223,4 @@ func formatOf(hint string) string {
 		const longest = 64
 		return strings.ToValidUTF8(redact.Name(hint[:min(len(hint), longest)]), "")
 	}
-}
-
-func isYAML(path string) bool {
-	extension := strings.ToLower(filepath.Ext(path))
-	return extension == ".yaml" || extension == ".yml"
 }

@@ -1,7 +1,6 @@
 package eventcatalog
 
 import (
-	"context"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -14,11 +13,11 @@ import (
 type collection struct {
 	// kind is that of the references, and entityType the entities' type.
 	kind, entityType string
-	// flat collections have a file for each resource, and no versions.
-	flat bool
+	// isFlat is true of the collections that have a file for each resource, and no versions.
+	isFlat bool
 	// read adds what is particular to the collection, once every resource is
 	// known. Without it, the resources are only looked up, and are no entities.
-	read func(*catalog, context.Context, *resource)
+	read func(*catalog, *resource)
 }
 
 const channelKind = "channel"
@@ -36,8 +35,8 @@ var collections = map[string]collection{
 	"commands":   {kind: graph.KindCommand, read: (*catalog).readMessage},
 	"queries":    {kind: graph.KindQuery, read: (*catalog).readMessage},
 	"channels":   {kind: channelKind},
-	"teams":      {kind: graph.KindGroup, entityType: "team", flat: true, read: (*catalog).readTeam},
-	"users":      {kind: graph.KindUser, flat: true, read: (*catalog).readContact},
+	"teams":      {kind: graph.KindGroup, entityType: "team", isFlat: true, read: (*catalog).readTeam},
+	"users":      {kind: graph.KindUser, isFlat: true, read: (*catalog).readContact},
 
 	"flows": {}, "entities": {}, "adrs": {}, "data-products": {}, "diagrams": {}, "docs": {},
 }
@@ -45,9 +44,9 @@ var collections = map[string]collection{
 // place is what its path says of a page.
 type place struct {
 	collection
-	// collectionName is the collection's folder, and home the resource's, above any "versioned".
-	collectionName, home string
-	archived             bool
+	// folder is the resource's own, above any "versioned". In a flat collection it is the page's path.
+	collectionFolder, folder string
+	isArchived               bool
 }
 
 // Wants reports whether a file stands where a resource's page would.
@@ -62,25 +61,25 @@ func placeOf(path string) place {
 	}
 	// The collection may be above the folder that was given.
 	path, _ = filepath.Abs(path)
-	home, name := filepath.Dir(path), strings.ToLower(strings.TrimSuffix(filepath.Base(path), extension))
+	folder, name := filepath.Dir(path), strings.ToLower(strings.TrimSuffix(filepath.Base(path), extension))
 	// That folder holds the site generator's copy of the catalog.
-	if slices.Contains(strings.Split(filepath.ToSlash(home), "/"), ".eventcatalog-core") {
+	if slices.Contains(strings.Split(filepath.ToSlash(folder), "/"), ".eventcatalog-core") {
 		return place{}
 	}
 	if name != "index" {
-		if found := collections[filepath.Base(home)]; found.flat && name != "readme" {
-			return place{collection: found, collectionName: home, home: path}
+		if found := collections[filepath.Base(folder)]; found.isFlat && name != "readme" {
+			return place{collection: found, collectionFolder: folder, folder: path}
 		}
 		return place{}
 	}
-	archived := filepath.Base(filepath.Dir(home)) == "versioned"
-	if archived {
-		home = filepath.Dir(filepath.Dir(home))
+	isArchived := filepath.Base(filepath.Dir(folder)) == "versioned"
+	if isArchived {
+		folder = filepath.Dir(filepath.Dir(folder))
 	}
 	// The resource's own folder may have a collection's name, as in services/users.
-	for collectionName := range files.UpFrom(filepath.Dir(home)) {
-		if found, known := collections[filepath.Base(collectionName)]; known {
-			return place{found, collectionName, home, archived}
+	for collectionFolder := range files.UpFrom(filepath.Dir(folder)) {
+		if found, known := collections[filepath.Base(collectionFolder)]; known {
+			return place{found, collectionFolder, folder, isArchived}
 		}
 	}
 	return place{}

@@ -17,12 +17,11 @@ import (
 
 // catalog is the state of one Read.
 type catalog struct {
-	form.Attachments
-	claims graph.Claims
+	*form.Reader
 	// versions holds each resource's pages, the one in force first.
 	versions map[graph.Ref][]*resource
-	// homes holds the resources in force by their folders.
-	homes map[string]*resource
+	// byFolder holds the resources in force by their folders.
+	byFolder map[string]*resource
 	// members holds the ids that teams list, in lower case.
 	members map[string]bool
 	// sentTo holds the channels that senders name, by the message's id in lower case.
@@ -45,8 +44,8 @@ type resource struct {
 // Read takes the pages of EventCatalog from a listing, with the files attached to them.
 func Read(ctx context.Context, listing *files.Listing) (graph.Claims, Index) {
 	c := &catalog{
-		Attachments: form.NewAttachments(listing),
-		versions:    map[graph.Ref][]*resource{}, homes: map[string]*resource{}, members: map[string]bool{}, sentTo: map[string][]channel{},
+		Reader: form.NewReader(ctx, listing), versions: map[graph.Ref][]*resource{}, byFolder: map[string]*resource{},
+		members: map[string]bool{}, sentTo: map[string][]channel{},
 	}
 	resources := c.currentPages(c.readPages(ctx))
 	for _, r := range resources {
@@ -59,7 +58,7 @@ func Read(ctx context.Context, listing *files.Listing) (graph.Claims, Index) {
 		for _, r := range resources {
 			if r.Entity.Ref.IsMessage() == messages && ctx.Err() == nil {
 				c.readCommon(r)
-				r.read(c, ctx, r)
+				r.read(c, r)
 				c.digestSpecifications(r)
 			}
 		}
@@ -68,12 +67,13 @@ func Read(ctx context.Context, listing *files.Listing) (graph.Claims, Index) {
 		c.placeByFolder(r)
 		r.References = refs.Unique(r.References)
 		r.Doubts = r.matter.TakeDoubts(func(hint string) bool {
-			return r.Entity.Ref.Is(graph.KindCommand, graph.KindQuery) || c.find(graph.KindCommand, hint) != nil || c.find(graph.KindQuery, hint) != nil
+			return r.Entity.Ref.Is(graph.KindCommand, graph.KindQuery) ||
+				c.find(graph.KindCommand, hint) != nil || c.find(graph.KindQuery, hint) != nil
 		})
 		// Copy it, so that the page's YAML tree can be freed.
-		c.claims.Definitions = append(c.claims.Definitions, new(r.Definition))
+		c.Define(new(r.Definition))
 	}
-	return c.claims, Index{c}
+	return c.Claims, Index{c}
 }
 
 // currentPages returns the pages that define entities. The one outside "versioned"
@@ -87,23 +87,24 @@ func (c *catalog) currentPages(pages []*resource) (resources []*resource) {
 	}
 	for _, r := range pages {
 		newest := c.versions[r.Entity.Ref][0]
-		if r.read == nil || r != newest && (r.archived || newerFirst(r, newest) != 0) {
+		if r.read == nil || r != newest && (r.isArchived || newerFirst(r, newest) != 0) {
 			continue
 		}
 		// Messages that are defined twice are reported with all other duplicates.
 		if r != newest && !r.Entity.Ref.IsMessage() {
-			r.matter.Report("duplicate-entity", graph.Noted, "%s is defined at %s too, and the relations of both are used: remove or rename one", r.Entity.Ref, newest.Entity.Origin)
+			const twice = "%s is defined at %s too, and the relations of both are used: remove or rename one"
+			r.matter.Note("duplicate-entity", twice, r.Entity.Ref, newest.Entity.Origin)
 		}
-		c.homes[r.home], resources = r, append(resources, r)
+		c.byFolder[r.folder], resources = r, append(resources, r)
 	}
 	return resources
 }
 
 func newerFirst(a, b *resource) int {
 	switch {
-	case a.archived == b.archived:
+	case a.isArchived == b.isArchived:
 		return form.CompareVersions(b.Entity.Version, a.Entity.Version)
-	case b.archived:
+	case b.isArchived:
 		return -1
 	default:
 		return 1
@@ -129,7 +130,7 @@ func (c *catalog) readCommon(r *resource) {
 	}
 	r.link(r.matter.Get("repository").Mapping().Get("url"), "Repository")
 	for _, attachment := range r.matter.Get("attachments").Items() {
-		r.link(orElse(attachment.Get("url"), attachment), attachment.Get("title").Prose())
+		r.link(attachment.Get("url").Or(attachment), attachment.Get("title").Prose())
 	}
 	c.readOwners(r)
 	r.readKnowledge()
@@ -154,17 +155,7 @@ func (r *resource) annotate(key string, text graph.Text) {
 }
 
 func (r *resource) link(url form.Field, title graph.Text) {
-	if text := url.Prose(); text != "" {
-		r.Entity.Links = append(r.Entity.Links, graph.Link{URL: string(text), Title: title})
-	}
-}
-
-// orElse returns the first value if it is present.
-func orElse(first, second form.Field) form.Field {
-	if first.Filled() {
-		return first
-	}
-	return second
+	r.Entity.Links = append(r.Entity.Links, url.Links(title)...)
 }
 
 // readOwners puts teams before people, as the first is the entity's owner. An
@@ -173,10 +164,10 @@ func (c *catalog) readOwners(r *resource) {
 	var teams, unknown, users []graph.Reference
 	for _, item := range r.matter.Relation("owners").Items() {
 		id, kind, list := item.ID("id"), graph.KindGroup, &unknown
-		switch collectionName := item.Get("collection").Term(); {
-		case collectionName != "users" && c.find(graph.KindGroup, id) != nil:
+		switch collection := item.Get("collection").Term(); {
+		case collection != "users" && c.find(graph.KindGroup, id) != nil:
 			list = &teams
-		case collectionName == "users", collectionName != "teams" && c.isUser(id):
+		case collection == "users", collection != "teams" && c.isUser(id):
 			kind, list = graph.KindUser, &users
 		}
 		if reference, valid := item.Refer(graph.OwnedBy, kind, id); valid {
@@ -186,12 +177,12 @@ func (c *catalog) readOwners(r *resource) {
 	r.References = slices.Concat(r.References, teams, unknown, users)
 }
 
-func (c *catalog) readTeam(ctx context.Context, r *resource) {
-	c.readContact(ctx, r)
+func (c *catalog) readTeam(r *resource) {
+	c.readContact(r)
 	r.refer("members", graph.MemberOf, graph.KindUser, true)
 }
 
-func (*catalog) readContact(_ context.Context, r *resource) {
+func (*catalog) readContact(r *resource) {
 	r.Entity.Email = r.matter.Get("email").Prose()
 	r.Entity.Description = cmp.Or(r.Entity.Description, r.matter.Get("role").Prose())
 	r.link(r.matter.Get("slackDirectMessageUrl"), "Slack")

@@ -18,14 +18,14 @@ type Index struct {
 func (i Index) Holders(path string) (holders []graph.Ref) {
 	path, _ = filepath.Abs(path)
 	for folder := range files.UpFrom(filepath.Dir(path)) {
-		if holder := i.catalog.homes[folder]; holder != nil {
+		if holder := i.catalog.byFolder[folder]; holder != nil {
 			holders = append(holders, holder.Entity.Ref)
 		}
 	}
 	return holders
 }
 
-// IsChannel reports whether an id is a channel's, and so no entity's.
+// IsChannel reports whether an id names a channel, which is no entity.
 func (i Index) IsChannel(id string) bool {
 	return i.catalog.find(channelKind, id) != nil
 }
@@ -41,20 +41,17 @@ func (c *catalog) isUser(id string) bool {
 
 // readKnowledge ties a resource to the entities, flows and data products that it lists.
 func (r *resource) readKnowledge() {
-	for _, list := range []struct {
-		key, kind string
-		relation  graph.Relation
-	}{
-		{"entities", graph.KindDomainEntity, graph.About},
-		{"flows", graph.KindFlow, graph.About},
-		{"data-products", graph.KindDataProduct, graph.PartOf},
-	} {
-		for _, item := range r.matter.Get(list.key).Items() {
-			if name, err := refs.Message(list.kind, "", item.ID("id")); err == nil {
+	tie := func(key, kind string, relation graph.Relation) {
+		for _, item := range r.matter.Get(key).Items() {
+			if name, err := refs.Message(kind, "", item.ID("id")); err == nil {
 				r.References = append(r.References, graph.Reference{
-					Relation: list.relation, Inverse: true, Name: name, Match: graph.MatchSubject | graph.MatchOptional, Line: int32(item.Node.Line),
+					Relation: relation, Inverse: true, Name: name, Line: int32(item.Line()),
+					Match: graph.MatchSubject | graph.MatchOptional,
 				})
 			}
 		}
 	}
+	tie("entities", graph.KindDomainEntity, graph.About)
+	tie("flows", graph.KindFlow, graph.About)
+	tie("data-products", graph.KindDataProduct, graph.PartOf)
 }

@@ -2,7 +2,6 @@ package eventcatalog
 
 import (
 	"cmp"
-	"context"
 	"path"
 	"slices"
 	"strings"
@@ -13,16 +12,18 @@ import (
 	"github.com/catalog-context-graph/ccg/ingest/internal/contracts"
 	"github.com/catalog-context-graph/ccg/ingest/internal/form"
 	"github.com/catalog-context-graph/ccg/ingest/internal/yamljson"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
-func (c *catalog) readMessage(ctx context.Context, r *resource) {
+func (c *catalog) readMessage(r *resource) {
 	var versions []string
 	for _, version := range c.versions[r.Entity.Ref] {
 		versions = append(versions, version.Entity.Version)
 	}
 	channels := append(c.channels(r.matter.Get("channels")), c.sentTo[strings.ToLower(r.Entity.Name)]...)
 	r.Entity.Message = &graph.Message{
-		Versions: form.Versions(versions), Examples: c.examples(ctx, r), Channels: addresses(channels), Delivery: delivery(channels),
+		Versions: form.Versions(versions), Examples: c.examples(r),
+		Channels: addresses(channels), Delivery: delivery(channels),
 	}
 	c.readSchema(r)
 	r.readParties("producers", graph.Sends)
@@ -31,33 +32,39 @@ func (c *catalog) readMessage(ctx context.Context, r *resource) {
 
 func (r *resource) readParties(key string, relation graph.Relation) {
 	for _, item := range r.matter.Relation(key).Items() {
-		item.Exchange(graph.Exchange{Service: item.ID("id"), Relation: relation, Evidence: graph.Declared}, r.kind, "", r.Entity.Name)
+		exchange := graph.Exchange{Service: item.ID("id"), Relation: relation, Evidence: graph.Declared}
+		item.Exchange(exchange, r.kind, "", r.Entity.Name)
 	}
 }
 
 // readSchema reads the default one of schemas, else schemaPath, else the first of schemas.
 func (c *catalog) readSchema(r *resource) {
 	listed, written, format := r.matter.Get("schemas").Items(), r.matter.Get("schemaPath"), ""
-	at := slices.IndexFunc(listed, func(item form.Field) bool { return item.Get("default").Flag() })
-	if at >= 0 || len(listed) > 0 && !written.Filled() {
-		item := listed[max(at, 0)]
-		written, format = orElse(orElse(item.Get("file"), item.Get("path")), orElse(item.Get("ref"), orElse(item.Get("id"), item))), item.Get("format").Term()
+	chosen := slices.IndexFunc(listed, func(item form.Field) bool { return item.Get("default").Flag() })
+	if chosen >= 0 || len(listed) > 0 && !written.Filled() {
+		item := listed[max(chosen, 0)]
+		written, format = item.First("file", "path", "ref", "id").Or(item), item.Get("format").Term()
 	}
-	if file := written.Term(); file != "" {
-		c.Schema(r.Entity.Message, r.Entity.Name, written, file, format)
-		r.schemaFile = file
-	} else if r.isVersionOne {
-		c.readSchemaBeside(r)
+	at := written
+	r.schemaFile = written.Term()
+	if r.schemaFile == "" && r.isVersionOne {
+		// Version 1 finds the schema by its file's name.
+		at, format = r.matter, ""
+		r.schemaFile = c.FirstBeside(r.matter.File, "schema", ".json", ".avsc", ".avro", ".proto", ".yaml", ".yml")
+	}
+	if r.schemaFile != "" {
+		c.Schema(r.Entity.Message, r.Entity.Name, at, r.schemaFile, format)
 	}
 	if len(listed) > 1 {
-		written.Report("other-schemas", graph.Noted, `of the message's %d schemas only this one is read: choose it with "default: true"`, len(listed))
+		written.Note("other-schemas",
+			`of the message's %d schemas only this one is read: choose it with "default: true"`, len(listed))
 	}
 }
 
-func (c *catalog) examples(ctx context.Context, r *resource) []graph.Example {
+func (c *catalog) examples(r *resource) []graph.Example {
 	var paths []string
 	summaries := map[string]string{}
-	for _, written := range c.ExampleFiles(ctx, r.matter.File) {
+	for _, written := range c.ExampleFiles(r.matter.File) {
 		if strings.TrimSuffix(written, path.Ext(written)) != "examples/examples.config" {
 			paths = append(paths, written)
 			continue
@@ -76,15 +83,16 @@ func (c *catalog) examples(ctx context.Context, r *resource) []graph.Example {
 
 func (c *catalog) examplesConfig(r *resource, written string) form.Field {
 	found, _ := c.Attach(r.matter.File, written) // The path is from a walk.
-	file := &form.File{Path: found, Name: c.Name(found), Claims: &c.claims}
+	file := c.File(found)
 	text, _, err := c.Text(found, contracts.MaxSize)
 	if err != nil {
-		file.Root(nil).Report("unread-example", graph.Noted, "the examples have no summaries: %v", err)
+		file.Root(nil).Note("unread-example", "the examples have no summaries: %v", err)
 		return file.Root(nil)
 	}
 	root, fault := yamljson.Parse(text, 1)
 	if fault != nil {
-		file.Root(&yaml.Node{Line: fault.Line}).Report("unread-example", graph.Noted, "the examples have no summaries: %s", fault.Quoting())
+		at := file.Root(&yaml.Node{Line: fault.Line})
+		at.Note("unread-example", "the examples have no summaries: %s", fault.Quoting())
 	}
 	return file.Root(root)
 }
@@ -112,32 +120,29 @@ func (c *catalog) channels(pointers form.Field) (channels []channel) {
 	return channels
 }
 
-func addresses(channels []channel) []string {
-	return distinct(channels, func(c channel) string { return c.address })
+func addresses(channels []channel) (addresses []string) {
+	for _, channel := range channels {
+		addresses = append(addresses, channel.address)
+	}
+	return sets.Sorted(addresses)
 }
 
 // delivery lists each guarantee where a message's channels differ.
 func delivery(channels []channel) map[string]string {
-	guarantees := distinct(channels, func(c channel) string { return c.guarantee })
-	if len(guarantees) == 0 {
+	var guarantees []string
+	for _, channel := range channels {
+		guarantees = append(guarantees, channel.guarantee)
+	}
+	if guarantees = sets.NonZero(guarantees); len(guarantees) == 0 {
 		return nil
 	}
 	return map[string]string{"guarantee": strings.Join(guarantees, ", ")}
 }
 
-func distinct(channels []channel, property func(channel) string) (values []string) {
-	for _, channel := range channels {
-		if value := property(channel); value != "" {
-			values = append(values, value)
-		}
-	}
-	slices.Sort(values)
-	return slices.Compact(values)
-}
-
 // withoutKind drops a message's own kind from its id, so that the id event:order.placed is also its reference.
 func withoutKind(kind, id string) string {
-	if prefix, rest, _ := strings.Cut(id, ":"); rest != "" && strings.EqualFold(prefix, kind) && slices.Contains(graph.MessageKinds(), kind) {
+	prefix, rest, _ := strings.Cut(id, ":")
+	if rest != "" && strings.EqualFold(prefix, kind) && slices.Contains(graph.MessageKinds(), kind) {
 		return rest
 	}
 	return id

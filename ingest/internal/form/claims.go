@@ -10,9 +10,10 @@ import (
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/ingest/internal/files"
 	"github.com/catalog-context-graph/ccg/ingest/internal/refs"
+	"github.com/catalog-context-graph/ccg/internal/redact"
 )
 
-// Refer returns a relation, stated here, to an entity in the default namespace.
+// Refer returns a relation, written at the value, to an entity in the default namespace.
 func (v Field) Refer(relation graph.Relation, kind, name string) (reference graph.Reference, valid bool) {
 	reference, err := refs.To(kind, "", name)
 	if err != nil {
@@ -22,7 +23,7 @@ func (v Field) Refer(relation graph.Relation, kind, name string) (reference grap
 	return reference, err == nil && name != ""
 }
 
-// Exchange claims an exchange, stated here, of the message with that kind, domain and id.
+// Exchange claims an exchange, written at the value, of the message with that kind, domain and id.
 func (v Field) Exchange(exchange graph.Exchange, kind, domain, id string) {
 	if id == "" || exchange.Service == "" {
 		return // Reading the name reported why.
@@ -72,4 +73,17 @@ func Annotate(entity *graph.Entity, key string, text graph.Text) {
 		entity.Annotations = map[string]graph.Text{}
 	}
 	entity.Annotations[key] = text
+}
+
+// Links returns the link that the value is, if it is filled.
+func (v Field) Links(title graph.Text) []graph.Link {
+	if url := v.Prose(); url != "" {
+		return []graph.Link{{URL: string(url), Title: title}}
+	}
+	return nil
+}
+
+// NameFromPath returns the name of a file or a folder as that of an entity.
+func NameFromPath(name string) string {
+	return redact.Name(strings.ToValidUTF8(name, "\uFFFD"))
 }

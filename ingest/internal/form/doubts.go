@@ -12,7 +12,7 @@ import (
 	"github.com/catalog-context-graph/ccg/internal/redact"
 )
 
-// IgnoredField is a field that was meant to state dependencies, and made no edge.
+// IgnoredField is a field that was meant to state dependencies, but made no edge.
 type IgnoredField struct {
 	// Meant is the field's right name.
 	Meant string
@@ -49,7 +49,7 @@ const maxNesting = 3
 var (
 	likeReference = regexp.MustCompile(`^[:/]*[\pL\pN][\pL\pN_.:/-]*$`)
 	// nameKeys are the keys under which a mapping names its subject. No other value is taken, as it may be a secret.
-	nameKeys = []string{"name", "id", "ref", "entityRef", "targetRef", "target", "service", "component", "resource", "api"}
+	nameKeys = strings.Fields("name id ref entityRef targetRef target service component resource api")
 )
 
 func namesIn(value yamljson.Value, depth int) (names []string) {
@@ -80,8 +80,8 @@ func namesIn(value yamljson.Value, depth int) (names []string) {
 	return names
 }
 
-// isIncoming has the event catalogs' keys that state dependencies. It is true where the thing that is named
-// needs the thing that is described, if the message is an event.
+// isIncoming has the event catalogs' keys that state dependencies. It is true where the entity that the key
+// names depends on the one that the file describes, given that the message is an event.
 var isIncoming = map[string]bool{
 	"sends": true, "consumers": true, "consumerFields": true,
 	"receives": false, "producers": false, "writesTo": false, "readsFrom": false,

@@ -48,6 +48,30 @@ func (v Field) Get(key string) Field {
 	return v
 }
 
+// First returns the first of the keys' values that is filled, or else the first key's.
+func (v Field) First(keys ...string) Field {
+	for _, key := range keys {
+		if found := v.Get(key); found.Filled() {
+			return found
+		}
+	}
+	return v.Get(keys[0])
+}
+
+// Or returns the value if it is filled, and else the other.
+func (v Field) Or(other Field) Field {
+	if v.Filled() {
+		return v
+	}
+	return other
+}
+
+// part returns a key, an entry or an item of the value.
+func (v Field) part(what string, value yamljson.Value) Field {
+	v.Value, v.key = value, what+" of "+v.key
+	return v
+}
+
 // Relation is Get for a key that states relations, and reports its misspellings.
 func (v Field) Relation(key string) Field {
 	v.effect, v.relation = graph.Ignored, key
@@ -61,7 +85,7 @@ func (v Field) Relation(key string) Field {
 	return v.Get(key)
 }
 
-// Aside returns the value as one whose loss costs no relation.
+// Aside returns the value as one that states no relation, so that leaving it out is only noted.
 func (v Field) Aside() Field {
 	v.effect, v.relation = graph.Noted, ""
 	return v
@@ -83,6 +107,11 @@ func (v Field) Report(rule string, effect graph.Effect, format string, arguments
 		Rule: rule, Effect: effect, Origin: v.Origin(),
 		Message: fmt.Sprintf(format, arguments...), Subject: words.Subject(format, arguments...),
 	})
+}
+
+// Note adds a finding that costs no entity and no relation.
+func (v Field) Note(rule, format string, arguments ...any) {
+	v.Report(rule, graph.Noted, format, arguments...)
 }
 
 // LeaveOut reports why the value is not used.
@@ -140,7 +169,7 @@ func (v Field) Mapping() Field {
 // Entries yields the keys and values of a mapping.
 func (v Field) Entries(yield func(key, value Field) bool) {
 	for key, value := range v.Mapping().Value.Entries() {
-		if !yield(Field{key, v.File, "a key of " + v.key, v.effect, v.relation}, Field{value, v.File, "an entry of " + v.key, v.effect, v.relation}) {
+		if !yield(v.part("a key", key), v.part("an entry", value)) {
 			return
 		}
 	}
@@ -158,7 +187,7 @@ func (v Field) Items() (items []Field) {
 		nodes = slices.Collect(v.Value.Items())
 	}
 	for _, node := range nodes {
-		if item := (Field{node, v.File, "an item of " + v.key, v.effect, v.relation}); item.Filled() {
+		if item := v.part("an item", node); item.Filled() {
 			items = append(items, item)
 		}
 	}

@@ -42,7 +42,8 @@ func Parse(text []byte) (Page, *yamljson.Fault) {
 		}
 		length += len(line)
 	}
-	return Page{Body: trimmed(whole)}, &yamljson.Fault{Line: opening, Message: `the front matter is never closed: end it with a line of "---"`}
+	const unclosed = `the front matter is never closed: end it with a line of "---"`
+	return Page{Body: trimmed(whole)}, &yamljson.Fault{Line: opening, Message: unclosed}
 }
 
 func isFence(line string) bool {
@@ -89,7 +90,9 @@ func parseMatter(document yamljson.Document) (*yaml.Node, *yamljson.Fault) {
 	case trees[0].Fault != nil:
 		fault = &yamljson.Fault{Line: trees[0].Fault.Line, Message: trees[0].Fault.Quoting()}
 	case len(trees) > 1 || !yamljson.Of(trees[0].Root).IsMapping():
-		fault = &yamljson.Fault{Line: document.Line, Message: `the front matter must be one mapping of "key: value", with a space after each colon`}
+		const message = `the front matter must be one mapping of "key: value", with a space after each colon`
+		fault = &yamljson.Fault{Line: document.Line, Message: message}
+
 	default:
 		return trees[0].Root, nil
 	}

@@ -29,13 +29,14 @@ func (p *page) newDiagramBuilder() *diagramBuilder {
 
 func (s *diagramBuilder) add(at form.Field, named name, box graph.Box) int {
 	if s.page.refer(at, graph.About, named, graph.MatchOptional); s.page.isEntity(named) {
-		box.Names = s.page.library.byID(named).String()
+		box.Names = s.page.reader.byID(named).String()
 	} else {
 		box.Kind, box.Label = cmp.Or(box.Kind, "external"), cmp.Or(box.Label, graph.Text(named.name))
 	}
 	position := len(s.Boxes)
-	if other, taken := s.boxes[strings.ToLower(box.ID)]; taken && other != severalBoxes && strings.EqualFold(s.Boxes[other].ID, box.ID) {
-		at.Report("invalid-field", graph.Noted, "%s is listed twice, and the first is used", redact.Quote(box.ID))
+	other, taken := s.boxes[strings.ToLower(box.ID)]
+	if taken && other != severalBoxes && strings.EqualFold(s.Boxes[other].ID, box.ID) {
+		at.Note("invalid-field", "%s is listed twice, and the first is used", redact.Quote(box.ID))
 		return other
 	}
 	for _, spelt := range []string{named.String(), named.name} {
@@ -69,7 +70,7 @@ func (s *diagramBuilder) boxAt(value form.Field) *graph.Box {
 	return &s.Boxes[position]
 }
 
-// join takes a relation that ccg lacks for a label.
+// join adds an arrow. A relation that ccg does not know becomes its label.
 func (s *diagramBuilder) join(item, from, to form.Field, relation string) {
 	if !from.Filled() || !to.Filled() {
 		item.LeaveOut(`it needs a "from" and a "to"`)
@@ -97,8 +98,8 @@ func (p *page) readDesign() {
 	for _, item := range p.matter.Relation("resources").Aside().Items() {
 		if named := nameIn(item, ""); named.name != "" {
 			parents[s.add(item, named, graph.Box{
-				ID: cmp.Or(item.Get("id").Term(), named.String()), Label: first(item, "label", "name").Prose(),
-				Group: item.Get("group").Prose(), Note: first(item, "note", "summary").Prose(),
+				ID: cmp.Or(item.Get("id").Term(), named.String()), Label: item.First("label", "name").Prose(),
+				Group: item.Get("group").Prose(), Note: item.First("note", "summary").Prose(),
 			})] = item.Get("parent").Term()
 		}
 	}
@@ -110,10 +111,11 @@ func (p *page) readDesign() {
 		s.Boxes[position].Group = cmp.Or(s.Boxes[position].Group, label)
 	}
 	for _, item := range p.matter.Relation("relations").Aside().Items() {
-		s.join(item, item.Get("from"), item.Get("to"), first(item, "relation", "kind").Term())
+		s.join(item, item.Get("from"), item.Get("to"), item.First("relation", "kind").Term())
 	}
 	for _, item := range append(p.matter.Get("hotspots").Items(), p.matter.Get("notes").Items()...) {
-		note := joined(": ", item.Get("severity").Prose(), textIn(item, "text", "note", "title"), item.Get("description").Prose())
+		note := joined(": ", item.Get("severity").Prose(), textIn(item, "text", "note", "title"),
+			item.Get("description").Prose())
 		if note == "" {
 			item.LeaveOut("it must be a text: put it in quotes")
 		} else if box := s.boxAt(item.Get("resource")); box != nil && box.Note == "" {
@@ -150,14 +152,15 @@ func (p *page) readStudio() {
 	s := p.newDiagramBuilder()
 	for _, node := range p.matter.Get("nodes").Items() {
 		id, shape, data := node.ID("id"), node.Get("type").Term(), node.Get("data")
-		details := first(data, shape, "message")
+		details := data.First(shape, "message")
 		if !details.IsMapping() {
 			details = data
 		}
-		box := graph.Box{ID: id, Kind: "external", Label: first(details, "name", "label", "text").Prose(), Note: details.Get("summary").Prose()}
+		box := graph.Box{ID: id, Kind: "external", Label: details.First("name", "label", "text").Prose()}
+		box.Note = details.Get("summary").Prose()
 		var named name
-		if kind := kindOf(shape); kind != "" && first(details, "id", "name").Filled() {
-			named = nameIn(first(details, "id", "name"), kind)
+		if kind := kindOf(shape); kind != "" && details.First("id", "name").Filled() {
+			named = nameIn(details.First("id", "name"), kind)
 		}
 		if p.isEntity(named) {
 			box.Kind = ""

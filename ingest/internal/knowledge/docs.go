@@ -14,7 +14,8 @@ import (
 
 var docs = section{kind: graph.KindDocument, read: (*page).readDocument}
 
-// isAboutEntities is false of other sites' pages, whose "about" is a sentence. A finding names its flow or entity instead.
+// isAboutEntities is false of other sites' pages, whose "about" is a sentence.
+// Autocatalog's findings have a "nature", and name a flow or an entity instead.
 func isAboutEntities(matter yamljson.Value) bool {
 	about := matter.Get("about")
 	if about.IsEmpty() {
@@ -31,11 +32,11 @@ func sectionOfDocument(stem string, matter form.Field) section {
 		return decisions
 	case isRunbook(kind):
 		return runbooks
-	case kind == "" && (isRunbook(stem) || runbookWord.MatchString(stem) || slices.ContainsFunc(matter.Get("tags").Terms(), isRunbook)):
+	case kind != "":
+	case isRunbook(stem), runbookWord.MatchString(stem), slices.ContainsFunc(matter.Get("tags").Terms(), isRunbook):
 		return runbooks
-	default:
-		return docs
 	}
+	return docs
 }
 
 func (p *page) readDocument() {

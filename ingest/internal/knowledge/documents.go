@@ -15,12 +15,12 @@ import (
 
 // entries returns the terms of a glossary that lists several, and else the page itself.
 func (p *page) entries() (entries []*page) {
-	list := first(p.matter, "dictionary", "terms")
+	list := p.matter.First("dictionary", "terms")
 	if p.kind != glossary.kind || !list.Filled() {
 		return []*page{p}
 	}
 	add := func(word string, matter form.Field) {
-		entry := &page{place: p.place, library: p.library, matter: matter, outer: p.matter}
+		entry := &page{place: p.place, reader: p.reader, matter: matter, outer: p.matter}
 		// Autocatalog keeps a domain's dictionary in glossary/<domain>.md.
 		if !p.isIndex && p.matter.Get("dictionary").Filled() {
 			entry.domainOfFile = redact.Name(p.stem)
@@ -56,7 +56,7 @@ func (p *page) readEntity() {
 	p.knowledge.Identifier = p.matter.Get("identifier").Term()
 	p.readProperties(p.matter.Get("properties"), "")
 	p.readSchemaProperties()
-	for _, item := range listed(p.matter.Get("services")) {
+	for _, item := range splitItems(p.matter.Get("services")) {
 		p.refer(item, graph.About, nameIn(item, graph.KindComponent), 0)
 	}
 }
@@ -97,15 +97,16 @@ func (p *page) readProperty(prefix, called string, details, typed form.Field) {
 
 func (p *page) readDecision() {
 	p.knowledge.Supersedes = p.otherDecisions(p.matter.Relation("supersedes"))
-	p.knowledge.SupersededBy = p.otherDecisions(first(p.matter, "supersededBy", "superseded_by", "superseded-by"))
+	p.knowledge.SupersededBy = p.otherDecisions(p.matter.First("supersededBy", "superseded_by", "superseded-by"))
 }
 
 // otherDecisions takes ids, and paths of files. An earlier version of the page's own id is no other.
 func (p *page) otherDecisions(list form.Field) (others []graph.Ref) {
-	for _, item := range listed(list) {
+	for _, item := range splitItems(list) {
 		id := strings.TrimPrefix(strings.TrimSuffix(path.Base("/"+item.ID("id")), ".md"), "decision:")
-		id = p.library.byID(name{kind: p.kind, name: id}).name
-		if ref, err := refs.New(p.kind, p.Entity.Ref.Namespace(), id); err == nil && id != "/" && id != "" && ref != p.Entity.Ref {
+		id = p.reader.byID(name{kind: p.kind, name: id}).name
+		ref, err := refs.New(p.kind, p.Entity.Ref.Namespace(), id)
+		if err == nil && id != "/" && id != "" && ref != p.Entity.Ref {
 			others = append(others, ref)
 			p.refer(item, graph.About, name{kind: p.kind, name: id}, 0)
 		}
@@ -114,12 +115,12 @@ func (p *page) otherDecisions(list form.Field) (others []graph.Ref) {
 }
 
 // noteSuccessors marks the decisions that another supersedes, as their own files seldom say so.
-func (l *library) noteSuccessors() {
+func (r *reader) noteSuccessors() {
 	byRef := map[graph.Ref]*graph.Knowledge{}
-	for _, p := range l.pages {
+	for _, p := range r.pages {
 		byRef[p.Entity.Ref] = &p.knowledge
 	}
-	for _, p := range l.pages {
+	for _, p := range r.pages {
 		inForce := !slices.Contains([]string{"proposed", "draft", "rejected"}, p.Entity.Lifecycle)
 		for _, ref := range p.knowledge.Supersedes {
 			if old := byRef[ref]; old != nil && inForce && !slices.Contains(old.SupersededBy, p.Entity.Ref) {
@@ -134,14 +135,15 @@ var runbookWord = regexp.MustCompile(`(?i)^runbook[-_. ]|[-_. ]runbook$`)
 // readRunbook infers a subject from the file's name where none is given, as
 // EventCatalog's documents have no key for one.
 func (p *page) readRunbook() {
-	if len(p.shared("about", "appliesTo")) > 0 {
+	if len(p.relationItems("about", "appliesTo")) > 0 {
 		return
 	}
 	stem := runbookWord.ReplaceAllString(p.stem, "")
 	for _, spelt := range []string{stem, strings.ReplaceAll(stem, "-", "")} {
 		if service, err := parseName(spelt, graph.KindComponent); err == nil {
 			p.References = append(p.References, graph.Reference{
-				Relation: graph.About, Name: service.String(), Match: graph.MatchSubject | graph.MatchOptional, Evidence: graph.Inferred,
+				Relation: graph.About, Name: service.String(), Evidence: graph.Inferred,
+				Match: graph.MatchSubject | graph.MatchOptional,
 			})
 		}
 	}

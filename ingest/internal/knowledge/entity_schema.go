@@ -1,7 +1,6 @@
 package knowledge
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -18,11 +17,11 @@ func (p *page) readSchemaProperties() {
 		return // Other sites name a type of schema.org here.
 	}
 	// The path starts at the repository, which holds the folder of entities. One from the page works too.
-	if _, err := p.library.FindFile(filepath.Join(filepath.Dir(at.Path), written)); err != nil && !strings.Contains(written, "://") {
+	if p.reader.FirstBeside(at.File, written, "") == "" && !strings.Contains(written, "://") {
 		written = strings.Repeat("../", p.depth+1) + written
 	}
 	var read graph.Message
-	p.library.Schema(&read, "", at, written, "")
+	p.reader.Schema(&read, "", at, written, "")
 	tree, _ := yamljson.Parse([]byte(read.Schema.Text), 1) // A schema that does not parse has no fields.
 	// What is odd in the schema is not the page's fault.
 	root := (&form.File{Claims: &graph.Claims{}}).Root(tree)

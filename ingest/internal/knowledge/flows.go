@@ -12,7 +12,13 @@ import (
 )
 
 // namingKeys are the keys by which a step names an entity. Most say its kind.
-var namingKeys = strings.Fields("ref about service component agent message event command query container resource api system flow dataProduct data-product channel")
+var namingKeys = strings.Fields(`ref about service component agent message event command query container resource api
+	system flow dataProduct data-product channel`)
+
+// otherSteps holds the keys of the steps that name no entity, with the kinds of their boxes.
+var otherSteps = []struct{ key, kind string }{
+	{"actor", "actor"}, {"externalSystem", "external"}, {"external", "external"}, {"custom", "step"},
+}
 
 var nextKeys = strings.Fields("next next_step next_steps compensated_by")
 
@@ -24,18 +30,19 @@ func (p *page) readFlow() {
 	if len(steps) == 0 {
 		return
 	}
-	diagram := &graph.Diagram{GroupBy: groupBy(first(p.matter, "lanes", "group_by"))}
-	ids, groups := map[string]bool{}, groupsOfSteps(first(p.matter, "groups", "lanes"))
+	diagram := &graph.Diagram{GroupBy: groupBy(p.matter.First("lanes", "group_by"))}
+	ids, groups := map[string]bool{}, groupsOfSteps(p.matter.First("groups", "lanes"))
 	for i, step := range steps {
 		box := p.boxOfStep(step)
 		if box.ID = cmp.Or(box.ID, "#"+strconv.Itoa(i+1)); ids[box.ID] {
-			step.Report("invalid-field", graph.Noted, "two steps have the id %s, and arrows lead to the first: rename one", redact.Quote(box.ID))
+			step.Note("invalid-field",
+				"two steps have the id %s, and arrows lead to the first: rename one", redact.Quote(box.ID))
 			box.ID += "#" + strconv.Itoa(i+1)
 		}
 		box.Group = cmp.Or(groups[string(box.Group)], box.Group, groups["step "+box.ID])
 		ids[box.ID], diagram.Boxes = true, append(diagram.Boxes, box)
 	}
-	linked := slices.ContainsFunc(steps, func(step form.Field) bool { return first(step, nextKeys...).Filled() })
+	linked := slices.ContainsFunc(steps, func(step form.Field) bool { return step.First(nextKeys...).Filled() })
 	for i, step := range steps {
 		from := diagram.Boxes[i].ID
 		if !linked && i > 0 {
@@ -44,7 +51,8 @@ func (p *page) readFlow() {
 		for _, key := range nextKeys {
 			for _, next := range step.Get(key).Aside().Items() {
 				if to := next.ID("id"); ids[to] {
-					diagram.Arrows = append(diagram.Arrows, graph.Arrow{From: from, To: to, Label: next.Get("label").Prose()})
+					label := next.Get("label").Prose()
+					diagram.Arrows = append(diagram.Arrows, graph.Arrow{From: from, To: to, Label: label})
 				} else if to != "" {
 					next.LeaveOut("no step has the id %s", redact.Quote(to))
 				}
@@ -93,8 +101,8 @@ func (p *page) boxOfStep(step form.Field) graph.Box {
 		return p.boxOfLine(step)
 	}
 	box := graph.Box{
-		ID: step.Get("id").Term(), Kind: "step", Label: first(step, "title", "label", "name").Prose(),
-		Group: textIn(first(step, "group", "lane", "stage"), "label", "name", "id", "team", "system", "domain"),
+		ID: step.Get("id").Term(), Kind: "step", Label: step.First("title", "label", "name").Prose(),
+		Group: textIn(step.First("group", "lane", "stage"), "label", "name", "id", "team", "system", "domain"),
 		Note:  noteOfStep(step),
 	}
 	for _, key := range namingKeys {
@@ -105,14 +113,15 @@ func (p *page) boxOfStep(step form.Field) graph.Box {
 		}
 		named := nameIn(value, kindOf(key))
 		if p.refer(value, graph.About, named, 0); box.Names == "" && p.isEntity(named) {
-			box.Names, box.Kind = p.library.byID(named).String(), ""
+			box.Names, box.Kind = p.reader.byID(named).String(), ""
 		} else {
 			box.Label = cmp.Or(box.Label, graph.Text(named.name))
 		}
 	}
-	for _, other := range []struct{ key, kind string }{{"actor", "actor"}, {"externalSystem", "external"}, {"external", "external"}, {"custom", "step"}} {
+	for _, other := range otherSteps {
 		if value := step.Get(other.key); value.Filled() && box.Names == "" {
-			box.Kind, box.Label, box.Note = other.kind, cmp.Or(box.Label, textIn(value, "name", "title")), cmp.Or(box.Note, value.Get("summary").Prose())
+			box.Kind, box.Label = other.kind, cmp.Or(box.Label, textIn(value, "name", "title"))
+			box.Note = cmp.Or(box.Note, value.Get("summary").Prose())
 		}
 	}
 	if box.Names == "" {
@@ -123,14 +132,15 @@ func (p *page) boxOfStep(step form.Field) graph.Box {
 
 // noteOfStep adds to a step's own note what Autocatalog says of a lifecycle.
 func noteOfStep(step form.Field) graph.Text {
-	lines := []graph.Text{first(step, "summary", "note", "description").Prose()}
+	lines := []graph.Text{step.First("summary", "note", "description").Prose()}
 	add := func(label, text graph.Text) {
 		if text != "" {
 			lines = append(lines, label+text)
 		}
 	}
 	transition, stuck := step.Get("transition"), step.Get("stuck")
-	add("State: ", joined(" to ", graph.Text(strings.Join(transition.Get("from").Terms(), " or ")), transition.Get("to").Prose()))
+	from := graph.Text(strings.Join(transition.Get("from").Terms(), " or "))
+	add("State: ", joined(" to ", from, transition.Get("to").Prose()))
 	for _, rule := range step.Get("rules").Items() {
 		add("Rule: ", textIn(rule, "text", "rule"))
 	}
@@ -139,16 +149,17 @@ func noteOfStep(step form.Field) graph.Text {
 	return joined("\n", lines...)
 }
 
-// boxOfLine takes a step without spaces for a reference. A lone word need not be one.
+// boxOfLine reads a step without spaces as a reference. One without a kind need not match an entity.
 func (p *page) boxOfLine(step form.Field) graph.Box {
 	text := step.Prose()
-	if strings.ContainsAny(string(text), " \n") {
-		return graph.Box{Kind: "step", Label: text}
+	var named name
+	if !strings.ContainsAny(string(text), " \n") {
+		named = nameIn(step, "")
 	}
-	named, match := nameIn(step, ""), graph.Match(0)
 	if !p.isEntity(named) {
 		return graph.Box{Kind: "step", Label: text}
 	}
+	var match graph.Match
 	if named.kind == "" {
 		match = graph.MatchOptional
 	}
@@ -160,27 +171,25 @@ func (p *page) boxOfLine(step form.Field) graph.Box {
 func (p *page) readDataProduct() {
 	const self = "product"
 	diagram := &graph.Diagram{Boxes: []graph.Box{{ID: self, Names: string(p.Entity.Ref)}}}
-	for _, side := range []struct {
-		key      string
-		group    graph.Text
-		relation graph.Relation
-	}{{"inputs", "Inputs", graph.DependsOn}, {"outputs", "Outputs", graph.About}} {
-		for i, item := range listed(p.matter.Relation(side.key)) {
+	add := func(key string, group graph.Text, relation graph.Relation) {
+		for i, item := range splitItems(p.matter.Relation(key)) {
 			named := nameIn(item, "")
 			if named.name == "" {
 				continue
 			}
-			p.refer(item, side.relation, named, 0)
-			box := graph.Box{ID: side.key + "-" + strconv.Itoa(i+1), Names: named.String(), Group: side.group, Note: textIn(item.Get("contract"), "name", "path")}
-			if !p.isEntity(named) {
+			p.refer(item, relation, named, 0)
+			box := graph.Box{ID: key + "-" + strconv.Itoa(i+1), Names: named.String(), Group: group}
+			if box.Note = textIn(item.Get("contract"), "name", "path"); !p.isEntity(named) {
 				box.Names, box.Kind, box.Label = "", "external", graph.Text(named.name)
 			}
 			arrow := graph.Arrow{From: self, To: box.ID}
-			if side.relation == graph.DependsOn {
+			if relation == graph.DependsOn {
 				arrow = graph.Arrow{From: box.ID, To: self}
 			}
 			diagram.Boxes, diagram.Arrows = append(diagram.Boxes, box), append(diagram.Arrows, arrow)
 		}
 	}
+	add("inputs", "Inputs", graph.DependsOn)
+	add("outputs", "Outputs", graph.About)
 	p.knowledge.Diagram = diagram
 }

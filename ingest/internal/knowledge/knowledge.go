@@ -19,49 +19,48 @@ import (
 	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
-// library is the state of one Read.
-type library struct {
-	form.Attachments
-	around eventcatalog.Index
-	claims graph.Claims
-	pages  []*page
+// reader is the state of one Read.
+type reader struct {
+	*form.Reader
+	eventCatalog eventcatalog.Index
+	pages        []*page
 	// idsByPath holds the ids of the pages whose paths suggest another, which no page has.
 	idsByPath map[graph.Ref]string
 }
 
 // Read takes the pages of knowledge from a listing.
-func Read(ctx context.Context, listing *files.Listing, around eventcatalog.Index) graph.Claims {
-	l := &library{Attachments: form.NewAttachments(listing), around: around}
-	for file := range l.Files {
+func Read(ctx context.Context, listing *files.Listing, eventCatalog eventcatalog.Index) graph.Claims {
+	r := &reader{Reader: form.NewReader(ctx, listing), eventCatalog: eventCatalog}
+	for file := range r.Files {
 		if at := placeOf(file.Path); at.kind != "" && ctx.Err() == nil {
-			l.readFile(file, at)
+			r.readFile(file, at)
 		}
 	}
-	l.separateSameNames()
-	l.notePaths()
-	for _, p := range l.pages {
+	r.separateSameNames()
+	r.notePaths()
+	for _, p := range r.pages {
 		p.readCommon()
 		p.read(p)
 	}
-	l.noteSuccessors()
-	for _, p := range l.pages {
+	r.noteSuccessors()
+	for _, p := range r.pages {
 		p.finish()
 		// Copy it, so that the page's YAML tree can be freed.
-		l.claims.Definitions = append(l.claims.Definitions, new(p.Definition))
+		r.Define(new(p.Definition))
 	}
-	return l.claims
+	return r.Claims
 }
 
-func (l *library) readFile(listed files.File, at place) {
-	file := &form.File{Path: listed.Path, Name: l.Name(listed.Path), Claims: &l.claims}
-	text, encoding, err := l.Text(file.Path, frontmatter.MaxSize)
+func (r *reader) readFile(listed files.File, at place) {
+	file := r.File(listed.Path)
+	text, encoding, err := r.Text(file.Path, frontmatter.MaxSize)
 	if err != nil {
 		// Most of what is under docs/ is no input, so its loss is only noted.
 		if unreadable := files.Unreadable(file.Name, err); at.kind == docs.kind {
 			unreadable.Effect = graph.Noted
-			l.claims.Findings = append(l.claims.Findings, unreadable)
+			r.AddFindings(unreadable)
 		} else {
-			l.Lose(listed, unreadable)
+			r.Lose(listed, unreadable)
 		}
 		return
 	}
@@ -72,16 +71,17 @@ func (l *library) readFile(listed files.File, at place) {
 	parsed, fault := parse(text)
 	switch {
 	case fault != nil && (isStudioFile(file.Path) || at.wouldAccept(text)):
-		l.Lose(listed, file.Lost(fault.Line, "%s", fault.Message))
+		r.Lose(listed, file.Lost(fault.Line, "%s", fault.Message))
 		return
 	case !isStudioFile(file.Path) && !at.accepts(yamljson.Of(parsed.Matter)):
 		return
 	}
-	l.claims.Findings = append(l.claims.Findings, encoding...)
-	l.Take(file.Path)
-	whole := &page{place: at, library: l, matter: file.Root(parsed.Matter), body: parsed.Body}
+	r.AddFindings(encoding...)
+	r.Take(file.Path)
+	whole := &page{place: at, reader: r, matter: file.Root(parsed.Matter), body: parsed.Body}
 	if audience := whole.matter.Get("audience"); at.kind == docs.kind && audience.Filled() {
-		audience.Report("invalid-document", graph.Noted, "this page is not read, as it has an audience, and every reader of the graph would see it")
+		audience.Note("invalid-document",
+			"this page is not read, as it has an audience, and every reader of the graph would see it")
 		return
 	}
 	if at.kind == docs.kind {
@@ -89,21 +89,21 @@ func (l *library) readFile(listed files.File, at place) {
 	}
 	for _, p := range whole.entries() {
 		if p.identify() {
-			l.pages = append(l.pages, p)
+			r.pages = append(r.pages, p)
 		}
 	}
 }
 
 // separateSameNames gives a namespace to each of the files that only share a name,
 // as the runbooks/restart.md of two services do: the folders in which they differ.
-func (l *library) separateSameNames() {
-	namesakes := map[graph.Ref][]*page{}
-	for _, p := range l.pages {
+func (r *reader) separateSameNames() {
+	byRef := map[graph.Ref][]*page{}
+	for _, p := range r.pages {
 		if p.namedByPath && p.Entity.Ref.Namespace() == "default" {
-			namesakes[p.Entity.Ref] = append(namesakes[p.Entity.Ref], p)
+			byRef[p.Entity.Ref] = append(byRef[p.Entity.Ref], p)
 		}
 	}
-	for _, pages := range namesakes {
+	for _, pages := range byRef {
 		uses := map[string]int{}
 		for _, p := range pages {
 			for _, folder := range sets.Sorted(p.folders()) {
@@ -123,21 +123,21 @@ func (p place) folders() []string {
 	return strings.Split(p.folder, string(filepath.Separator))
 }
 
-func (l *library) notePaths() {
-	l.idsByPath = map[graph.Ref]string{}
-	for _, p := range slices.Backward(l.pages) {
+func (r *reader) notePaths() {
+	r.idsByPath = map[graph.Ref]string{}
+	for _, p := range slices.Backward(r.pages) {
 		if p.stem != "" {
-			l.idsByPath[graph.NewRef(p.kind, "", p.stem)] = p.Entity.Name
+			r.idsByPath[graph.NewRef(p.kind, "", p.stem)] = p.Entity.Name
 		}
 	}
-	for _, p := range l.pages {
-		delete(l.idsByPath, graph.NewRef(p.kind, "", p.Entity.Name))
+	for _, p := range r.pages {
+		delete(r.idsByPath, graph.NewRef(p.kind, "", p.Entity.Name))
 	}
 }
 
 // byID lets a page be named after its file or folder, as EventCatalog's own example names flows.
-func (l *library) byID(n name) name {
-	if id := l.idsByPath[graph.NewRef(n.kind, n.namespace, n.name)]; id != "" {
+func (r *reader) byID(n name) name {
+	if id := r.idsByPath[graph.NewRef(n.kind, n.namespace, n.name)]; id != "" {
 		n.name = id
 	}
 	return n

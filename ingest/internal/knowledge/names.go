@@ -43,8 +43,8 @@ func kindOf(word string) string {
 func nameIn(value form.Field, kind string) name {
 	written := value
 	if value.IsMapping() {
-		written = first(value, "ref", "id", "name")
-		kind = cmp.Or(kindOf(first(value, "type", "kind", "collection").Term()), kind)
+		written = value.First("ref", "id", "name")
+		kind = cmp.Or(kindOf(value.First("type", "kind", "collection").Term()), kind)
 		for key, entry := range value.Entries {
 			if keyed := kindOf(key.Node.Value); keyed != "" && len(value.Node.Content) == 2 {
 				written, kind = entry, keyed
@@ -71,13 +71,16 @@ func parseName(text, kind string) (found name, err error) {
 		text = parts[0] + "/" + strings.TrimPrefix(parts[1]+"."+parts[2]+"/", "default.default/") + parts[3]
 	}
 	// In "message: payments/paid", the first part is a domain, whatever it is called.
-	if word, rest, _ := strings.Cut(text, "/"); rest != "" && kindOf(word) != "" && (kind == "" || kindOf(word) == kind || kind == anyMessage && slices.Contains(graph.MessageKinds(), word)) {
+	word, rest, _ := strings.Cut(text, "/")
+	fitsKind := kind == "" || kindOf(word) == kind || kind == anyMessage && slices.Contains(graph.MessageKinds(), word)
+	if rest != "" && kindOf(word) != "" && fitsKind {
 		text = word + ":" + rest
 	}
 	if found.kind, found.namespace, found.name, err = graph.SplitRef(text); err != nil {
 		found.kind, found.namespace, found.name, err = refs.Split(text)
 	}
-	found.kind, found.name = cmp.Or(kindOf(found.kind), strings.ToLower(found.kind), kind), strings.TrimSpace(found.name)
+	found.kind = cmp.Or(kindOf(found.kind), strings.ToLower(found.kind), kind)
+	found.name = strings.TrimSpace(found.name)
 	if _, _, _, invalid := graph.SplitRef(found.String()); err != nil || invalid != nil {
 		return name{}, cmp.Or(err, invalid)
 	}
@@ -88,9 +91,8 @@ var forbidden = regexp.MustCompile(`[^A-Za-z0-9_.-]+`)
 
 // String is in the grammar of graph.SplitRef. It keeps the spelling, for what nothing defines.
 func (n name) String() string {
-	encode := func(part string) string {
-		return forbidden.ReplaceAllStringFunc(part, func(run string) string { return "%" + strings.ReplaceAll(fmt.Sprintf("% x", run), " ", "%") })
-	}
+	escape := func(run string) string { return "%" + strings.ReplaceAll(fmt.Sprintf("% x", run), " ", "%") }
+	encode := func(part string) string { return forbidden.ReplaceAllStringFunc(part, escape) }
 	text := encode(n.name)
 	if n.namespace != "" {
 		text = encode(n.namespace) + "/" + text
@@ -103,23 +105,25 @@ func (n name) String() string {
 
 // isEntity is false of nothing, and of a channel.
 func (p *page) isEntity(n name) bool {
-	return n.name != "" && n.kind != channel && (n.kind != "" || !p.library.around.IsChannel(n.name))
+	return n.name != "" && n.kind != channel && (n.kind != "" || !p.reader.eventCatalog.IsChannel(n.name))
 }
 
 // refer states a relation, written at the value, which makes no entity of its own.
 func (p *page) refer(at form.Field, relation graph.Relation, to name, match graph.Match) {
-	to = p.library.byID(to)
-	namesake := strings.EqualFold(to.name, p.Entity.Name)
-	if !p.isEntity(to) || namesake && to.kind == p.kind && to.namespace == "" {
+	to = p.reader.byID(to)
+	hasOwnName := strings.EqualFold(to.name, p.Entity.Name)
+	if !p.isEntity(to) || hasOwnName && to.kind == p.kind && to.namespace == "" {
 		return
 	}
-	reference := graph.Reference{Relation: relation, Name: to.String(), Match: match | graph.MatchSubject, Line: int32(at.Line())}
+	reference := graph.Reference{Relation: relation, Name: to.String(), Line: int32(at.Line())}
 	switch {
 	case to.kind == anyMessage:
 		reference.Match = match | graph.MatchMessage
-	case namesake && to.kind == "" && to.namespace == "":
+	case hasOwnName && to.kind == "" && to.namespace == "":
 		// A plain name never matches a document, and so not this one.
 		reference.Name, reference.Match = to.name, match
+	default:
+		reference.Match = match | graph.MatchSubject
 	}
 	p.References = append(p.References, reference)
 }
@@ -127,7 +131,7 @@ func (p *page) refer(at form.Field, relation graph.Relation, to name, match grap
 // readSubjects reads what the page is about, by its keys and by the folder that it is in.
 func (p *page) readSubjects() {
 	p.matter.Relation("about")
-	for _, item := range p.shared("about", "appliesTo") {
+	for _, item := range p.relationItems("about", "appliesTo") {
 		p.refer(item, graph.About, nameIn(item, ""), 0)
 	}
 	belongs := graph.About
@@ -135,10 +139,10 @@ func (p *page) readSubjects() {
 		belongs = graph.PartOf
 	}
 	// A domain may be only the namespace of some messages.
-	for _, item := range p.shared("domain", "domains") {
+	for _, item := range p.relationItems("domain", "domains") {
 		p.refer(item, belongs, nameIn(item, graph.KindDomain), graph.MatchOptional)
 	}
-	if holders := p.library.around.Holders(p.matter.Path); len(holders) > 0 {
+	if holders := p.reader.eventCatalog.Holders(p.matter.Path); len(holders) > 0 {
 		if holders[0].Kind() != graph.KindDomain && holders[0].Kind() != graph.KindSystem {
 			belongs = graph.About
 		}
@@ -151,15 +155,15 @@ func (p *page) namespace() string {
 	if p.kind != glossary.kind {
 		return ""
 	}
-	for _, item := range p.shared("domain", "domains") {
+	for _, item := range p.relationItems("domain", "domains") {
 		return nameIn(item, graph.KindDomain).name
 	}
-	for _, item := range p.shared("about") {
+	for _, item := range p.relationItems("about") {
 		if subject := nameIn(item, ""); subject.kind == graph.KindDomain {
 			return subject.name
 		}
 	}
-	for _, holder := range p.library.around.Holders(p.matter.Path) {
+	for _, holder := range p.reader.eventCatalog.Holders(p.matter.Path) {
 		if holder.Kind() == graph.KindDomain {
 			return holder.Name()
 		}
@@ -170,7 +174,7 @@ func (p *page) namespace() string {
 // textIn returns a value's text, or that under the first of the keys.
 func textIn(value form.Field, keys ...string) graph.Text {
 	if value.IsMapping() {
-		value = first(value, keys...)
+		value = value.First(keys...)
 	}
 	return value.Prose()
 }

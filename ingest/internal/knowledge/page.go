@@ -20,8 +20,8 @@ import (
 type page struct {
 	place
 	graph.Definition
-	library *library
-	matter  form.Field
+	reader *reader
+	matter form.Field
 	// outer is the front matter around a term, which gives what the term does not say.
 	outer       form.Field
 	body        string
@@ -31,22 +31,12 @@ type page struct {
 	knowledge    graph.Knowledge
 }
 
-// first returns the value of the first key that is present.
-func first(value form.Field, keys ...string) form.Field {
-	for _, key := range keys {
-		if found := value.Get(key); found.Filled() {
-			return found
-		}
-	}
-	return value.Get(keys[0])
-}
-
-// shared returns the values that state a relation, in the page or else around it.
-func (p *page) shared(keys ...string) (items []form.Field) {
+// relationItems returns the values that state a relation, in the page or else around it.
+func (p *page) relationItems(keys ...string) (items []form.Field) {
 	for _, holder := range []form.Field{p.matter, p.outer} {
 		for _, key := range keys {
 			if holder.Get(key).Filled() {
-				items = append(items, listed(holder.Relation(key))...)
+				items = append(items, splitItems(holder.Relation(key))...)
 			}
 		}
 		if len(items) > 0 {
@@ -56,8 +46,8 @@ func (p *page) shared(keys ...string) (items []form.Field) {
 	return items
 }
 
-// listed is Items, and also splits a single text at its commas.
-func listed(value form.Field) (items []form.Field) {
+// splitItems is Items, but also splits a single text at its commas.
+func splitItems(value form.Field) (items []form.Field) {
 	text := value.Scalar()
 	if !strings.Contains(text, ",") {
 		return value.Items()
@@ -75,7 +65,7 @@ func listed(value form.Field) (items []form.Field) {
 func (p *page) identify() bool {
 	id := p.matter.Get("id").Term()
 	if p.outer.Filled() {
-		id = cmp.Or(id, first(p.matter, "term", "name", "title").Term(), p.stem)
+		id = cmp.Or(id, p.matter.First("term", "name", "title").Term(), p.stem)
 	} else if id == "" {
 		id, p.namedByPath = redact.Name(p.stem), true
 	}
@@ -95,11 +85,11 @@ var heading = regexp.MustCompile(`(?m)\A(?:.*\n){0,20}?#{1,2}[ \t]+(.*[^#\s])`)
 func (p *page) readCommon() {
 	entity := &p.Entity
 	entity.Document = graph.Text(redact.Text(p.body))
-	entity.Title = first(p.matter, "name", "title", "term").Prose()
+	entity.Title = p.matter.First("name", "title", "term").Prose()
 	if found := heading.FindStringSubmatch(string(entity.Document)); entity.Title == "" && found != nil {
 		entity.Title = graph.Text(found[1])
 	}
-	entity.Description = first(p.matter, "summary", "definition", "description").Prose()
+	entity.Description = p.matter.First("summary", "definition", "description").Prose()
 	if more := p.matter.Get("description").Prose(); more != entity.Description {
 		entity.Document = graph.Text(strings.TrimSpace(string(more + "\n\n" + entity.Document)))
 	}
@@ -112,7 +102,7 @@ func (p *page) readCommon() {
 		}
 	}
 	for _, key := range []string{"aliases", "alias", "synonyms"} {
-		for _, item := range listed(p.matter.Get(key)) {
+		for _, item := range splitItems(p.matter.Get(key)) {
 			// Hugo's aliases are paths.
 			if word := item.Term(); word != "" && !strings.HasPrefix(word, "/") {
 				p.knowledge.Synonyms = append(p.knowledge.Synonyms, word)
@@ -127,9 +117,9 @@ func (p *page) readOwners() {
 	var teams, users []graph.Reference
 	for _, key := range []string{"owner", "owners"} {
 		for _, holder := range []form.Field{p.matter, p.outer} {
-			for _, item := range listed(holder.Get(key)) {
+			for _, item := range splitItems(holder.Get(key)) {
 				owner := nameIn(item, "")
-				if owner.kind == "" && p.library.around.IsUser(owner.name) {
+				if owner.kind == "" && p.reader.eventCatalog.IsUser(owner.name) {
 					owner.kind = graph.KindUser
 				}
 				reference, valid := item.Refer(graph.OwnedBy, cmp.Or(owner.kind, graph.KindGroup), owner.name)

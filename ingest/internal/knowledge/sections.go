@@ -14,22 +14,25 @@ import (
 type section struct {
 	kind string
 	// markerKeys are the keys, besides "about", that tell such a page from another tool's.
-	markerKeys []string
+	markerKeys string
 	read       func(*page)
 }
 
 var (
-	glossary  = section{graph.KindTerm, strings.Fields("term terms dictionary definition name aliases synonyms summary domain domains owner owners"), (*page).readTerm}
-	decisions = section{graph.KindDecision, strings.Fields("appliesTo status supersedes summary domain owner owners"), (*page).readDecision}
-	runbooks  = section{graph.KindRunbook, strings.Fields("summary domain owner owners"), (*page).readRunbook}
-	designs   = section{graph.KindDesign, strings.Fields("resources relations"), (*page).readDesign}
+	glossary = section{graph.KindTerm,
+		"term terms dictionary definition name aliases synonyms summary domain domains owner owners", (*page).readTerm}
+	decisions = section{graph.KindDecision,
+		"appliesTo status supersedes summary domain owner owners", (*page).readDecision}
+	entities = section{graph.KindDomainEntity,
+		"properties identifier aggregateRoot schema domains services", (*page).readEntity}
+	runbooks = section{graph.KindRunbook, "summary domain owner owners", (*page).readRunbook}
+	designs  = section{graph.KindDesign, "resources relations", (*page).readDesign}
 
 	sections = map[string]section{
 		"glossary": glossary, "decisions": decisions, "adrs": decisions, "adr": decisions, "designs": designs,
-		"runbooks":      runbooks,
-		"entities":      {graph.KindDomainEntity, strings.Fields("properties identifier aggregateRoot schema domains services"), (*page).readEntity},
-		"flows":         {graph.KindFlow, strings.Fields("steps"), (*page).readFlow},
-		"data-products": {graph.KindDataProduct, strings.Fields("inputs outputs"), (*page).readDataProduct},
+		"runbooks": runbooks, "entities": entities,
+		"flows":         {graph.KindFlow, "steps", (*page).readFlow},
+		"data-products": {graph.KindDataProduct, "inputs outputs", (*page).readDataProduct},
 	}
 )
 
@@ -60,7 +63,8 @@ func placeOf(path string) place {
 	}
 	// The section's folder may be above the one that was given.
 	path, _ = filepath.Abs(path)
-	at := place{folder: filepath.Dir(path), stem: strings.ToValidUTF8(strings.TrimSuffix(filepath.Base(path), extension), "\uFFFD")}
+	at := place{folder: filepath.Dir(path)}
+	at.stem = strings.ToValidUTF8(strings.TrimSuffix(filepath.Base(path), extension), "\uFFFD")
 	folders := strings.Split(filepath.ToSlash(at.folder), "/")
 	stem, last := strings.ToLower(at.stem), len(folders)-1
 	switch {
@@ -110,10 +114,11 @@ func (p place) isMarkerKey(key string) bool {
 	if p.isIndex {
 		return key == "about" && p.kind != glossary.kind || key == "terms" || key == "dictionary"
 	}
-	return strings.EqualFold(strings.TrimSuffix(key, "s"), "about") || slices.Contains(p.markerKeys, key)
+	return strings.EqualFold(strings.TrimSuffix(key, "s"), "about") ||
+		slices.Contains(strings.Fields(p.markerKeys), key)
 }
 
-// isOtherTools knows Hugo's aliases and resources, which are paths, a type of schema.org, and a template's unfilled status.
+// isOtherTools knows Hugo's aliases and resources, which are paths, a type of schema.org, and a template's status.
 func isOtherTools(key string, value yamljson.Value) bool {
 	first := value
 	if value.IsList() {
@@ -137,5 +142,6 @@ func (p place) wouldAccept(text []byte) bool {
 		return false
 	}
 	matter, _, _ := strings.Cut(strings.TrimLeft(string(text[:min(len(text), opening)]), "- \t\r\n"), "\n---")
-	return slices.ContainsFunc(keyLine.FindAllStringSubmatch(matter, -1), func(match []string) bool { return p.isMarkerKey(match[1]) })
+	isMarker := func(match []string) bool { return p.isMarkerKey(match[1]) }
+	return slices.ContainsFunc(keyLine.FindAllStringSubmatch(matter, -1), isMarker)
 }

@@ -13,18 +13,19 @@ import (
 	"github.com/catalog-context-graph/ccg/ingest/internal/refs"
 	"github.com/catalog-context-graph/ccg/ingest/internal/yamljson"
 	"github.com/catalog-context-graph/ccg/internal/redact"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
 // maxProducers bounds how often one event's fields are repeated.
 const maxProducers = 100
 
-// snapshot is what holds for all events of one.
+// snapshot has the values that all events of one snapshot share.
 type snapshot struct {
 	service string
 	taken   time.Time
 }
 
-// members holds those of an object, as yamljson.Value.Fields names them.
+// members holds an object's values by key, as yamljson.Value.Fields spells the keys.
 type members = map[string]yamljson.Value
 
 func (r *reader) readEvent(whole snapshot, name string, value yamljson.Value) error {
@@ -44,12 +45,14 @@ func (r *reader) readEvent(whole snapshot, name string, value yamljson.Value) er
 	for _, producer := range slices.Sorted(maps.Keys(producers)) {
 		sent := producers[producer]
 		sent.Message, sent.Use.Runtime.Fields, sent.Use.Runtime.TraceIDs = message, fields, traceIDs
+		sent.Use.Channels = sets.Sorted(sent.Use.Channels)
 		r.exchanges = append(r.exchanges, *sent)
 	}
 	// The producer names its consumers. Nothing saw a delivery.
 	for _, consumer := range r.terms(event["consumers"], "consumers", graph.Ignored) {
 		r.exchanges = append(r.exchanges, graph.Exchange{
-			Service: consumer, Relation: graph.Receives, Message: message, Evidence: graph.Reported, Origin: event["consumers"].Origin(),
+			Service: consumer, Relation: graph.Receives, Message: message, Evidence: graph.Reported,
+			Origin: event["consumers"].Origin(),
 		})
 	}
 	return nil
@@ -63,8 +66,9 @@ func messageOf(name string) (string, error) {
 	return refs.Message("", "", name)
 }
 
-// producersOf sums an event's sources by producer. An older snapshot has none, and the event is its own.
-func (r *reader) producersOf(whole snapshot, value yamljson.Value, event members) (map[string]*graph.Exchange, error) {
+// producersOf sums an event's sources by producer. In an older snapshot, the event is its own only source.
+func (r *reader) producersOf(whole snapshot, value yamljson.Value, event members,
+) (map[string]*graph.Exchange, error) {
 	if event["sources"].Present() && !event["sources"].IsList() {
 		return nil, errors.New("sources must be a list")
 	}
@@ -82,7 +86,8 @@ func (r *reader) producersOf(whole snapshot, value yamljson.Value, event members
 		case !written.IsMapping():
 			return nil, errors.New("each of its sources must be an object")
 		case producer == "" || len(producer) > graph.MaxRefLength:
-			return nil, fmt.Errorf("it needs a producer, or the snapshot a service, of at most %d bytes", graph.MaxRefLength)
+			return nil, fmt.Errorf("it needs a producer, or the snapshot a service, of at most %d bytes",
+				graph.MaxRefLength)
 		case producers[producer] == nil && len(producers) == maxProducers:
 			return nil, fmt.Errorf("it has more than the limit of %d producers", maxProducers)
 		case producers[producer] == nil:
@@ -97,13 +102,15 @@ func (r *reader) producersOf(whole snapshot, value yamljson.Value, event members
 		}
 		seen := graph.Runtime{Count: count, FirstSeen: first, LastSeen: last}
 		if !isOwnSource {
-			seen.FirstSeen, seen.LastSeen = cmp.Or(r.time(source["firstseen"], "firstSeen"), first), cmp.Or(r.time(source["lastseen"], "lastSeen"), last)
+			seen.FirstSeen = cmp.Or(r.time(source["firstseen"], "firstSeen"), first)
+			seen.LastSeen = cmp.Or(r.time(source["lastseen"], "lastSeen"), last)
 		}
 		add(&producers[producer].Use, seen, r.terms(source["channel"], "channel", graph.Noted))
 		total = min(total+count, maxCount)
 	}
 	if stated, known := wholeNumber(event["observedcount"]); known && stated != total {
-		r.note("invalid-count", event["observedcount"], "observedCount is %d, but the sources count %d, which is used", stated, total)
+		r.note("invalid-count", event["observedcount"],
+			"observedCount is %d, but the sources count %d, which is used", stated, total)
 	}
 	return producers, nil
 }
@@ -117,15 +124,11 @@ func add(use *graph.Use, seen graph.Runtime, channels []string) {
 	if seen.LastSeen.After(sum.LastSeen) {
 		sum.LastSeen = seen.LastSeen
 	}
-	for _, channel := range channels {
-		if at, found := slices.BinarySearch(use.Channels, channel); !found {
-			use.Channels = slices.Insert(use.Channels, at, channel)
-		}
-	}
+	use.Channels = append(use.Channels, channels...)
 }
 
 // typeNames holds JSON's types and JavaScript's. Any other word may be a value.
-var typeNames = []string{"array", "bigint", "boolean", "function", "integer", "null", "number", "object", "string", "symbol", "undefined"}
+var typeNames = sets.OfWords("array bigint boolean function integer null number object string symbol undefined")
 
 func (r *reader) fieldsOf(event members) (fields []graph.Field) {
 	types := map[string][]string{}
@@ -137,11 +140,12 @@ func (r *reader) fieldsOf(event members) (fields []graph.Field) {
 	}
 	for path, stats := range event["fieldstats"].Members() {
 		if path == "" || len(path) > graph.MaxRefLength {
-			r.note("invalid-field", stats, "a path of fieldStats is left out: it must have 1 to %d bytes", graph.MaxRefLength)
+			r.note("invalid-field", stats,
+				"a path of fieldStats is left out: it must have 1 to %d bytes", graph.MaxRefLength)
 			continue
 		}
 		stated := r.terms(stats.Member("types"), "types", graph.Noted)
-		known := slices.DeleteFunc(slices.Clone(stated), func(name string) bool { return !slices.Contains(typeNames, name) })
+		known := sets.Filter(stated, func(name string) bool { return typeNames[name] })
 		if len(known) < len(stated) {
 			r.note("invalid-field", stats, "a type is left out: it is none of JSON's or JavaScript's")
 		}

@@ -8,8 +8,10 @@ import (
 	"time"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/ingest/internal/files"
 	"github.com/catalog-context-graph/ccg/ingest/internal/yamljson"
 	"github.com/catalog-context-graph/ccg/internal/redact"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
 // maxCount is the largest whole number that JavaScript counts to.
@@ -58,12 +60,11 @@ func (r *reader) terms(value yamljson.Value, name string, effect graph.Effect) (
 		if term := redact.Name(item.Text()); term != "" && len(term) <= graph.MaxRefLength {
 			terms = append(terms, term)
 		} else {
-			r.findings = append(r.findings, graph.Finding{
-				Rule: "invalid-field", Effect: effect, Origin: item.Origin(),
-				Message: fmt.Sprintf("a value of %s is left out: it must be a string of 1 to %d bytes", name, graph.MaxRefLength),
-			})
+			const leftOut = "a value of %s is left out: it must be a string of 1 to %d bytes"
+			finding := files.Noted("invalid-field", item.Origin(), fmt.Sprintf(leftOut, name, graph.MaxRefLength))
+			finding.Effect = effect
+			r.findings = append(r.findings, finding)
 		}
 	}
-	slices.Sort(terms)
-	return slices.Compact(terms)
+	return sets.Sorted(terms)
 }
