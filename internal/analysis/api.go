@@ -122,8 +122,8 @@ func IDsOf(operation definition.Operation) []string {
 
 var pathParameter = regexp.MustCompile(`\{[^}]*\}|/:\w+`)
 
-// OperationsNamed returns those that have a name or, failing that, whose name ends in it.
-func (a API) OperationsNamed(name string) []definition.Operation {
+// operationsNamed returns those that have a name or, failing that, whose name ends in it.
+func (a API) operationsNamed(name string) []definition.Operation {
 	loosely := func(text string) string {
 		text = pathParameter.ReplaceAllStringFunc(text, func(match string) string {
 			return match[:strings.Index(match, "/:")+1] + "{}"
@@ -154,7 +154,7 @@ func (a API) OperationsNamed(name string) []definition.Operation {
 
 // OperationNamed returns the one operation that a name means.
 func (a API) OperationNamed(name string) (none definition.Operation, err error) {
-	switch found := a.OperationsNamed(name); len(found) {
+	switch found := a.operationsNamed(name); len(found) {
 	case 1:
 		return found[0], nil
 	case 0:

@@ -82,7 +82,7 @@ func (q *Query) NoteUse(api API, traffic APITraffic) {
 // and the paths that the field means. A misspelling gives every operation, so that it hides no caller.
 func (q *Query) OperationsMeant(api API, name, field string) (operations []definition.Operation, paths []string) {
 	operations = api.Operations
-	if named := api.OperationsNamed(name); name != "" && len(named) > 0 {
+	if named := api.operationsNamed(name); name != "" && len(named) > 0 {
 		operations = named
 	} else if name != "" && api.Readable {
 		q.Gapf("%s has no operation %.200q, so all are counted; %s.",
@@ -161,7 +161,7 @@ func (q *Query) APICarriersOf(name string) (carriers []Carrier, total int) {
 		}
 	}
 	q.fail(q.Ctx.Err())
-	q.IncompleteIfAny("The field may be in a part that cannot be read of %s; the tool entity says why.",
+	q.incompleteIfAny("The field may be in a part that cannot be read of %s; the tool entity says why.",
 		words.Some(unread))
 	consumers, _ := q.partiesOfAPIs(refs...)
 	for i := range carriers {
@@ -197,14 +197,14 @@ func carriersIn(ref graph.Ref, operations []definition.Operation, name string) (
 	return carriers
 }
 
-// jsonTypes holds the scalars of Protobuf and GraphQL that JSON has under another name.
-var jsonTypes = map[string]string{
+// jsonNames holds the scalars of Protobuf and GraphQL that JSON has under another name.
+var jsonNames = map[string]string{
 	"int": "integer", "uint": "integer", "sint": "integer", "fixed": "integer", "sfixed": "integer",
 	"float": "number", "double": "number", "bool": "boolean", "bytes": "string", "id": "string", "repeated": "array",
 }
 
-// JSONTypes returns the Types in a form that is the same for all formats. A type of an API's own has none.
-func (c Carrier) JSONTypes() (types []string) {
+// jsonTypes returns the Types in a form that is the same for all formats. A type of an API's own has none.
+func (c Carrier) jsonTypes() (types []string) {
 	if c.In == "" {
 		return c.Types
 	}
@@ -213,8 +213,8 @@ func (c Carrier) JSONTypes() (types []string) {
 		switch name = strings.TrimRight(name, "2346"); {
 		case strings.HasPrefix(name, "["):
 			types = append(types, "array")
-		case jsonTypes[name] != "":
-			types = append(types, jsonTypes[name])
+		case jsonNames[name] != "":
+			types = append(types, jsonNames[name])
 		case slices.Contains([]string{"string", "integer", "number", "boolean", "array", "object", "null"}, name):
 			types = append(types, name)
 		}

@@ -66,7 +66,7 @@ func (q *Query) Coverage() Coverage {
 }
 
 func (q *Query) countLooseEnds(c *Coverage) {
-	holders := q.FindFirst(graph.LooseAttribute, "true", MostInspected)
+	holders := q.FindFirst(graph.LooseAttribute, "true", mostInspected)
 	if holders.Total > len(holders.Rows) {
 		c.AtLeast = append(c.AtLeast, "loose_ends", "fixes")
 		q.Gapf("Loose ends and their fixes were counted on only %d of the %d entities that have some.",

@@ -13,8 +13,8 @@ func KnowledgeOf(entity graph.Entity) graph.Knowledge {
 	return *cmp.Or(entity.Knowledge, &graph.Knowledge{})
 }
 
-// EdgesOfDocuments returns the edges to refs from the entities of some kinds.
-func (q *Query) EdgesOfDocuments(refs []graph.Ref, kinds ...string) []graph.Edge {
+// edgesOfDocuments returns the edges to refs from the entities of some kinds.
+func (q *Query) edgesOfDocuments(refs []graph.Ref, kinds ...string) []graph.Edge {
 	if !slices.ContainsFunc(kinds, func(kind string) bool { return q.Status.Counts.Entities[kind] > 0 }) {
 		return nil
 	}
@@ -47,7 +47,7 @@ func (r Runbooks) Exist() bool {
 
 // RunbooksOf returns the runbooks of each entity.
 func (q *Query) RunbooksOf(entities ...graph.Entity) map[graph.Ref]Runbooks {
-	edges := q.EdgesOfDocuments(RefsOf(entities), graph.KindRunbook)
+	edges := q.edgesOfDocuments(RefsOf(entities), graph.KindRunbook)
 	slices.SortFunc(edges, func(a, b graph.Edge) int {
 		return cmp.Or(cmp.Compare(a.Evidence, b.Evidence), cmp.Compare(a.From, b.From))
 	})

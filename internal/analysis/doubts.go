@@ -38,7 +38,7 @@ func (q *Query) noteContainerDependencies(start Scope, walk graph.Walk, directio
 	}
 	systems := sets.Map(failed, func(step graph.Step) graph.Ref { return step.System })
 	above := sets.Filter(q.Climb([]graph.Ref{start.Ref}, graph.PartOf).Above(start.Ref), IsContainer)
-	edges := q.Edges(Into(sets.NonZero(append(systems, above...)), graph.DependsOn), graph.Page{Limit: MostInspected})
+	edges := q.Edges(Into(sets.NonZero(append(systems, above...)), graph.DependsOn), graph.Page{Limit: mostInspected})
 	counted := sets.Of(append(reached, start.Refs()...))
 	var needs []string
 	for _, edge := range edges.Rows {

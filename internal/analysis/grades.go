@@ -178,16 +178,12 @@ func gradeChains(
 ) Grades {
 	all := make(Grades, len(steps))
 	type link struct{ isDown, assumed, marks bool }
-	before, level := map[graph.Ref]link{}, map[graph.Ref]link{}
+	links := make(map[graph.Ref]link, len(starts)+len(steps))
 	for _, step := range starts {
-		level[step.Ref] = link{isDown: true, marks: step.MarksSoft}
+		links[step.Ref] = link{isDown: true, marks: step.MarksSoft}
 	}
 	for i, step := range steps {
-		if i == 0 || step.Depth != steps[i-1].Depth {
-			before, level = level, before
-			clear(level)
-		}
-		via, dependent, marks := before[step.Via], step.Ref, step.MarksSoft
+		via, dependent, marks := links[step.Via], step.Ref, step.MarksSoft
 		if direction == graph.Dependencies {
 			dependent, marks = step.Via, via.marks
 		}
@@ -195,7 +191,7 @@ func gradeChains(
 			continue
 		}
 		all[i] = Grade{Impact: down, Assumed: via.assumed || !isReviewed(dependent, marks, unmatched), Via: step.Via}
-		level[step.Ref] = link{true, all[i].Assumed, step.MarksSoft}
+		links[step.Ref] = link{true, all[i].Assumed, step.MarksSoft}
 	}
 	return all
 }

@@ -28,15 +28,15 @@ func (q *Query) NoteStateOfInputs() {
 		}
 		ignored += max(source.Ignored-source.Doubted, 0)
 	}
-	q.IncompleteIfAny("The push of source %s is unfinished: it is still running, or it died and must be run again.",
+	q.incompleteIfAny("The push of source %s is unfinished: it is still running, or it died and must be run again.",
 		words.Some(unfinished))
 	if lost > 0 {
 		q.Incompletef("%s of source %s could not be read, so entities and edges may be missing; "+
 			"catalog_status says which.",
 			words.Counted(lost, "file or document", "files or documents"), words.Some(damaged))
 	}
-	q.IncompleteIfAny("%s", q.Status.Damage)
-	q.IncompleteIfAny("The inputs could not be read again, so this is the last good graph: %s", q.Status.Outdated)
+	q.incompleteIfAny("%s", q.Status.Damage)
+	q.incompleteIfAny("The inputs could not be read again, so this is the last good graph: %s", q.Status.Outdated)
 	if ignored > 0 {
 		q.Gapf("%s in the inputs could not be followed, so edges or entities may be missing; catalog_status says why.",
 			words.Counted(ignored, "relation, Location or page", "relations, Locations or pages"))

@@ -70,8 +70,8 @@ func asRows(entities ...graph.Entity) graph.Rows[graph.Entity] {
 	return graph.Rows[graph.Entity]{Rows: entities, Total: len(entities)}
 }
 
-// Preferring returns the wanted items, or all if none is.
-func Preferring[T any](items []T, wanted func(T) bool) []T {
+// preferring returns the wanted items, or all if none is.
+func preferring[T any](items []T, wanted func(T) bool) []T {
 	if found := sets.Filter(items, wanted); len(found) > 0 {
 		return found
 	}

@@ -95,10 +95,10 @@ func (q *Query) noteLooseEnds(seen visited, direction graph.Direction) {
 func (q *Query) looseEndsOn(seen visited, direction graph.Direction) (all []graph.LooseEnd) {
 	holders := sets.Filter(seen.steps, func(step *graph.Step) bool { return hasLooseEnds(step, direction) })
 	slices.SortFunc(holders, CompareSteps)
-	if len(holders) > MostInspected {
-		q.Incompletef("Loose ends were read of only the nearest %d entities that have some.", MostInspected)
+	if len(holders) > mostInspected {
+		q.Incompletef("Loose ends were read of only the nearest %d entities that have some.", mostInspected)
 	}
-	refs := sets.Map(sets.First(holders, MostInspected), func(step *graph.Step) graph.Ref { return step.Ref })
+	refs := sets.Map(sets.First(holders, mostInspected), func(step *graph.Step) graph.Ref { return step.Ref })
 	for _, entity := range q.EntitiesInOrder(refs) {
 		all = append(all, q.looseEndsOf(entity, direction, seen)...)
 	}
@@ -126,7 +126,7 @@ func (q *Query) withoutDeadEndTwins(ends []graph.LooseEnd, direction graph.Direc
 			isDeadEnd[far] = true
 		}
 	}
-	if len(isDeadEnd) == 0 || len(isDeadEnd) > MostInspected {
+	if len(isDeadEnd) == 0 || len(isDeadEnd) > mostInspected {
 		return ends
 	}
 	twins := slices.Sorted(maps.Keys(isDeadEnd))

@@ -104,7 +104,7 @@ func (q *Query) StillMissing(lacking []graph.Step, fact graph.Fact) []graph.Step
 	case graph.RunbookFact:
 		documented := map[graph.Ref]bool{}
 		for refs := range slices.Chunk(RefsOfSteps(lacking), batchSize) {
-			maps.Copy(documented, sets.Of(Ends(q.EdgesOfDocuments(refs, graph.KindRunbook))))
+			maps.Copy(documented, sets.Of(Ends(q.edgesOfDocuments(refs, graph.KindRunbook))))
 		}
 		has = func(step graph.Step) bool { return documented[step.Ref] }
 	case graph.TelemetryFact:

@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -51,6 +52,35 @@ func (q *Query) CarriersAmong(entities []graph.Entity, wanted func(path string) 
 		}
 	}
 	return carriers
+}
+
+// ByType groups carriers by their types, joined by spaces. It goes by what was seen only where a schema names none.
+func ByType(carriers []Carrier) map[string][]graph.Ref {
+	isInteger := func(each Carrier) bool { return slices.Equal(each.Types, []string{"integer"}) }
+	hasIntegers, groups := slices.ContainsFunc(carriers, isInteger), map[string][]graph.Ref{}
+	for _, each := range carriers {
+		declared, seen := strings.Join(each.jsonTypes(), " "), strings.Join(each.SeenTypes, " ")
+		// Snapshots call every integer a number.
+		if seen == "number" && hasIntegers {
+			seen = "integer"
+		}
+		if types := cmp.Or(declared, seen); types != "" {
+			groups[types] = append(groups[types], each.Ref)
+		}
+	}
+	return groups
+}
+
+// ConflictsAmong names what the carriers disagree on. Only a schema says whether a field is required.
+func ConflictsAmong(carriers []Carrier) (conflicts []string) {
+	if len(ByType(carriers)) > 1 {
+		conflicts = append(conflicts, "type")
+	}
+	inSchema := sets.Filter(carriers, func(each Carrier) bool { return each.InSchema == nil })
+	if !sets.All(inSchema, func(each Carrier) bool { return each.Required == inSchema[0].Required }) {
+		conflicts = append(conflicts, "required")
+	}
+	return conflicts
 }
 
 // mostSharedFields bounds the look-ups for the fields of one message.

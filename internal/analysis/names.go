@@ -63,7 +63,7 @@ func (q *Query) entityMatching(text string, loosely bool) (graph.Entity, error) 
 	if !isExact && (loosely || ref.IsKnowledge()) {
 		named, err = q.namedIn(namespace, name, strings.ToLower(kind))
 	}
-	if isExact || exists && err != nil {
+	if areTooMany := err != nil; isExact || exists && areTooMany {
 		q.noteNamesakes(exact, found)
 		return exact, nil
 	}

@@ -29,10 +29,10 @@ func (q *Query) strongest(entities []graph.Entity) []graph.Entity {
 	isWriters := func(source graph.Source) bool { return graph.IsWritersSource(source.Name) }
 	if len(entities) > 1 && slices.ContainsFunc(q.Status.Sources, isWriters) {
 		if known := q.knownToPipelines(entities); len(known) > 0 {
-			return Preferring(known, isDefinedByPipeline)
+			return preferring(known, isDefinedByPipeline)
 		}
 	}
-	return Preferring(entities, isDefined)
+	return preferring(entities, isDefined)
 }
 
 func isDefined(entity graph.Entity) bool {
@@ -97,7 +97,7 @@ func (q *Query) knownToPipelines(entities []graph.Entity) []graph.Entity {
 	others := RefsOf(sets.Filter(entities, func(entity graph.Entity) bool { return !isKnown(entity) }))
 	byPipeline := func(origin graph.Origin) bool { return !graph.IsWritersSource(origin.Source) }
 	stated := func(query graph.EdgeQuery) []graph.Edge {
-		return sets.Filter(q.Edges(inFull(query), graph.Page{Limit: MostInspected}).Rows, func(edge graph.Edge) bool {
+		return sets.Filter(q.Edges(inFull(query), graph.Page{Limit: mostInspected}).Rows, func(edge graph.Edge) bool {
 			return edge.Evidence&(graph.Declared|graph.InCode) != 0 && slices.ContainsFunc(edge.Origins, byPipeline)
 		})
 	}

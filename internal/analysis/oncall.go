@@ -30,12 +30,14 @@ type Paging map[graph.Ref]*teamImpact
 
 // PagingOf applies the policy to a blast radius.
 func (q *Query) PagingOf(start Scope, walk graph.Walk, graded Grades) Paging {
-	p := Paging{}
+	p := make(Paging, len(walk.Steps)/4)
 	for _, each := range q.judge(start, walk, graded) {
-		if p[each.Owner] == nil {
-			p[each.Owner] = &teamImpact{}
+		t := p[each.Owner]
+		if t == nil {
+			t = &teamImpact{}
+			p[each.Owner] = t
 		}
-		p[each.Owner].add(each)
+		t.add(each)
 	}
 	delete(p, "")
 	return p

@@ -81,7 +81,7 @@ func standsIn(left, lost graph.Placement) bool {
 
 // noteUnplaced says what may run on the failed places without the graph's knowing.
 func (q *Query) noteUnplaced(places []graph.Ref) {
-	clusters := RefsOf(q.FindFirst("kind", graph.KindCluster, MostInspected).Rows)
+	clusters := RefsOf(q.FindFirst("kind", graph.KindCluster, mostInspected).Rows)
 	if len(ofKinds(places, graph.KindNode, graph.KindZone)) == 0 {
 		return
 	}
@@ -106,6 +106,6 @@ func (q *Query) noteUnzoned() {
 	// Another source may know the zone.
 	isToZone := func(edge graph.Edge) bool { return edge.To.Is(graph.KindZone) }
 	zoned := Starts(sets.Filter(q.EveryEdge(OutOf(tagged, graph.PartOf)), isToZone))
-	q.IncompleteIfAny("The zone of these nodes is unknown, so they may have failed too: %s. "+
+	q.incompleteIfAny("The zone of these nodes is unknown, so they may have failed too: %s. "+
 		"Add nodes to what --kubernetes reads.", words.Some(sets.Without(tagged, zoned)))
 }

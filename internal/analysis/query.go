@@ -12,8 +12,8 @@ import (
 	"github.com/catalog-context-graph/ccg/graph"
 )
 
-// MostInspected bounds the neighbours that one rule reads.
-const MostInspected = 2000
+// mostInspected bounds the neighbours that one rule reads.
+const mostInspected = 2000
 
 // Query applies the rules to one state of a graph, and notes what they could not establish.
 // It is not safe for concurrent use.
@@ -86,8 +86,8 @@ func (n *Notes) GapIfAny(format, list string) {
 	}
 }
 
-// IncompleteIfAny is GapIfAny for Incompletef.
-func (n *Notes) IncompleteIfAny(format, list string) {
+// incompleteIfAny is GapIfAny for Incompletef.
+func (n *Notes) incompleteIfAny(format, list string) {
 	if list != "" {
 		n.Incompletef(format, list)
 	}

@@ -96,7 +96,7 @@ func (q *Query) undeclaredFactor(subject Scope) Factor {
 
 // callsOutsideCatalog returns the observed calls whose other end matches no entity, and so make no edge.
 func (q *Query) callsOutsideCatalog(subject Scope) (calls []string) {
-	for _, entity := range q.EntitiesInOrder(sets.First(subject.WithUnknownServices(), MostInspected)) {
+	for _, entity := range q.EntitiesInOrder(sets.First(subject.WithUnknownServices(), mostInspected)) {
 		for _, caller := range UnknownServices(entity, graph.Dependents) {
 			calls = append(calls, Arrow(graph.Pair{From: graph.Ref(caller), To: entity.Ref}))
 		}
@@ -135,9 +135,9 @@ func (q *Query) isInThePast(date time.Time) bool {
 }
 
 func (q *Query) edgesToScore(query graph.EdgeQuery) []graph.Edge {
-	edges := q.Edges(query, graph.Page{Limit: MostInspected})
-	if edges.Total > MostInspected {
-		q.Incompletef("Only %d of its %d %s edges were inspected, so the score is a lower bound.", MostInspected,
+	edges := q.Edges(query, graph.Page{Limit: mostInspected})
+	if edges.Total > mostInspected {
+		q.Incompletef("Only %d of its %d %s edges were inspected, so the score is a lower bound.", mostInspected,
 			edges.Total, query.Relations[0])
 	}
 	return edges.Rows

@@ -36,15 +36,17 @@ type systemRow struct {
 // Summarize sums a walk by depth, team and system.
 func Summarize(start Scope, walk graph.Walk) Summary {
 	sums := Summary{ByDepth: []int{}}
-	teams, systems := map[graph.Ref]*team{}, map[graph.Ref]int{}
+	// A team or a system has a few entities of most walks.
+	teams, systems := make(map[graph.Ref]*team, len(walk.Steps)/4), make(map[graph.Ref]int, len(walk.Steps)/4)
 	visit := func(step *graph.Step, affected int) {
 		switch {
 		case step.Owner != "":
-			if teams[step.Owner] == nil {
-				teams[step.Owner] = &team{Ref: step.Owner}
-				sums.Teams = append(sums.Teams, teams[step.Owner])
+			owner := teams[step.Owner]
+			if owner == nil {
+				owner = &team{Ref: step.Owner}
+				teams[step.Owner], sums.Teams = owner, append(sums.Teams, owner)
 			}
-			teams[step.Owner].add(step, affected)
+			owner.add(step, affected)
 		case step.Ref == start.Ref:
 		case step.Defined && (step.Ref.IsMessage() || step.Ref.IsPlace()):
 			// Nobody is paged for a message or a node, so it needs no owner.

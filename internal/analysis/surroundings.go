@@ -142,10 +142,10 @@ func (q *Query) DocumentsAround(around Surroundings) ([]graph.Entity, map[graph.
 	for _, edge := range around.Edges {
 		switch _, other := around.Ends(edge); {
 		case CategoryOf(other) != Software:
-		case len(distances) < MostInspected || distances[other] > 0:
+		case len(distances) < mostInspected || distances[other] > 0:
 			distances[other] = 2
 		default:
-			q.Incompletef("Decisions and runbooks were looked for only at the first %d neighbours.", MostInspected)
+			q.Incompletef("Decisions and runbooks were looked for only at the first %d neighbours.", mostInspected)
 		}
 	}
 	for _, subject := range around.Subjects {
@@ -153,7 +153,7 @@ func (q *Query) DocumentsAround(around Surroundings) ([]graph.Entity, map[graph.
 			distances[subject.Ref] = 0
 		}
 	}
-	edges := q.EdgesOfDocuments(slices.Sorted(maps.Keys(distances)), documentKinds...)
+	edges := q.edgesOfDocuments(slices.Sorted(maps.Keys(distances)), documentKinds...)
 	slices.SortStableFunc(edges, func(a, b graph.Edge) int { return distances[a.To] - distances[b.To] })
 	byDocument, nearest := map[graph.Ref][]graph.Edge{}, map[graph.Ref]int{}
 	for _, edge := range edges {

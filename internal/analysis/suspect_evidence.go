@@ -65,10 +65,10 @@ func (all suspects) weighSizes(alerts []Alert) {
 // weighEvents gives the suspects their deploys and their open incidents.
 func (q *Query) weighEvents(all suspects, alerts []Alert) {
 	refs := slices.Sorted(maps.Keys(all))
-	if len(refs) > MostInspected {
-		q.Gapf("Deploys and incidents were weighed only for the likeliest %d of %d suspects.", MostInspected, len(refs))
+	if len(refs) > mostInspected {
+		q.Gapf("Deploys and incidents were weighed only for the likeliest %d of %d suspects.", mostInspected, len(refs))
 		slices.SortStableFunc(refs, func(a, b graph.Ref) int { return compareSuspects(all[a], all[b]) })
-		refs = refs[:MostInspected]
+		refs = refs[:mostInspected]
 	}
 	var entities map[graph.Ref]graph.Entity
 	if len(q.Status.Counts.Deploys) > 0 {

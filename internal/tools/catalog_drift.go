@@ -38,9 +38,8 @@ func runCatalogDrift(c *call) error {
 	c.Set("unknown_services_total", drift.UnknownServices.Total)
 	answer.AddRows(c.Answer, "undeclared_calls", drift.Undeclared, arrowOf)
 	answer.AddRows(c.Answer, "unobserved_dependencies", drift.Unobserved, arrowOf)
-	answer.AddRows(c.Answer, "unknown_services", drift.UnknownServices, func(name string) answer.Name {
-		return answer.Name(name)
-	})
+	asName := func(name string) answer.Name { return answer.Name(name) }
+	answer.AddRows(c.Answer, "unknown_services", drift.UnknownServices, asName)
 	if drift.Unchecked > 0 {
 		c.Gapf("%s could not be checked, as the dependent does not appear in the telemetry.",
 			words.Counted(drift.Unchecked, "declared dependency", "declared dependencies"))

@@ -47,7 +47,7 @@ func runSearchFields(c *call) error {
 	if total == 0 || c.flag("conflicts_only") {
 		c.addFieldIndex()
 	}
-	if c.flag("conflicts_only") && len(c.conflictsAmong(carriers)) == 0 {
+	if c.flag("conflicts_only") && len(analysis.ConflictsAmong(carriers)) == 0 {
 		carriers = nil
 	}
 	var reached []graph.Ref
@@ -73,30 +73,16 @@ func runSearchFields(c *call) error {
 	return nil
 }
 
-// typeConflicts goes by what was seen only where a schema names no type.
-func (c *call) typeConflicts(carriers []analysis.Carrier) (rows []typeRow) {
-	hasIntegers := slices.ContainsFunc(carriers, func(each analysis.Carrier) bool {
-		return slices.Equal(each.Types, []string{"integer"})
-	})
-	messages := map[string][]graph.Ref{}
-	for _, each := range carriers {
-		declared, seen := strings.Join(each.JSONTypes(), " "), strings.Join(each.SeenTypes, " ")
-		// Snapshots call every integer a number.
-		if seen == "number" && hasIntegers {
-			seen = "integer"
-		}
-		if types := cmp.Or(declared, seen); types != "" {
-			messages[types] = append(messages[types], each.Ref)
-		}
-	}
+// typeConflicts has a row for each set of types, commonest first, unless all agree.
+func (c *call) typeConflicts(carriers []analysis.Carrier) []typeRow {
+	messages := analysis.ByType(carriers)
 	if len(messages) < 2 {
 		return nil
 	}
-	for _, types := range slices.SortedFunc(maps.Keys(messages),
-		func(a, b string) int { return cmp.Or(len(messages[b])-len(messages[a]), cmp.Compare(a, b)) }) {
+	commonestFirst := func(a, b string) int { return cmp.Or(len(messages[b])-len(messages[a]), cmp.Compare(a, b)) }
+	return sets.Map(slices.SortedFunc(maps.Keys(messages), commonestFirst), func(types string) typeRow {
 		row := typeRow{Types: strings.Fields(types)}
 		row.Messages, row.MessagesOmitted = answer.Few(c.Answer, sets.NonZero(messages[types]))
-		rows = append(rows, row)
-	}
-	return rows
+		return row
+	})
 }

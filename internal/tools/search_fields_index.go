@@ -38,7 +38,7 @@ func (c *call) addFieldIndex() {
 		return cmp.Or(len(b)-len(a), cmp.Compare(a[0].Path, b[0].Path))
 	})
 	if c.flag("conflicts_only") {
-		groups = sets.Filter(groups, func(group []analysis.Carrier) bool { return len(c.conflictsAmong(group)) > 0 })
+		groups = sets.Filter(groups, func(all []analysis.Carrier) bool { return analysis.ConflictsAmong(all) != nil })
 	}
 	c.Set("fields_total", len(groups))
 	answer.AddListAs(c.Answer, "fields", groups, c.indexRowOf)
@@ -48,7 +48,7 @@ func (c *call) addFieldIndex() {
 }
 
 func (c *call) indexRowOf(group []analysis.Carrier) indexRow {
-	row := indexRow{Path: group[0].Path, Conflicts: c.conflictsAmong(group)}
+	row := indexRow{Path: group[0].Path, Conflicts: analysis.ConflictsAmong(group)}
 	var messages, consumers []graph.Ref
 	for _, each := range group {
 		messages, consumers = append(messages, each.Ref), append(consumers, each.Consumers...)
@@ -63,21 +63,4 @@ func (c *call) indexRowOf(group []analysis.Carrier) indexRow {
 	row.Messages, row.MessagesOmitted = answer.Few(c.Answer, sets.NonZero(messages))
 	row.Consumers, row.ConsumersOmitted = answer.Few(c.Answer, sets.NonZero(consumers))
 	return row
-}
-
-// conflictsAmong names what the messages disagree on. Only a schema says whether a field is required.
-func (c *call) conflictsAmong(carriers []analysis.Carrier) (conflicts []string) {
-	if len(c.typeConflicts(carriers)) > 0 {
-		conflicts = append(conflicts, "type")
-	}
-	required := map[bool]bool{}
-	for _, each := range carriers {
-		if each.InSchema == nil || *each.InSchema {
-			required[each.Required] = true
-		}
-	}
-	if len(required) > 1 {
-		conflicts = append(conflicts, "required")
-	}
-	return conflicts
 }

@@ -21,8 +21,14 @@ type walker struct {
 	query graph.WalkQuery
 	// toEvents is for the edges that end at an event, and toOthers for all the rest.
 	toEvents, toOthers crossings
-	seen               map[int32]bool
+	seen               nodeSet
 }
+
+// nodeSet has a bit for each node. A large walk looks it up for every edge, which is slow in a map.
+type nodeSet []uint64
+
+func (s nodeSet) has(node int32) bool { return s[node/64]&(1<<(node%64)) != 0 }
+func (s nodeSet) add(node int32)      { s[node/64] |= 1 << (node % 64) }
 
 // crossings says which relations a walk follows each way, with one bit for each Relation.Code.
 type crossings struct {
@@ -51,7 +57,10 @@ func (c *content) Walk(ctx context.Context, query graph.WalkQuery) (graph.Walk, 
 		return c.matches(query)
 	}
 	frontier, goals := c.positionsOf(query.From), c.positionsOf(query.Until)
-	w := walker{content: c, query: query, seen: sets.Of(frontier)}
+	w := walker{content: c, query: query, seen: make(nodeSet, len(c.nodes)/64+1)}
+	for _, node := range frontier {
+		w.seen.add(node)
+	}
 	w.toEvents, w.toOthers = crossingsTo("event:any", query), crossingsTo("command:any", query)
 
 	var walk graph.Walk
@@ -90,19 +99,19 @@ func (w *walker) expand(frontier []int32) []arrival {
 	for _, via := range frontier {
 		fresh = fresh[:0]
 		for _, edge := range w.outgoing.of(via) {
-			if w.admits(edge, true) && !w.seen[w.edges[edge].To] {
+			if w.admits(edge, true) && !w.seen.has(w.edges[edge].To) {
 				fresh = append(fresh, arrival{w.edges[edge].To, via, edge})
 			}
 		}
 		for _, edge := range w.incoming.of(via) {
-			if w.admits(edge, false) && !w.seen[w.edges[edge].From] {
+			if w.admits(edge, false) && !w.seen.has(w.edges[edge].From) {
 				fresh = append(fresh, arrival{w.edges[edge].From, via, edge})
 			}
 		}
 		slices.SortFunc(fresh, byRelation)
 		for _, reached := range fresh {
-			if !w.seen[reached.node] {
-				w.seen[reached.node] = true
+			if !w.seen.has(reached.node) {
+				w.seen.add(reached.node)
 				level = append(level, reached)
 			}
 		}
