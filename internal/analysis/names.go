@@ -58,12 +58,12 @@ func (q *Query) entityMatching(text string, loosely bool) (graph.Entity, error) 
 	found := q.Entities(withNamesakes(ref)...)
 	exact, exists := found[ref]
 	isExact := exists && (!loosely || kind != "" && namespace != "")
-	var named graph.Rows[graph.Entity]
+	named, areTooMany := asRows(), false
 	// A term's namespace is its domain, which few would think to give.
 	if !isExact && (loosely || ref.IsKnowledge()) {
-		named, err = q.namedIn(namespace, name, strings.ToLower(kind))
+		named, areTooMany = q.namedIn(namespace, name, strings.ToLower(kind))
 	}
-	if areTooMany := err != nil; isExact || exists && areTooMany {
+	if isExact || exists && areTooMany {
 		q.noteNamesakes(exact, found)
 		return exact, nil
 	}
@@ -71,8 +71,8 @@ func (q *Query) entityMatching(text string, loosely bool) (graph.Entity, error) 
 		named.Rows = append(named.Rows, exact)
 	}
 	switch {
-	case err != nil:
-		return graph.Entity{}, err
+	case areTooMany:
+		return graph.Entity{}, ambiguous(name, named)
 	case len(named.Rows) > 0:
 		chosen, err := q.chooseAmong(text, named, ref)
 		if err == nil && kind != "" {
@@ -99,24 +99,24 @@ const mostNamesakes = 1000
 
 // named returns the entities of a name. An empty kind means any.
 func (q *Query) named(name, kind string) graph.Rows[graph.Entity] {
-	found, _ := q.namedIn("", name, kind) // Only a namespace can make it fail.
+	found, _ := q.namedIn("", name, kind)
 	return found
 }
 
-// namedIn is named within a namespace, unless that is empty. It fails if too many have the name to tell.
-func (q *Query) namedIn(namespace, name, kind string) (graph.Rows[graph.Entity], error) {
+// namedIn is named within a namespace, unless that is empty. It also reports if too many have the name to tell.
+func (q *Query) namedIn(namespace, name, kind string) (_ graph.Rows[graph.Entity], areTooMany bool) {
 	found := q.Find(graph.FindQuery{Attribute: "name", Value: name, Kind: kind, Page: graph.Page{Limit: mostNamesakes}})
 	if namespace != "" && found.Total > mostNamesakes {
-		return found, ambiguous(name, found)
+		return found, true
 	} else if namespace != "" {
 		found = narrowed(found, isIn(namespace))
 	}
 	// A word's entry in a glossary, or a cluster, does not make the thing of that name ambiguous.
 	things := narrowed(found, func(entity graph.Entity) bool { return !entity.Ref.IsKnowledge() && !entity.IsPlace() })
 	if len(things.Rows) > 0 {
-		return things, nil
+		return things, false
 	}
-	return found, nil
+	return found, false
 }
 
 func isIn(namespace string) func(graph.Entity) bool {
@@ -136,9 +136,9 @@ func (q *Query) RefAmong(kinds []string, value string) (graph.Ref, error) {
 	plain := graph.NewRef(kinds[0], namespace, name)
 	var candidates []graph.Entity
 	for _, kind := range kinds {
-		named, err := q.namedIn(namespace, name, kind)
-		if err != nil {
-			return "", err
+		named, areTooMany := q.namedIn(namespace, name, kind)
+		if areTooMany {
+			return "", ambiguous(name, named)
 		}
 		candidates = append(candidates, named.Rows...)
 	}
@@ -168,13 +168,13 @@ func (q *Query) RefsOfBoxes(boxes []graph.Box) ([]graph.Ref, error) {
 			continue
 		}
 		kind, namespace, name, _ := graph.SplitRef(box.Names)
-		named, err := q.namedIn(namespace, name, kind)
+		named, areTooMany := q.namedIn(namespace, name, kind)
 		// A path names a message's domain, which not every format makes its namespace.
 		if named.Total == 0 && namespace != "" && refs[i].IsMessage() {
-			named, err = q.namedIn("default", name, kind)
+			named, areTooMany = q.namedIn("default", name, kind)
 		}
-		if err != nil {
-			return nil, err
+		if areTooMany {
+			return nil, ambiguous(name, named)
 		}
 		if len(named.Rows) == 0 {
 			continue
