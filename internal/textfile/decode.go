@@ -39,3 +39,9 @@ func ReadFile(path string, limit int) (string, error) {
 	}
 	return string(text), err
 }
+
+// Opening returns as much of text as it takes to tell what it is. A pattern
+// would spend many seconds on the whole of a large file.
+func Opening(text []byte) []byte {
+	return text[:min(len(text), 1<<20)]
+}

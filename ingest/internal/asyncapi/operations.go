@@ -6,8 +6,8 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/catalog-context-graph/ccg/graph"
-	"github.com/catalog-context-graph/ccg/ingest/internal/yamljson"
 	"github.com/catalog-context-graph/ccg/internal/redact"
+	"github.com/catalog-context-graph/ccg/internal/yamljson"
 )
 
 // mention is a place where the document names a message.

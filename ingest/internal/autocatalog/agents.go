@@ -10,7 +10,7 @@ import (
 	"github.com/catalog-context-graph/ccg/ingest/internal/files"
 	"github.com/catalog-context-graph/ccg/ingest/internal/form"
 	"github.com/catalog-context-graph/ccg/ingest/internal/frontmatter"
-	"github.com/catalog-context-graph/ccg/ingest/internal/yamljson"
+	"github.com/catalog-context-graph/ccg/internal/yamljson"
 )
 
 // This file reads a catalog of agents: <folder>/<id>/autocatalog.json, a page in its place, or models/<id>.yaml.

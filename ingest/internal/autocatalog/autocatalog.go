@@ -14,7 +14,7 @@ import (
 	"github.com/catalog-context-graph/ccg/ingest/internal/contracts"
 	"github.com/catalog-context-graph/ccg/ingest/internal/files"
 	"github.com/catalog-context-graph/ccg/ingest/internal/form"
-	"github.com/catalog-context-graph/ccg/ingest/internal/yamljson"
+	"github.com/catalog-context-graph/ccg/internal/yamljson"
 )
 
 const (
@@ -112,7 +112,7 @@ func (c *catalog) open(file files.File, name string) document {
 	switch {
 	case fault != nil && ours:
 		// Parse takes what does not open as JSON for YAML, and would blame that.
-		if _, asJSON := yamljson.ReadJSON(files.Whole{Text: text}); len(asJSON) > 0 {
+		if _, asJSON := yamljson.ReadJSON("", text); len(asJSON) > 0 {
 			fault = &yamljson.Fault{Line: asJSON[0].Line, Message: asJSON[0].Message}
 		}
 		c.Lose(file, opened.Lost(fault.Line, "%s", fault.Quoting()))

@@ -11,8 +11,8 @@ import (
 	"github.com/catalog-context-graph/ccg/ingest/internal/asyncapi"
 	"github.com/catalog-context-graph/ccg/ingest/internal/contracts"
 	"github.com/catalog-context-graph/ccg/ingest/internal/files"
-	"github.com/catalog-context-graph/ccg/ingest/internal/yamljson"
 	"github.com/catalog-context-graph/ccg/internal/contract"
+	"github.com/catalog-context-graph/ccg/internal/yamljson"
 )
 
 const asyncAPI = "asyncapi"

@@ -10,9 +10,9 @@ import (
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/ingest/internal/asyncapi"
 	"github.com/catalog-context-graph/ccg/ingest/internal/refs"
-	"github.com/catalog-context-graph/ccg/ingest/internal/yamljson"
 	"github.com/catalog-context-graph/ccg/internal/redact"
 	"github.com/catalog-context-graph/ccg/internal/words"
+	"github.com/catalog-context-graph/ccg/internal/yamljson"
 )
 
 // document is the state of reading one YAML document, or one item of JSON.

@@ -6,8 +6,8 @@ import (
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/ingest/internal/form"
-	"github.com/catalog-context-graph/ccg/ingest/internal/yamljson"
 	"github.com/catalog-context-graph/ccg/internal/words"
+	"github.com/catalog-context-graph/ccg/internal/yamljson"
 )
 
 // isIncoming holds, in lower case, the keys under which people write dependencies.

@@ -12,7 +12,8 @@ import (
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/ingest/internal/files"
-	"github.com/catalog-context-graph/ccg/ingest/internal/yamljson"
+	"github.com/catalog-context-graph/ccg/internal/textfile"
+	"github.com/catalog-context-graph/ccg/internal/yamljson"
 )
 
 const maxFileSize = 2 << 30
@@ -128,7 +129,7 @@ func (d *document) hintAtOddSpace() {
 	line := d.written.OddSpaceLine()
 	for i := range d.findings {
 		if finding := &d.findings[i]; line > 0 && (finding.Line == line || finding.Effect == graph.Lost) {
-			finding.Message += fmt.Sprintf("; line %d has %s", line, files.OddSpace)
+			finding.Message += fmt.Sprintf("; line %d has %s", line, textfile.OddSpace)
 		}
 	}
 }

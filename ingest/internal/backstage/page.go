@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
-	"github.com/catalog-context-graph/ccg/ingest/internal/yamljson"
+	"github.com/catalog-context-graph/ccg/internal/yamljson"
 )
 
 // page is an answer of the catalog API that has a list of items.

@@ -8,9 +8,9 @@ import (
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/ingest/internal/refs"
-	"github.com/catalog-context-graph/ccg/ingest/internal/yamljson"
 	"github.com/catalog-context-graph/ccg/internal/redact"
 	"github.com/catalog-context-graph/ccg/internal/words"
+	"github.com/catalog-context-graph/ccg/internal/yamljson"
 )
 
 func (d *document) readRelations(from subject, metadata, spec yamljson.Value) []graph.Reference {

@@ -11,7 +11,7 @@ import (
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/ingest/internal/files"
-	"github.com/catalog-context-graph/ccg/ingest/internal/yamljson"
+	"github.com/catalog-context-graph/ccg/internal/yamljson"
 )
 
 const (
@@ -65,7 +65,7 @@ func (r fileReader) readJSON(ctx context.Context, stream io.Reader) error {
 		return errJSONTooLarge
 	}
 	text, findings := files.ValidText(written, graph.Origin{File: r.file.name, Line: 1})
-	values, faults := yamljson.ReadJSON(files.Whole{Name: r.file.name, Text: text})
+	values, faults := yamljson.ReadJSON(r.file.name, text)
 	whole := yamljson.Document{Text: text}
 	if len(faults) > 0 && r.shouldRetryAsYAML(whole) {
 		return r.readYAML(ctx, bytes.NewReader(written), int64(len(written)))

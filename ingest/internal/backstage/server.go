@@ -11,9 +11,9 @@ import (
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/ingest/internal/files"
-	"github.com/catalog-context-graph/ccg/ingest/internal/yamljson"
 	"github.com/catalog-context-graph/ccg/internal/contract"
 	"github.com/catalog-context-graph/ccg/internal/fetch"
+	"github.com/catalog-context-graph/ccg/internal/yamljson"
 )
 
 const (
@@ -150,7 +150,7 @@ func (l *listing) readPage(ctx context.Context, query url.Values) (nextCursor st
 	if err != nil {
 		return "", err
 	}
-	values, faults := yamljson.ReadJSON(files.Whole{Text: body})
+	values, faults := yamljson.ReadJSON("", body)
 	noPage := l.client.Name() + queryPath + ": the answer is no page of a catalog"
 	if len(faults) > 0 || len(values) != 1 {
 		return "", fmt.Errorf("%s: it is not JSON, or is cut short", noPage)

@@ -8,8 +8,8 @@ import (
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/ingest/internal/refs"
-	"github.com/catalog-context-graph/ccg/ingest/internal/yamljson"
 	"github.com/catalog-context-graph/ccg/internal/redact"
+	"github.com/catalog-context-graph/ccg/internal/yamljson"
 )
 
 // unreadableMark replaces an entry that is no reference. It matches no dependency, so the tools

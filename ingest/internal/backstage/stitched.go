@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/catalog-context-graph/ccg/graph"
-	"github.com/catalog-context-graph/ccg/ingest/internal/yamljson"
+	"github.com/catalog-context-graph/ccg/internal/yamljson"
 )
 
 // relationTypes holds Backstage's name for each end of each relation.

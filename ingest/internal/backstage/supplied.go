@@ -7,7 +7,7 @@ import (
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/ingest/internal/files"
-	"github.com/catalog-context-graph/ccg/ingest/internal/yamljson"
+	"github.com/catalog-context-graph/ccg/internal/yamljson"
 )
 
 // ReadText reads YAML that comes from no file, and so may name none. Its catalog

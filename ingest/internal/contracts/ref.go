@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/ingest/internal/files"
-	"github.com/catalog-context-graph/ccg/ingest/internal/yamljson"
 	"github.com/catalog-context-graph/ccg/internal/contract/definition"
 	"github.com/catalog-context-graph/ccg/internal/contract/schema"
 	"github.com/catalog-context-graph/ccg/internal/redact"
+	"github.com/catalog-context-graph/ccg/internal/yamljson"
 )
 
 // maxHops bounds the $refs that are passed on the way to one value.

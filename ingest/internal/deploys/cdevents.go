@@ -12,9 +12,9 @@ import (
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
-	"github.com/catalog-context-graph/ccg/ingest/internal/files"
 	"github.com/catalog-context-graph/ccg/ingest/internal/refs"
-	"github.com/catalog-context-graph/ccg/ingest/internal/yamljson"
+	"github.com/catalog-context-graph/ccg/internal/textfile"
+	"github.com/catalog-context-graph/ccg/internal/yamljson"
 )
 
 const eventPrefix = "dev.cdevents."
@@ -81,7 +81,7 @@ func contentOf(envelope yamljson.Value) yamljson.Value {
 		return data
 	}
 	decoded, _ := base64.StdEncoding.DecodeString(envelope.Get("data_base64").Text()) // What is broken has no subject.
-	values, _ := yamljson.ReadJSON(files.Supplied("", cmp.Or(data.Text(), string(decoded))))
+	values, _ := yamljson.ReadJSON("", textfile.Decode([]byte(cmp.Or(data.Text(), string(decoded)))))
 	if len(values) != 1 {
 		return yamljson.Value{}
 	}

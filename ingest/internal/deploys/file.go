@@ -10,7 +10,7 @@ import (
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/ingest/internal/files"
-	"github.com/catalog-context-graph/ccg/ingest/internal/yamljson"
+	"github.com/catalog-context-graph/ccg/internal/yamljson"
 )
 
 // maxDepth bounds lists and envelopes inside each other.
@@ -49,7 +49,7 @@ func (c *collection) readFile(file files.Whole) ([]graph.Finding, bool) {
 }
 
 func (r *fileReader) readJSON() {
-	values, broken := yamljson.ReadSecretJSON(r.file)
+	values, broken := yamljson.ReadSecretJSON(r.file.Name, r.file.Text)
 	for _, value := range values {
 		r.readValue(value, 0)
 	}

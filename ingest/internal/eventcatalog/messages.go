@@ -11,8 +11,8 @@ import (
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/ingest/internal/contracts"
 	"github.com/catalog-context-graph/ccg/ingest/internal/form"
-	"github.com/catalog-context-graph/ccg/ingest/internal/yamljson"
 	"github.com/catalog-context-graph/ccg/internal/sets"
+	"github.com/catalog-context-graph/ccg/internal/yamljson"
 )
 
 func (c *catalog) readMessage(r *resource) {

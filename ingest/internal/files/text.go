@@ -138,9 +138,3 @@ func NothingIn(path, expected string, causes []graph.Finding) error {
 func Unreadable(name string, err error) graph.Finding {
 	return Lost("unreadable-file", graph.Origin{File: name}, fmt.Errorf("cannot be read: %w", err))
 }
-
-// Opening returns as much of text as it takes to tell what it is. A pattern
-// would spend many seconds on the whole of a large file.
-func Opening(text []byte) []byte {
-	return text[:min(len(text), 1<<20)]
-}

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
-	"github.com/catalog-context-graph/ccg/ingest/internal/files"
-	"github.com/catalog-context-graph/ccg/ingest/internal/yamljson"
 	"github.com/catalog-context-graph/ccg/internal/redact"
+	"github.com/catalog-context-graph/ccg/internal/textfile"
+	"github.com/catalog-context-graph/ccg/internal/yamljson"
 )
 
 // IgnoredField is a field that was meant to state dependencies, but made no edge.
@@ -70,7 +70,7 @@ func namesIn(value yamljson.Value, depth int) (names []string) {
 			names = append(names, namesIn(key, depth-1)...)
 		}
 	case !strings.Contains(value.Scalar(), "://") && redact.Text(value.Scalar()) == value.Scalar():
-		isSeparator := func(r rune) bool { return strings.ContainsRune(" \t\r\n,;[]\"'", r) || files.IsOddSpace(r) }
+		isSeparator := func(r rune) bool { return strings.ContainsRune(" \t\r\n,;[]\"'", r) || textfile.IsOddSpace(r) }
 		for word := range strings.FieldsFuncSeq(value.Scalar(), isSeparator) {
 			if len(word) <= graph.MaxRefLength/2 && likeReference.MatchString(word) && !strings.HasSuffix(word, ":") {
 				names = append(names, word)

@@ -10,11 +10,11 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/catalog-context-graph/ccg/graph"
-	"github.com/catalog-context-graph/ccg/ingest/internal/files"
 	"github.com/catalog-context-graph/ccg/ingest/internal/refs"
-	"github.com/catalog-context-graph/ccg/ingest/internal/yamljson"
 	"github.com/catalog-context-graph/ccg/internal/redact"
+	"github.com/catalog-context-graph/ccg/internal/textfile"
 	"github.com/catalog-context-graph/ccg/internal/words"
+	"github.com/catalog-context-graph/ccg/internal/yamljson"
 )
 
 // File is a file whose values are being read.
@@ -178,8 +178,8 @@ func (v Field) Entries(yield func(key, value Field) bool) {
 // Items returns the items of a list that are present, or a lone value as the only item.
 func (v Field) Items() (items []Field) {
 	// YAML takes a whole list for one text when its dashes are followed by such a space.
-	if rest, dashed := strings.CutPrefix(v.Scalar(), "-"); dashed && strings.IndexFunc(rest, files.IsOddSpace) == 0 {
-		v.LeaveOut("after its dash comes %s", files.OddSpace)
+	if rest, dashed := strings.CutPrefix(v.Scalar(), "-"); dashed && strings.IndexFunc(rest, textfile.IsOddSpace) == 0 {
+		v.LeaveOut("after its dash comes %s", textfile.OddSpace)
 		return nil
 	}
 	nodes := []yamljson.Value{v.Value}

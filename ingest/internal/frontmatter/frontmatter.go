@@ -7,9 +7,8 @@ import (
 
 	"gopkg.in/yaml.v3"
 
-	"github.com/catalog-context-graph/ccg/ingest/internal/files"
-	"github.com/catalog-context-graph/ccg/ingest/internal/yamljson"
 	"github.com/catalog-context-graph/ccg/internal/textfile"
+	"github.com/catalog-context-graph/ccg/internal/yamljson"
 )
 
 // MaxSize bounds a page.
@@ -97,7 +96,7 @@ func parseMatter(document yamljson.Document) (*yaml.Node, *yamljson.Fault) {
 		return trees[0].Root, nil
 	}
 	if line := document.OddSpaceLine(); line > 0 {
-		fault = &yamljson.Fault{Line: line, Message: "this line has " + files.OddSpace}
+		fault = &yamljson.Fault{Line: line, Message: "this line has " + textfile.OddSpace}
 	}
 	return nil, fault
 }

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/catalog-context-graph/ccg/ingest/internal/frontmatter"
-	"github.com/catalog-context-graph/ccg/ingest/internal/yamljson"
+	"github.com/catalog-context-graph/ccg/internal/yamljson"
 )
 
 // pages gives the id with its line, or the line of the fault, and then the body.

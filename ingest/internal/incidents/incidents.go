@@ -12,7 +12,8 @@ import (
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/ingest/internal/dates"
 	"github.com/catalog-context-graph/ccg/ingest/internal/files"
-	"github.com/catalog-context-graph/ccg/ingest/internal/yamljson"
+	"github.com/catalog-context-graph/ccg/internal/textfile"
+	"github.com/catalog-context-graph/ccg/internal/yamljson"
 )
 
 const giveCSV = "give CSV with the columns id, title, date and affects"
@@ -69,7 +70,7 @@ func (c *contents) read(file files.Whole) {
 		c.Lose("invalid-document", top, errors.New("this is a workbook or an archive: save the sheet as CSV UTF-8"))
 		return
 	}
-	values, faults := yamljson.ReadJSON(file)
+	values, faults := yamljson.ReadJSON(file.Name, file.Text)
 	if len(values) > 0 && (values[0].IsMapping() || values[0].IsList()) {
 		c.readJSON(values, file.Named)
 		c.Findings = append(c.Findings, faults...)
@@ -81,7 +82,7 @@ func (c *contents) read(file files.Whole) {
 	case len(text) == 0 || text[0] == '[' || text[0] == '{':
 		c.Findings = faults
 	default:
-		c.Lose("invalid-document", top, errors.New(cmp.Or(files.ExplainStrayText(file.Text), err.Error())))
+		c.Lose("invalid-document", top, errors.New(cmp.Or(textfile.ExplainStrayText(file.Text), err.Error())))
 	}
 }
 

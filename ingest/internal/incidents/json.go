@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/catalog-context-graph/ccg/ingest/internal/yamljson"
 	"github.com/catalog-context-graph/ccg/internal/redact"
+	"github.com/catalog-context-graph/ccg/internal/yamljson"
 )
 
 var (

@@ -8,15 +8,15 @@ import (
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/ingest/internal/files"
-	"github.com/catalog-context-graph/ccg/ingest/internal/yamljson"
 	"github.com/catalog-context-graph/ccg/internal/redact"
+	"github.com/catalog-context-graph/ccg/internal/yamljson"
 )
 
 // ReadText reads an incident in ccg's own JSON, or a list of them. It is written
 // for ccg and is no other tool's export, so an unknown field is a mistake.
 func ReadText(text files.Whole) graph.Claims {
 	var found contents
-	values, faults := yamljson.ReadJSON(text)
+	values, faults := yamljson.ReadJSON(text.Name, text.Text)
 	for _, value := range values {
 		if !value.IsList() {
 			found.readOwn(value)

@@ -15,8 +15,8 @@ import (
 	"github.com/catalog-context-graph/ccg/ingest/internal/form"
 	"github.com/catalog-context-graph/ccg/ingest/internal/frontmatter"
 	"github.com/catalog-context-graph/ccg/ingest/internal/refs"
-	"github.com/catalog-context-graph/ccg/ingest/internal/yamljson"
 	"github.com/catalog-context-graph/ccg/internal/sets"
+	"github.com/catalog-context-graph/ccg/internal/yamljson"
 )
 
 // reader is the state of one Read.

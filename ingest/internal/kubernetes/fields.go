@@ -5,7 +5,7 @@ import (
 	"iter"
 	"strings"
 
-	"github.com/catalog-context-graph/ccg/ingest/internal/yamljson"
+	"github.com/catalog-context-graph/ccg/internal/yamljson"
 )
 
 // fields is a mapping of an object. A field of the wrong shape reads as absent,

@@ -14,7 +14,7 @@ import (
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/ingest/internal/files"
-	"github.com/catalog-context-graph/ccg/ingest/internal/yamljson"
+	"github.com/catalog-context-graph/ccg/internal/yamljson"
 )
 
 // fileReader adds the objects of one file to a cluster.
@@ -58,7 +58,7 @@ func (c *cluster) readFile(ctx context.Context, file files.Whole) ([]graph.Findi
 
 func (r *fileReader) readJSON() {
 	r.file.Text = unindent(r.file.Text)
-	values, broken := yamljson.ReadSecretJSON(r.file)
+	values, broken := yamljson.ReadSecretJSON(r.file.Name, r.file.Text)
 	for _, v := range values {
 		r.readValue(v, objectType{}, 0)
 	}

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
-	"github.com/catalog-context-graph/ccg/ingest/internal/yamljson"
+	"github.com/catalog-context-graph/ccg/internal/yamljson"
 )
 
 // replacement copies a field of one object into a field of others.

@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/catalog-context-graph/ccg/ingest/internal/yamljson"
+	"github.com/catalog-context-graph/ccg/internal/yamljson"
 )
 
 // This file turns a file of settings into variables, so that one set of rules finds the addresses in both.

@@ -10,8 +10,9 @@ import (
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/ingest/internal/files"
 	"github.com/catalog-context-graph/ccg/ingest/internal/servicegraph/traces"
-	"github.com/catalog-context-graph/ccg/ingest/internal/yamljson"
 	"github.com/catalog-context-graph/ccg/internal/redact"
+	"github.com/catalog-context-graph/ccg/internal/textfile"
+	"github.com/catalog-context-graph/ccg/internal/yamljson"
 )
 
 type fields = map[string]yamljson.Value
@@ -41,7 +42,7 @@ func (r *reader) readJSON(file files.Whole) {
 // documents returns the values of a file. In JSON Lines a broken line costs
 // only itself, as when a collector was stopped in the middle of one.
 func documents(file files.Whole) ([]yamljson.Value, []graph.Finding) {
-	values, findings := yamljson.ReadJSON(file)
+	values, findings := yamljson.ReadJSON(file.Name, file.Text)
 	if len(findings) == 0 || !isJSONLines(file.Text) {
 		return values, findings
 	}
@@ -52,7 +53,7 @@ func documents(file files.Whole) ([]yamljson.Value, []graph.Finding) {
 		if len(bytes.TrimSpace(line)) == 0 {
 			continue
 		}
-		found, faults := yamljson.ReadJSONFrom(files.Whole{Name: file.Name, Text: bytes.TrimSpace(line)}, number)
+		found, faults := yamljson.ReadJSONFrom(file.Name, bytes.TrimSpace(line), number)
 		values, findings = append(values, found...), append(findings, faults...)
 	}
 	return values, findings
@@ -64,7 +65,7 @@ func isJSONLines(text []byte) bool {
 	second, _, _ := bytes.Cut(rest, []byte("\n"))
 	isObject := func(line []byte) bool { return bytes.HasPrefix(line, []byte("{")) && json.Valid(line) }
 	return isObject(first) ||
-		isObject(second) && files.ExplainStrayText(first) == "" && !bytes.HasSuffix(bytes.TrimSpace(first), []byte("["))
+		isObject(second) && textfile.ExplainStrayText(first) == "" && !bytes.HasSuffix(bytes.TrimSpace(first), []byte("["))
 }
 
 // readerOf returns a function that reads a value, or nil if it is of no known format.

@@ -11,9 +11,9 @@ import (
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/ingest/internal/refs"
-	"github.com/catalog-context-graph/ccg/ingest/internal/yamljson"
 	"github.com/catalog-context-graph/ccg/internal/redact"
 	"github.com/catalog-context-graph/ccg/internal/sets"
+	"github.com/catalog-context-graph/ccg/internal/yamljson"
 )
 
 // maxProducers bounds how often one event's fields are repeated.

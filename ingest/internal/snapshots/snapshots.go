@@ -13,9 +13,9 @@ import (
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/ingest/internal/files"
-	"github.com/catalog-context-graph/ccg/ingest/internal/yamljson"
 	"github.com/catalog-context-graph/ccg/internal/redact"
 	"github.com/catalog-context-graph/ccg/internal/words"
+	"github.com/catalog-context-graph/ccg/internal/yamljson"
 )
 
 const (
@@ -45,7 +45,7 @@ func Read(ctx context.Context, set *files.Set, paths []string) (graph.Claims, er
 }
 
 func (r *reader) readFile(file files.Whole) (findings []graph.Finding, yielded bool) {
-	values, faults := yamljson.ReadJSON(file)
+	values, faults := yamljson.ReadJSON(file.Name, file.Text)
 	r.findings = nil
 	for _, value := range values {
 		yielded = r.readSnapshot(value, file.Named) || yielded

@@ -7,7 +7,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/catalog-context-graph/ccg/ingest/internal/yamljson"
+	"github.com/catalog-context-graph/ccg/internal/yamljson"
 )
 
 var (

@@ -10,7 +10,8 @@ import (
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/ingest/internal/files"
-	"github.com/catalog-context-graph/ccg/ingest/internal/yamljson"
+	"github.com/catalog-context-graph/ccg/internal/textfile"
+	"github.com/catalog-context-graph/ccg/internal/yamljson"
 )
 
 const (
@@ -45,7 +46,7 @@ func readFile(file files.Whole, known secrets) (*state, []graph.Finding) {
 		return nil, nil
 	}
 	origin := graph.Origin{File: file.Name, Line: 1}
-	values, faults := yamljson.ReadJSON(file)
+	values, faults := yamljson.ReadJSON(file.Name, file.Text)
 	var err error
 	switch {
 	case len(faults) > 0:
@@ -85,11 +86,11 @@ func whyNotJSON(text []byte) error {
 		return errEmpty
 	case bytes.HasPrefix(text, []byte("PK\x03\x04")):
 		return errArchive
-	case text[0] != '{' && blockOfHCL.Match(files.Opening(text)):
+	case text[0] != '{' && blockOfHCL.Match(textfile.Opening(text)):
 		return errSource
 	}
 	const usualCause = "the file is cut short, edited, or holds other output: " + runPull
-	return errors.New("not valid JSON: " + cmp.Or(files.ExplainStrayText(text), usualCause))
+	return errors.New("not valid JSON: " + cmp.Or(textfile.ExplainStrayText(text), usualCause))
 }
 
 // read tells the formats apart by the members of the top object.

@@ -13,6 +13,7 @@ import (
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/ingest/internal/files"
+	"github.com/catalog-context-graph/ccg/internal/textfile"
 )
 
 // maxLine bounds the work of the patterns below, which are slow on long text.
@@ -43,7 +44,7 @@ func lines(text []byte) iter.Seq[[]byte] {
 
 func isCounter(line []byte) bool {
 	if bytes.Contains(line, []byte("service_graph_request_")) {
-		return counterStart.Match(bytes.TrimSpace(files.Opening(line)))
+		return counterStart.Match(bytes.TrimSpace(textfile.Opening(line)))
 	}
 	name, _, hasLabels := bytes.Cut(line, []byte("{"))
 	name = bytes.TrimSpace(name)

@@ -18,9 +18,9 @@ import (
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/ingest/internal/files"
 	"github.com/catalog-context-graph/ccg/ingest/internal/servicegraph/calls"
-	"github.com/catalog-context-graph/ccg/ingest/internal/yamljson"
 	"github.com/catalog-context-graph/ccg/internal/fetch"
 	"github.com/catalog-context-graph/ccg/internal/sets"
+	"github.com/catalog-context-graph/ccg/internal/yamljson"
 )
 
 const defaultWindow = 7 * 24 * time.Hour
@@ -273,7 +273,7 @@ func (p *server) get(ctx context.Context, path string, query url.Values) (yamljs
 	if err != nil {
 		return yamljson.Value{}, err
 	}
-	values, faults := yamljson.ReadJSON(files.Whole{Text: body})
+	values, faults := yamljson.ReadJSON("", body)
 	if len(faults) > 0 {
 		const cause = ": the answer is not JSON, so this is not Prometheus's query API"
 		return yamljson.Value{}, errors.New(p.client.Name() + cause)

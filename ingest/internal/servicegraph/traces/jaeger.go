@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/ingest/internal/servicegraph/calls"
-	"github.com/catalog-context-graph/ccg/ingest/internal/yamljson"
+	"github.com/catalog-context-graph/ccg/internal/yamljson"
 )
 
 type jaegerSpan struct {

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/ingest/internal/servicegraph/calls"
-	"github.com/catalog-context-graph/ccg/ingest/internal/yamljson"
+	"github.com/catalog-context-graph/ccg/internal/yamljson"
 )
 
 // writtenSpan has each member as the specification spells it, and in snake case.

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/catalog-context-graph/ccg/ingest/internal/yamljson"
+	"github.com/catalog-context-graph/ccg/internal/yamljson"
 )
 
 // zipkinSpan is a span of Zipkin's API v2.

@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"strings"
 	"testing"
-
-	"github.com/catalog-context-graph/ccg/ingest/internal/files"
 )
 
 func describe(v Value) string {
@@ -21,7 +19,7 @@ func describe(v Value) string {
 
 func TestAValueReadsAlikeHoweverItWasParsed(t *testing.T) {
 	text := []byte("{\"a\": [1.50, true,\n null, \" x\\n\", \"\"],\n\"null\": { }, \"c\": [ ],\n\"d\": {\"e\": \"null\"}}")
-	values, _ := ReadJSON(files.Whole{Text: text})
+	values, _ := ReadJSON("", text)
 	fromJSON, _ := FromJSON(values[0])
 	want := describe(Of(Document{Text: text, Line: 1}.Parse()[0].Root))
 	for _, value := range []Value{values[0], fromJSON} {

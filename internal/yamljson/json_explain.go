@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/catalog-context-graph/ccg/ingest/internal/files"
+	"github.com/catalog-context-graph/ccg/internal/textfile"
 )
 
 // checkSyntax returns where and why text is not JSON.
@@ -28,7 +28,7 @@ func checkSyntax(text []byte) (offset int, err error) {
 
 // explainJSON puts the usual mistakes in plainer words than the decoder's cause.
 func explainJSON(text []byte, offset int, cause string) string {
-	if debris := files.ExplainStrayText(text); debris != "" {
+	if debris := textfile.ExplainStrayText(text); debris != "" {
 		return debris
 	}
 	before, rest := bytes.TrimSpace(text[:offset]), text[offset:]
@@ -44,8 +44,8 @@ func explainJSON(text []byte, offset int, cause string) string {
 		return "it holds a comment: remove it"
 	case strings.ContainsRune("'‘’“”„", found):
 		return fmt.Sprintf(`it has %c for a quotation mark: write "`, found)
-	case files.IsOddSpace(found):
-		return "it has " + files.OddSpace
+	case textfile.IsOddSpace(found):
+		return "it has " + textfile.OddSpace
 	case bytes.HasPrefix(rest, []byte("NaN")), bytes.HasPrefix(rest, []byte("Infinity")):
 		return "it has NaN or Infinity for a number: write null"
 	default:

@@ -7,31 +7,31 @@ import (
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
-	"github.com/catalog-context-graph/ccg/ingest/internal/files"
 )
 
 // ReadJSON returns the values of a file, which has several if it is JSON Lines or
 // pages saved one after another. A syntax error ends it with a finding.
-func ReadJSON(file files.Whole) ([]Value, []graph.Finding) {
-	return ReadJSONFrom(file, 1)
+func ReadJSON(file string, text []byte) ([]Value, []graph.Finding) {
+	return ReadJSONFrom(file, text, 1)
 }
 
 // ReadJSONFrom is ReadJSON for a part of a file that begins on the given line.
-func ReadJSONFrom(file files.Whole, line int) (values []Value, findings []graph.Finding) {
-	text := &cursor{text: file.Text, line: line, in: &Source{Origin: graph.Origin{File: file.Name}, json: file.Text}}
-	for decoder := json.NewDecoder(bytes.NewReader(file.Text)); ; {
-		start := len(file.Text) - len(bytes.TrimLeft(file.Text[text.offset:], " \t\r\n"))
-		if start == len(file.Text) && len(values) > 0 {
+func ReadJSONFrom(file string, text []byte, line int) (values []Value, findings []graph.Finding) {
+	at := &cursor{text: text, line: line, in: &Source{Origin: graph.Origin{File: file}, json: text}}
+	for decoder := json.NewDecoder(bytes.NewReader(text)); ; {
+		start := len(text) - len(bytes.TrimLeft(text[at.offset:], " \t\r\n"))
+		if start == len(text) && len(values) > 0 {
 			return values, nil
 		}
 		if err := decoder.Decode(new(unused)); err != nil {
-			offset, cause := checkSyntax(file.Text[start:])
-			text.moveTo(start + offset)
-			origin := graph.Origin{File: file.Name, Line: text.line}
-			return values, []graph.Finding{files.Lost("invalid-document", origin, cmp.Or(cause, err))}
+			offset, cause := checkSyntax(text[start:])
+			at.moveTo(start + offset)
+			lost := graph.Finding{Rule: "invalid-document", Effect: graph.Lost, Message: cmp.Or(cause, err).Error()}
+			lost.Origin = graph.Origin{File: file, Line: at.line}
+			return values, []graph.Finding{lost}
 		}
-		text.moveTo(start)
-		values = append(values, text.take(int(decoder.InputOffset())))
+		at.moveTo(start)
+		values = append(values, at.take(int(decoder.InputOffset())))
 	}
 }
 

@@ -7,7 +7,7 @@ import (
 	"regexp"
 
 	"github.com/catalog-context-graph/ccg/graph"
-	"github.com/catalog-context-graph/ccg/ingest/internal/files"
+	"github.com/catalog-context-graph/ccg/internal/textfile"
 )
 
 // This file serves the readers of files that are YAML or JSON whatever their name, and may hold secrets.
@@ -20,12 +20,12 @@ var (
 
 // OpensAsJSON reports whether a text is meant as JSON, even if it does not parse.
 func OpensAsJSON(text []byte) bool {
-	return jsonOpening.Match(files.Opening(text)) && !bytes.Contains(text, []byte("\n---"))
+	return jsonOpening.Match(textfile.Opening(text)) && !bytes.Contains(text, []byte("\n---"))
 }
 
 // ReadSecretJSON is ReadJSON with findings that quote nothing of the file.
-func ReadSecretJSON(file files.Whole) ([]Value, []graph.Finding) {
-	values, findings := ReadJSON(file)
+func ReadSecretJSON(file string, text []byte) ([]Value, []graph.Finding) {
+	values, findings := ReadJSON(file, text)
 	for i, finding := range findings {
 		findings[i].Message = quotedCharacter.ReplaceAllString(finding.Message, "an unexpected character ")
 	}
@@ -50,7 +50,7 @@ func Documents(text []byte) iter.Seq[Document] {
 // OddSpaceHint returns the end of a fault's message for a document with an OddSpaceLine, and otherwise "".
 func (d Document) OddSpaceHint() string {
 	if line := d.OddSpaceLine(); line > 0 {
-		return fmt.Sprintf("; line %d has %s", line, files.OddSpace)
+		return fmt.Sprintf("; line %d has %s", line, textfile.OddSpace)
 	}
 	return ""
 }

@@ -5,8 +5,6 @@ import (
 	"fmt"
 
 	"gopkg.in/yaml.v3"
-
-	"github.com/catalog-context-graph/ccg/ingest/internal/files"
 )
 
 // Parse reads one document of JSON or YAML that begins on the given line.
@@ -16,7 +14,7 @@ func Parse(text []byte, line int) (*yaml.Node, *Fault) {
 	}
 	var asJSON *Fault
 	if opening := bytes.TrimSpace(text); len(opening) > 0 && (opening[0] == '{' || opening[0] == '[') {
-		values, findings := ReadJSONFrom(files.Whole{Text: text}, line)
+		values, findings := ReadJSONFrom("", text, line)
 		if len(findings) > 0 {
 			asJSON = &Fault{Line: findings[0].Line, Message: findings[0].Message}
 		} else if len(values) == 1 {

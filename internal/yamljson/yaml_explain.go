@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/catalog-context-graph/ccg/ingest/internal/files"
+	"github.com/catalog-context-graph/ccg/internal/textfile"
 )
 
 var parserMessage = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)`)
@@ -25,8 +25,8 @@ func explain(text []byte, err error) (line int, message string) {
 	case strings.HasPrefix(cause, "unknown anchor"):
 		// The parser's message quotes the value, which may be a password.
 		cause = `a value that starts with "*" needs quotes, or an anchor earlier in the same document`
-	case files.ExplainStrayText(text) != "":
-		cause = files.ExplainStrayText(text)
+	case textfile.ExplainStrayText(text) != "":
+		cause = textfile.ExplainStrayText(text)
 	case strings.HasPrefix(strings.TrimLeft(written, " "), "\t"):
 		cause = "this line is indented with a tab: indent with spaces"
 	case strings.Contains(cause, "cannot start any token"):
@@ -74,7 +74,7 @@ var oddSpace = regexp.MustCompile(`(?m)^[ \t-]*(?:[\w./-]+:?)?[^\P{Zs} ]`)
 // OddSpaceLine returns the line of a likely cause of faults that no editor
 // shows, or zero.
 func (d Document) OddSpaceLine() int {
-	if !bytes.ContainsFunc(d.Opening(), files.IsOddSpace) {
+	if !bytes.ContainsFunc(d.Opening(), textfile.IsOddSpace) {
 		return 0
 	}
 	match := oddSpace.FindIndex(d.Opening())

@@ -6,12 +6,10 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/catalog-context-graph/ccg/ingest/internal/files"
 )
 
 func TestValuesKnowTheirLines(t *testing.T) {
-	values, findings := ReadJSON(files.Whole{Name: "f", Text: []byte("\n{\"a\":\n {\"B\" : [1 ,\r\n null,\n {\"c\": \"\\n\"} ]}}\n[] 7\n{\"x\":\n,}")})
+	values, findings := ReadJSON("f", []byte("\n{\"a\":\n {\"B\" : [1 ,\r\n null,\n {\"c\": \"\\n\"} ]}}\n[] 7\n{\"x\":\n,}"))
 	if len(values) != 3 || len(findings) != 1 || !strings.HasPrefix(findings[0].String(), "f:8: not valid JSON") {
 		t.Fatalf("got %d values and %v", len(values), findings)
 	}
@@ -49,7 +47,7 @@ func rebuilt(t *testing.T, value Value) (whole any) {
 func FuzzValues(f *testing.F) {
 	f.Add(`{"a\"}": [1, "]\\", {"\u00e9":null}] , "b":{}} [ ] 7"x"`)
 	f.Fuzz(func(t *testing.T, text string) {
-		values, _ := ReadJSON(files.Whole{Text: []byte(strings.ToValidUTF8(text, "?"))})
+		values, _ := ReadJSON("", []byte(strings.ToValidUTF8(text, "?")))
 		for _, value := range values {
 			var want any
 			if err := value.Decode(&want); err != nil || !reflect.DeepEqual(rebuilt(t, value), want) {

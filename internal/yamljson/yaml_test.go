@@ -1,7 +1,6 @@
 package yamljson_test
 
 import (
-	"bytes"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,18 +9,18 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/catalog-context-graph/ccg/graph"
-	"github.com/catalog-context-graph/ccg/ingest/internal/files"
-	"github.com/catalog-context-graph/ccg/ingest/internal/yamljson"
+	"github.com/catalog-context-graph/ccg/internal/textfile"
+	"github.com/catalog-context-graph/ccg/internal/yamljson"
 )
 
 // each visits the documents that are not empty, and returns the faults of the others.
-func each(file files.Whole, visit func(root *yaml.Node)) (findings []graph.Finding) {
+func each(text string, visit func(root *yaml.Node)) (findings []graph.Finding) {
 	// Reading from memory cannot fail.
-	_ = yamljson.Split(bytes.NewReader(file.Text), int64(len(file.Text)), func(batch yamljson.Batch, _ bool) bool {
+	_ = yamljson.Split(strings.NewReader(text), int64(len(text)), func(batch yamljson.Batch, _ bool) bool {
 		for document := range batch.Documents {
 			for _, tree := range document.Parse() {
 				if tree.Fault != nil {
-					findings = append(findings, lost(document, file.Name, tree.Fault))
+					findings = append(findings, lost(document, "a.yaml", tree.Fault))
 				} else if !yamljson.Of(tree.Root).IsEmpty() {
 					visit(tree.Root)
 				}
@@ -35,14 +34,14 @@ func each(file files.Whole, visit func(root *yaml.Node)) (findings []graph.Findi
 func lost(d yamljson.Document, file string, fault *yamljson.Fault) graph.Finding {
 	message := fault.Message
 	if line := d.OddSpaceLine(); line > 0 {
-		message += fmt.Sprintf("; line %d has %s", line, files.OddSpace)
+		message += fmt.Sprintf("; line %d has %s", line, textfile.OddSpace)
 	}
 	return graph.Finding{Rule: "invalid-document", Effect: graph.Lost, Origin: graph.Origin{File: file, Line: fault.Line}, Message: message}
 }
 
 // names returns "line:value" for the name of each document.
 func names(text string) (found []string, findings []graph.Finding) {
-	findings = each(files.Whole{Name: "a.yaml", Text: []byte(text)}, func(root *yaml.Node) {
+	findings = each(text, func(root *yaml.Node) {
 		name := yamljson.Of(root).Get("name")
 		found = append(found, fmt.Sprintf("%d:%s", name.Line(), name.Scalar()))
 	})
@@ -101,7 +100,7 @@ func FuzzEach(f *testing.F) {
 		}
 		last := ""
 		text = strings.ToValidUTF8(text, "?") + "\n---\nname: neighbour\n"
-		each(files.Whole{Text: []byte(text)}, func(root *yaml.Node) {
+		each(text, func(root *yaml.Node) {
 			check(root)
 			last = yamljson.Of(root).ScalarAt("name")
 		})
