@@ -66,7 +66,7 @@ var allowed = map[string][]string{
 	"internal/fetch":        {"internal/redact"},
 	"internal/site":         {"graph", "internal/analysis", "internal/answer", "internal/export", "internal/render", "internal/resolve", "internal/store/memory", "internal/tools"},
 	"skills":                {},
-	"internal/contract":     {"graph"},
+	"internal/contract":     {"graph", "internal/yamljson"},
 	"internal/tools":        {"graph", "internal/access", "internal/alerts", "internal/pagerduty", "internal/answer", "internal/draw", "internal/markdown", "internal/contract", "internal/analysis", "internal/diagram", "internal/fix", "internal/render", "internal/contract/schema", "internal/redact", "internal/terms"},
 	"internal/lint":         {"graph", "ingest", "internal/contract", "internal/load", "internal/store/memory", "internal/export", "internal/analysis", "internal/fix", "internal/render", "internal/resolve", "internal/terms"},
 	"internal/check":        {"graph", "ingest", "internal/config", "internal/load", "internal/site", "internal/analysis", "internal/export", "internal/contract", "internal/lint", "internal/render", "internal/resolve", "internal/contract/schema", "internal/store/memory"},

@@ -32,7 +32,8 @@ func TestDefinitionsThatDoNotParse(t *testing.T) {
 	}
 	equal(t, got, []string{
 		"shop/apis/money.proto:2 warning api:rpc: syntax error: unexpected '='",
-		"shop/apis/rest.yaml:3 warning api:rest: it is neither YAML nor JSON: mapping values are not allowed in this context",
+		"shop/apis/rest.yaml:3 warning api:rest: not valid YAML: mapping values are not allowed in this context: " +
+			`check the indentation, and quote a value that holds ": "`,
 		"shop/c.yaml:4 warning api:folded: Expected Name, found <EOF>",
 		"shop/inline.yaml:8 warning api:inline: Expected :, found Name",
 	})

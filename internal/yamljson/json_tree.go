@@ -15,7 +15,7 @@ func FromJSON(value Value) (Value, Tree) {
 		return Value{}, Tree{Fault: TooLarge(value.Line())}
 	}
 	root := nodeOf(value)
-	return Of(root), NewTree(root)
+	return Of(root), newTree(root, usualLimits)
 }
 
 // nodeOf stands in for the YAML parser, which refuses some JSON, such as

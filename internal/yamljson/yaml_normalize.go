@@ -9,23 +9,30 @@ import (
 	"github.com/catalog-context-graph/ccg/internal/redact"
 )
 
-const (
-	maxNesting = 200
-	// maxExpansion bounds the nodes and bytes that aliases add to a document.
-	maxExpansion = 1 << 20
-)
+// Limits says which documents are refused.
+type Limits struct {
+	Nesting int
+	// Expansion bounds the bytes that aliases add to a document. A node counts as its text and NodeSize.
+	Expansion, NodeSize int
+	// Lenient takes faulty JSON that is valid YAML, and ignores a merge of anything but mappings.
+	Lenient bool
+}
+
+var usualLimits = Limits{Nesting: 200, Expansion: 1 << 20, NodeSize: 1}
 
 // normalizer rewrites a tree so that it has no aliases and no merge keys. It
 // refuses repeated keys, and trees that would cost too much to read.
 type normalizer struct {
+	limits    Limits
 	expansion int
 	// merges holds the line of each merge key.
 	merges []int
 }
 
 func (n *normalizer) visit(node *yaml.Node, depth int, aliased bool) *Fault {
-	if depth > maxNesting {
-		return &Fault{Line: node.Line, Message: fmt.Sprintf("this document is nested more than %d levels deep, or an alias contains itself", maxNesting)}
+	if depth > n.limits.Nesting {
+		const message = "this document is nested more than %d levels deep, or an alias contains itself"
+		return &Fault{Line: node.Line, Message: fmt.Sprintf(message, n.limits.Nesting)}
 	}
 	if node.Kind == yaml.AliasNode {
 		line := node.Line
@@ -34,8 +41,9 @@ func (n *normalizer) visit(node *yaml.Node, depth int, aliased bool) *Fault {
 	}
 	// A replaced alias keeps a pointer, to count again when it is met again.
 	if aliased = aliased || node.Alias != nil; aliased {
-		if n.expansion += 1 + len(node.Value); n.expansion > maxExpansion {
-			return &Fault{Line: node.Line, Message: fmt.Sprintf("the aliases in this document expand to more than the limit of %d MiB", maxExpansion>>20)}
+		if n.expansion += n.limits.NodeSize + len(node.Value); n.expansion > n.limits.Expansion {
+			const message = "the aliases in this document expand to more than the limit of %d MiB"
+			return &Fault{Line: node.Line, Message: fmt.Sprintf(message, n.limits.Expansion>>20)}
 		}
 	}
 	for _, child := range node.Content {
@@ -87,6 +95,9 @@ func (n *normalizer) merge(mapping *yaml.Node) *Fault {
 	}
 	for _, base := range bases {
 		if base.Kind != yaml.MappingNode {
+			if n.limits.Lenient {
+				continue
+			}
 			return &Fault{Line: base.Line, Message: `"<<" can merge only mappings`}
 		}
 		for pair := range slices.Chunk(base.Content, 2) {
@@ -101,7 +112,7 @@ func (n *normalizer) merge(mapping *yaml.Node) *Fault {
 }
 
 func repeatedKey(mapping *yaml.Node) *yaml.Node {
-	present := map[string]bool{}
+	present := make(map[string]bool, len(mapping.Content)/2)
 	for pair := range slices.Chunk(mapping.Content, 2) {
 		key := pair[0]
 		if key.Kind == yaml.ScalarNode && present[key.Value] {

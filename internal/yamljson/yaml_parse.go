@@ -44,7 +44,8 @@ type Fault struct {
 
 // TooLarge returns the fault of a document beyond MaxDocumentSize.
 func TooLarge(line int) *Fault {
-	return &Fault{Line: line, Message: fmt.Sprintf("this document is larger than the limit of %d MiB", MaxDocumentSize>>20)}
+	const message = "this document is larger than the limit of %d MiB"
+	return &Fault{Line: line, Message: fmt.Sprintf(message, MaxDocumentSize>>20)}
 }
 
 // Quoting is Message for files that are no secret: it may quote a key.
@@ -75,7 +76,8 @@ func (b Batch) Documents(yield func(Document) bool) {
 // parseTogether returns a node for each span, or nil if they need a parser
 // each. Starting a parser costs much of what a small document does.
 func (b Batch) parseTogether() []*yaml.Node {
-	if len(b.spans) == 1 || len(b.text) > LargeDocument || slices.ContainsFunc(b.spans, func(s span) bool { return s.oversize }) {
+	isOversize := func(s span) bool { return s.oversize }
+	if len(b.spans) == 1 || len(b.text) > LargeDocument || slices.ContainsFunc(b.spans, isOversize) {
 		return nil
 	}
 	parsed, err := parse(b.text)
@@ -99,8 +101,12 @@ func shiftLines(node *yaml.Node, offset int) {
 // Parse returns one tree as a rule. There is none for comments alone, and there
 // are several where Split did not cut, as when lines end in no line feed.
 func (d Document) Parse() []Tree {
+	return d.parseWithin(usualLimits)
+}
+
+func (d Document) parseWithin(limits Limits) []Tree {
 	if d.parsed != nil {
-		return []Tree{NewTree(d.parsed.Content[0])}
+		return []Tree{newTree(d.parsed.Content[0], limits)}
 	}
 	if d.oversize {
 		return []Tree{{Fault: TooLarge(d.FirstLine())}}
@@ -113,14 +119,14 @@ func (d Document) Parse() []Tree {
 	trees := make([]Tree, len(parsed))
 	for i, node := range parsed {
 		shiftLines(node, d.Line-1)
-		trees[i] = NewTree(node.Content[0])
+		trees[i] = newTree(node.Content[0], limits)
 	}
 	return trees
 }
 
-// NewTree rewrites a node into a Root, unless it passes a limit or repeats a key.
-func NewTree(root *yaml.Node) Tree {
-	var normal normalizer
+// newTree rewrites a node into a Root, unless it passes a limit or repeats a key.
+func newTree(root *yaml.Node, limits Limits) Tree {
+	normal := normalizer{limits: limits}
 	if fault := normal.visit(root, 0, false); fault != nil {
 		return Tree{Fault: fault}
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/catalog-context-graph/ccg/internal/contract/definition"
 	"github.com/catalog-context-graph/ccg/internal/contract/schema"
 	"github.com/catalog-context-graph/ccg/internal/sets"
+	"github.com/catalog-context-graph/ccg/internal/textfile"
 )
 
 // included is the key under which an excerpt holds what is no component of the main file.
@@ -58,11 +59,7 @@ func (Format) Excerpt(ctx context.Context, source definition.Source, operation s
 	if d.err != nil {
 		return "", d.err
 	}
-	var text strings.Builder
-	encoder := yaml.NewEncoder(&text)
-	encoder.SetIndent(2)
-	err = cmp.Or(encoder.Encode(toYAML(out, pointers)), encoder.Close())
-	return text.String(), err
+	return textfile.YAML(toYAML(out, pointers))
 }
 
 // put sets a value under objects that it makes as needed.

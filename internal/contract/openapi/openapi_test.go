@@ -124,15 +124,15 @@ func TestBadDefinitionsAreRefusedQuickly(t *testing.T) {
 		exploding += fmt.Sprintf("x-%d: {type: [object, string], properties: {a: {$ref: '#/x-%d'}, b: {$ref: '#/x-%[2]d'}}}\n", i, i+1)
 	}
 	for text, want := range map[string]string{
-		"":                            "api.yaml:1: the file is empty",
+		"":                            "api.yaml:1: it must hold one document, and has 0",
 		"a: b":                        "api.yaml:1: it has neither",
 		"openapi: 4.0.0":              `OpenAPI "4.0.0" cannot be read`,
 		"openapi: 3.0.0\npaths: [a]":  "api.yaml:2: expected an object",
-		"openapi: 3.0.0\na: b\n c: d": "api.yaml:3: it is neither YAML nor JSON",
-		"{\"a\": 1,\n\"a\": 2}":       `api.yaml:2: the key "a" is given twice`,
-		start + "---\na: b":           "a second YAML document",
-		start + bomb:                  "its aliases repeat too much",
-		start + "x-0: &a [*a]":        "nested more than 256 deep",
+		"openapi: 3.0.0\na: b\n c: d": "api.yaml:3: not valid YAML",
+		"{\"a\": 1,\n\"a\": 2}":       `api.yaml:2: the key "a" is repeated`,
+		start + "---\na: b":           "it must hold one document, and has 2",
+		start + bomb:                  "the aliases in this document expand to more than the limit of 4 MiB",
+		start + "x-0: &a [*a]":        "nested more than 256 levels deep",
 		start + exploding:             "the $refs of one schema expand",
 		start + "x-0: {$ref: '#/x-1'}\nx-1: {$ref: '#/x-0'}": "a $ref leads back to itself",
 		start + strings.Repeat("#", definition.MaxBytes):     "larger than 8 MiB",
@@ -147,6 +147,20 @@ func TestBadDefinitionsAreRefusedQuickly(t *testing.T) {
 	cancel()
 	if _, err := (openapi.Format{}).Compare(ctx, shop, shop, definition.Options{}); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v after the context ended", err)
+	}
+}
+
+func TestDefinitionsMayPassTheLimitsOfACatalog(t *testing.T) {
+	const start = "openapi: 3.0.0\npaths: {/a: {get: {}}}\n"
+	for name, text := range map[string]string{
+		"deep":           start + "x-a: " + strings.Repeat("[", 256) + strings.Repeat("]", 256),
+		"many aliases":   start + "x-a: &a {k: " + strings.Repeat("v", 1000) + "}\nx-b: [" + strings.Repeat("*a,", 4000) + "]",
+		"empty merge":    start + "x-a: {<<: null}",
+		"trailing comma": `{"openapi": "3.0.0", "paths": {"/a": {"get": {}}},}`,
+	} {
+		if operations, _, err := (openapi.Format{}).Operations(t.Context(), single(text)); len(operations) != 1 || err != nil {
+			t.Errorf("%s: got %v, %v", name, operations, err)
+		}
 	}
 }
 

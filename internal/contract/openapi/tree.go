@@ -18,7 +18,8 @@ const (
 	objectKind
 )
 
-// node is a YAML or JSON value. Nil is an absent one, which every method takes.
+// node is a YAML or JSON value. Nil is an absent one, which every method takes. Unlike a yamljson.Value, it
+// can be made and changed, and finds a key among thousands at once.
 type node struct {
 	kind kind
 	text string
