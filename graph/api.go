@@ -34,9 +34,9 @@ func (e Entity) WithSource(definitions []*Definition) Entity {
 		return e
 	}
 	for _, definition := range definitions {
-		if at := definition.Entity.Origin; definition.API != nil && at.Source == e.Origin.Source {
+		if at := definition.Entity.Origin; definition.API() != nil && at.Source == e.Origin.Source {
 			e.Specification = new(*e.Specification)
-			e.Specification.Source = definition.API
+			e.Specification.Source = definition.API()
 		}
 	}
 	return e

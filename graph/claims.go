@@ -26,25 +26,76 @@ type Definition struct {
 	Entity     Entity      `json:"entity"`
 	Evidence   Evidence    `json:"evidence"`
 	References []Reference `json:"references,omitempty"`
-	Doubts     []Doubt     `json:"doubts,omitempty"`
+	// Extras is nil for most definitions. Methods read its fields, and Amend writes them.
+	*Extras
+	// Joins, unless zero, merges the definition with others of its entity, with no conflict. Its
+	// references always count, and it fills the fields that definitions with a lower Joins leave empty.
+	Joins int `json:"joins,omitempty"`
+}
+
+// Extras holds what few definitions have. With it apart, a Definition fits in 512 bytes,
+// above which Go's garbage collector takes several times as long to scan an object.
+type Extras struct {
+	Doubts []Doubt `json:"doubts,omitempty"`
 	// Environment, unless empty, is the only one in which others need the entity, as with a staging copy of a database.
 	Environment string `json:"environment,omitempty" share:"metadata"`
 	// Sort, unless empty, stops its MatchIfResource names from matching a resource of another sort.
 	Sort Sort `json:"sort,omitempty" share:"metadata"`
 	// PagerNames holds the names of an incident's PagerDuty services by their IDs, for those that no entity has.
 	PagerNames map[string]string `json:"pager_names,omitempty"`
-	// Joins, unless zero, merges the definition with others of its entity, with no conflict. Its
-	// references always count, and it fills the fields that definitions with a lower Joins leave empty.
-	Joins int `json:"joins,omitempty"`
 	// API is nil but for an API whose definition is kept.
 	API *APISource `json:"api,omitempty"`
 }
 
-// Clone returns a copy whose fields, references and doubts may be changed. Successive reads of
+// Amend gives the definition Extras of its own, which may be changed, and returns them.
+func (d *Definition) Amend() *Extras {
+	d.Extras = new(d.extras())
+	d.Extras.Doubts = slices.Clip(d.Extras.Doubts)
+	return d.Extras
+}
+
+// AddDoubts appends to the Doubts.
+func (d *Definition) AddDoubts(doubts ...Doubt) {
+	if len(doubts) > 0 {
+		extras := d.Amend()
+		extras.Doubts = append(extras.Doubts, doubts...)
+	}
+}
+
+// DropDoubts removes some of the Doubts.
+func (d *Definition) DropDoubts(drop func(Doubt) bool) {
+	if len(d.Doubts()) > 0 {
+		d.Amend().Doubts = slices.DeleteFunc(slices.Clone(d.Doubts()), drop)
+	}
+}
+
+// Doubts returns the field of Extras.
+func (d *Definition) Doubts() []Doubt { return d.extras().Doubts }
+
+// Environment returns the field of Extras.
+func (d *Definition) Environment() string { return d.extras().Environment }
+
+// Sort returns the field of Extras.
+func (d *Definition) Sort() Sort { return d.extras().Sort }
+
+// PagerNames returns the field of Extras.
+func (d *Definition) PagerNames() map[string]string { return d.extras().PagerNames }
+
+// API returns the field of Extras.
+func (d *Definition) API() *APISource { return d.extras().API }
+
+func (d *Definition) extras() Extras {
+	if d.Extras == nil {
+		return Extras{}
+	}
+	return *d.Extras
+}
+
+// Clone returns a copy whose fields and references may be changed. Successive reads of
 // a file share its definitions, so once a reader has returned one, only a clone may be changed.
 func (d *Definition) Clone() *Definition {
 	clone := *d
-	clone.References, clone.Doubts = slices.Clone(d.References), slices.Clone(d.Doubts)
+	clone.References = slices.Clone(d.References)
 	return &clone
 }
 

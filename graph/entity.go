@@ -22,6 +22,8 @@ type Entity struct {
 	Defined bool   `json:"defined"`
 	// HasMembers is true for a group that has any. Only Reader.Entities sets it.
 	HasMembers bool `json:"-"`
+	// HasPagerKey is true when the definition has a PagerDuty integration key, which is never kept.
+	HasPagerKey bool `json:"has_pager_key,omitempty"`
 
 	Type      string `json:"type,omitempty" share:"metadata"`
 	Lifecycle string `json:"lifecycle,omitempty" share:"metadata"`
@@ -34,8 +36,6 @@ type Entity struct {
 	System    Ref    `json:"system,omitempty"`
 	PagerDuty string `json:"pagerduty,omitempty" share:"metadata"`
 	Runbook   string `json:"runbook,omitempty" share:"metadata"`
-	// HasPagerKey is true when the definition has a PagerDuty integration key, which is never kept.
-	HasPagerKey bool `json:"has_pager_key,omitempty"`
 	// Aliases are the names that telemetry uses for the entity.
 	Aliases []string `json:"aliases,omitempty" share:"metadata"`
 	// Addresses are the hosts that the definition gives for the entity, written as Need.Address is.
@@ -46,9 +46,10 @@ type Entity struct {
 	Soft []Ref `json:"soft,omitzero"`
 	// SoftForAll is nil unless the definition says whether all can do without the entity. See IsSoftForAll.
 	SoftForAll *bool `json:"soft_for_all,omitempty"`
-	// Date is when an incident began or a decision was taken, and Resolved when an incident ended.
-	Date     time.Time `json:"date,omitzero"`
-	Resolved time.Time `json:"resolved,omitzero"`
+	// Dated is when an incident began or a decision was taken, and Ended when an incident was resolved.
+	// Each is nil when unknown. Date and Resolved read them.
+	Dated *time.Time `json:"date,omitempty"`
+	Ended *time.Time `json:"resolved,omitempty"`
 
 	Title       Text              `json:"title,omitempty"`
 	Description Text              `json:"description,omitempty"`
@@ -99,6 +100,24 @@ type Others struct {
 	// ExportsTo holds where its workloads send telemetry, and ReadsFrom the resources whose messages it consumes.
 	ExportsTo []Ref `json:"-"`
 	ReadsFrom []Ref `json:"-"`
+}
+
+// Date returns Dated, or the zero time.
+func (e Entity) Date() time.Time {
+	return *cmp.Or(e.Dated, &time.Time{})
+}
+
+// Resolved returns Ended, or the zero time.
+func (e Entity) Resolved() time.Time {
+	return *cmp.Or(e.Ended, &time.Time{})
+}
+
+// TimeOrNil returns a value for Dated or Ended.
+func TimeOrNil(at time.Time) *time.Time {
+	if at.IsZero() {
+		return nil
+	}
+	return &at
 }
 
 // WrittenSoft returns the part of Soft that the entity's definition states.

@@ -89,7 +89,7 @@ func (o OwnEnvironments) Of(written string, namespaces ...string) string {
 // EnvironmentOf returns the environment of the edge that one of the definition's references states, or "".
 func (d *Definition) EnvironmentOf(reference *Reference) string {
 	if reference.Inverse && reference.Relation == DependsOn {
-		return d.Environment
+		return d.Environment()
 	}
 	return ""
 }

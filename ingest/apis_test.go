@@ -39,7 +39,7 @@ func TestADefinitionLosesItsCredentialsAndKeepsItsLines(t *testing.T) {
 		"graphql": "\"\"\"\n-----BEGIN PRIVATE KEY-----\nhidden\n-----END PRIVATE KEY-----\n\"\"\"\ntype Query {\n\n\n\n\n\n" +
 			"  # password=hidden1\n  a(token: String!, xpassword: [String] = [\"hidden\"]): Int\n}\n",
 	} {
-		api := apiIn(t, apiType, map[string]string{"main": text}).API
+		api := apiIn(t, apiType, map[string]string{"main": text}).API()
 		if kept := string(api.Files["main"]); strings.Contains(kept, "hidden") {
 			t.Errorf("%s keeps a credential:\n%s", apiType, kept)
 		}
@@ -59,14 +59,14 @@ func TestADefinitionWithoutCredentialsIsKeptAsWritten(t *testing.T) {
 		"graphql": "type Query { token(password: String! = null, secret: Base64!): AccessToken2! }",
 		"grpc":    "message M { string password = 1; string token=2 [json_name = \"token\"]; }",
 	} {
-		equal(t, apiType, string(apiIn(t, apiType, map[string]string{"main": text}).API.Files["main"]), text)
+		equal(t, apiType, string(apiIn(t, apiType, map[string]string{"main": text}).API().Files["main"]), text)
 	}
 }
 
 func TestFilesThatReferToEachOtherAreKeptOnce(t *testing.T) {
 	api := apiIn(t, "openapi", map[string]string{
 		"main": "openapi: 3.0.3\npaths: {/a: {$ref: a.yaml}}", "a.yaml": "$ref: b.yaml", "b.yaml": "$ref: ./a.yaml", "unused.yaml": "a: b",
-	}).API
+	}).API()
 	equal(t, "files", slices.Sorted(maps.Keys(api.Files)), []string{"a.yaml", "b.yaml", "main"})
 }
 
@@ -77,7 +77,7 @@ func TestADefinitionPastALimitIsNotKept(t *testing.T) {
 	}
 	for name, texts := range map[string]map[string]string{"files": chain, "bytes": {"main": strings.Repeat(" ", definition.MaxBytes) + "{}"}} {
 		read := apiIn(t, "grpc", texts)
-		if specification := read.Entity.Specification; read.API != nil || !strings.Contains(specification.NotKept, "limit") || specification.Digest == "" {
+		if specification := read.Entity.Specification; read.API() != nil || !strings.Contains(specification.NotKept, "limit") || specification.Digest == "" {
 			t.Errorf("%s: got %+v", name, specification)
 		}
 	}
@@ -103,7 +103,7 @@ func TestBackstageIsAskedForTheDefinitionsThatAreRead(t *testing.T) {
 	defer server.Close()
 	served := read(t, ingest.Inputs{Backstage: ingest.Backstage{URL: server.URL}}).Definitions
 	equal(t, "filters", filters, []string{"", "kind=api,spec.type=graphql"})
-	operations, _, err := contract.Operations(t.Context(), served[0].API)
+	operations, _, err := contract.Operations(t.Context(), served[0].API())
 	must(t, err)
 	equal(t, "the operation", operations[0].Name, "Query.bikes")
 }

@@ -21,7 +21,7 @@ func TestAutocatalogCommandParties(t *testing.T) {
 		"loans receives command:desk/lend declared", "loans sends event:desk/lent inferred", "index receives query:find declared",
 	))
 	checkFindings(t, claims.Findings, list(`queries/Find/autocatalog.json:2 ignored misspelt-field ~ "senders"`))
-	if doubts := claims.Definitions[1].Doubts; len(doubts) != 1 || doubts[0].Name != "kiosk" || !doubts[0].Incoming {
+	if doubts := claims.Definitions[1].Doubts(); len(doubts) != 1 || doubts[0].Name != "kiosk" || !doubts[0].Incoming {
 		t.Errorf("the misspelt sender gives the doubts %+v", doubts)
 	}
 }

@@ -58,7 +58,7 @@ func (e Environments) labelPreProduction(definitions []*graph.Definition) {
 	}
 	for at, definition := range definitions {
 		if environment := environmentOf(definition); graph.IsPreProduction(environment) {
-			editable(definitions, at, definition).Environment = environment
+			editable(definitions, at, definition).Amend().Environment = environment
 		}
 	}
 }

@@ -34,7 +34,7 @@ func TestAddressesKeepOnlyHosts(t *testing.T) {
 func doubtsIn(claims graph.Claims) string {
 	var words []string
 	for _, definition := range claims.Definitions {
-		for _, doubt := range definition.Doubts {
+		for _, doubt := range definition.Doubts() {
 			words = append(words, map[bool]string{false: ">", true: "<"}[doubt.Incoming]+strings.Join(doubt.Hints, ""))
 		}
 	}
@@ -129,7 +129,7 @@ func TestOneRowSettlesTheOrderOfDates(t *testing.T) {
 		tree{"i.csv": "id,date\na,04/03/2025\nb," + other + "\n"}.enter(t)
 		got := ""
 		if first := read(t, ingest.Inputs{Incidents: list("i.csv")}).Definitions[0].Entity; first.Name == "a" {
-			got = first.Date.Month().String()
+			got = first.Date().Month().String()
 		}
 		equal(t, other, got, want)
 	}
@@ -142,7 +142,7 @@ func TestSecondsAreNeverGuessed(t *testing.T) {
 		tree{"i.csv": "id;date;affects;seconds to resolve\na;2025-01-02;x;" + written + "\n"}.enter(t)
 		claims := read(t, ingest.Inputs{Incidents: list("i.csv")})
 		incident := claims.Definitions[0].Entity
-		equal(t, written, max(0, incident.Resolved.Sub(incident.Date)), want)
+		equal(t, written, max(0, incident.Resolved().Sub(incident.Date())), want)
 		equal(t, written+" is reported", len(claims.Findings) > 0, want == 0)
 	}
 }

@@ -29,7 +29,7 @@ func TestIncidents(t *testing.T) {
 	equal(t, "first", claims.Definitions[0], &graph.Definition{
 		Entity: graph.Entity{
 			Ref: "incident:inc-1", Name: "INC-1", Defined: true, Title: "Café down",
-			Date: time.Date(2025, 3, 24, 9, 0, 0, 0, time.UTC), Origin: graph.Origin{File: "a.json", Line: 2},
+			Dated: new(time.Date(2025, 3, 24, 9, 0, 0, 0, time.UTC)), Origin: graph.Origin{File: "a.json", Line: 2},
 		},
 		Evidence: graph.Reported,
 		References: []graph.Reference{

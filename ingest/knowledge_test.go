@@ -127,7 +127,7 @@ func TestKnowledgeKeepsItsStructure(t *testing.T) {
 	for _, definition := range read(t, catalogs(".")).Definitions {
 		entity := definition.Entity
 		if got[entity.Ref] = *entity.Knowledge; entity.Title != "" {
-			texts = append(texts, fmt.Sprintf("%s|%s|%s|%s", entity.Title, entity.Description, entity.Lifecycle, entity.Date.Format("2006-01-02")))
+			texts = append(texts, fmt.Sprintf("%s|%s|%s|%s", entity.Title, entity.Description, entity.Lifecycle, entity.Date().Format("2006-01-02")))
 		}
 	}
 	equal(t, "texts", texts, list("The new way||accepted|2025-03-03", "T|The meaning.||0001-01-01"))

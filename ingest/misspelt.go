@@ -24,7 +24,7 @@ func noteLikelyTypos(definitions []*graph.Definition) {
 			}
 			origin := graph.Origin{File: definition.Entity.Origin.File, Line: int(reference.Line)}
 			doubting := editable(definitions, at, definition)
-			doubting.Doubts = append(doubting.Doubts, graph.Doubt{
+			doubting.AddDoubts(graph.Doubt{
 				Name: string(reference.Target), Why: "nothing defines it, and its name is nearly a candidate's",
 				Fix:      fmt.Sprintf("write %s in its place, or define %s", likely, reference.Target),
 				Incoming: reference.Inverse != (reference.Relation == graph.ProvidesAPI),

@@ -58,16 +58,16 @@ func TestPagerDuty(t *testing.T) {
 	equal(t, "incidents", claims.Definitions, []*graph.Definition{{
 		Entity: graph.Entity{
 			Ref: "incident:q1", Name: "Q1", Defined: true, Title: "Café down", Lifecycle: "resolved",
-			Date: time.Date(2025, 3, 24, 9, 0, 0, 0, time.UTC), Resolved: time.Date(2025, 3, 24, 11, 0, 0, 0, time.UTC),
+			Dated: new(time.Date(2025, 3, 24, 9, 0, 0, 0, time.UTC)), Ended: new(time.Date(2025, 3, 24, 11, 0, 0, 0, time.UTC)),
 			Labels: map[string]string{"number": "7", "urgency": "high", "priority": "P1", "service": "Shop: web, EU"},
 			Links:  []graph.Link{{URL: "https://example.pagerduty.com/incidents/Q1"}}, Origin: graph.Origin{File: "f", Line: 2},
 		},
 		Evidence:   graph.Reported,
 		References: []graph.Reference{{Relation: graph.Affects, Name: "PS1", Match: graph.MatchPagerDuty, Line: 2}},
-		PagerNames: map[string]string{"PS1": "Shop: web, EU"},
+		Extras:     &graph.Extras{PagerNames: map[string]string{"PS1": "Shop: web, EU"}},
 	}, {
 		Entity: graph.Entity{
-			Ref: "incident:q2", Name: "Q2", Defined: true, Lifecycle: "acknowledged", Date: time.Date(2025, 3, 24, 0, 0, 0, 0, time.UTC),
+			Ref: "incident:q2", Name: "Q2", Defined: true, Lifecycle: "acknowledged", Dated: new(time.Date(2025, 3, 24, 0, 0, 0, 0, time.UTC)),
 			Labels: map[string]string{"number": "8", "service": "Shop: web, EU"}, Origin: graph.Origin{File: "f", Line: 8},
 		},
 		Evidence:   graph.Reported,
@@ -84,7 +84,7 @@ func TestPagerDutyAnalytics(t *testing.T) {
 	claims := read(t, ingest.Inputs{Incidents: list("paris")})
 	equal(t, "incident", claims.Definitions[0].Entity, graph.Entity{
 		Ref: "incident:q1", Name: "Q1", Defined: true, Title: "Down", Lifecycle: "resolved",
-		Date: time.Date(2025, 7, 1, 8, 0, 0, 0, time.UTC), Resolved: time.Date(2025, 7, 1, 12, 0, 0, 0, time.UTC),
+		Dated: new(time.Date(2025, 7, 1, 8, 0, 0, 0, time.UTC)), Ended: new(time.Date(2025, 7, 1, 12, 0, 0, 0, time.UTC)),
 		Labels: map[string]string{"priority": "P2", "service": "Shop"}, Origin: graph.Origin{File: "paris", Line: 1},
 	})
 	checkFindings(t, claims.Findings, nil)
@@ -183,7 +183,7 @@ func TestPagerDutySample(t *testing.T) {
 		entity, labels := definition.Entity, definition.Entity.Labels
 		got.Incidents = append(got.Incidents, incident{
 			entity.Name, entity.Lifecycle, labels["urgency"], labels["priority"], json.Number(labels["number"]),
-			definition.References[0].Name, labels["service"], entity.Date, entity.Resolved,
+			definition.References[0].Name, labels["service"], entity.Date(), entity.Resolved(),
 		})
 	}
 	equal(t, "incidents", got, want)

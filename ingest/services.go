@@ -49,7 +49,7 @@ func (s Services) adjust(claims *graph.Claims) {
 		log.Target.Entity, log.Target.External = s.aliasOf(spelt), spelt.match(s.External)
 	}
 	for at, definition := range claims.Definitions {
-		if len(definition.Doubts) > 0 || slices.ContainsFunc(definition.References, isAdjustable) {
+		if len(definition.Doubts()) > 0 || slices.ContainsFunc(definition.References, isAdjustable) {
 			s.adjustDefinition(editable(claims.Definitions, at, definition))
 		}
 	}
@@ -156,7 +156,7 @@ func (s Services) adjustDefinition(definition *graph.Definition) {
 		if !isAdjustable(reference) {
 			continue
 		}
-		spelt := append(spellingsOfName(reference.Name), spellingsOfName(definition.PagerNames[reference.Name])...)
+		spelt := append(spellingsOfName(reference.Name), spellingsOfName(definition.PagerNames()[reference.Name])...)
 		if ref := s.aliasOf(spelt); ref != "" {
 			reference.Target, reference.Name, reference.Match = ref, "", 0
 		} else if spelt.match(s.External) {
@@ -164,7 +164,7 @@ func (s Services) adjustDefinition(definition *graph.Definition) {
 		}
 		definition.References[i] = reference
 	}
-	definition.Doubts = slices.DeleteFunc(definition.Doubts, func(doubt graph.Doubt) bool {
+	definition.DropDoubts(func(doubt graph.Doubt) bool {
 		spelt := spellingsOfDoubt(definition.Entity.Ref.Name(), doubt)
 		ref := s.aliasOf(spelt)
 		if ref == "" {
@@ -227,9 +227,9 @@ func (s Services) dropIgnored(claims *graph.Claims) {
 		workload.Doubts = dropDoubts(workload.ID.Name, workload.Doubts)
 	}
 	for at, definition := range claims.Definitions {
-		if len(definition.Doubts) > 0 {
+		if len(definition.Doubts()) > 0 {
 			definition = editable(claims.Definitions, at, definition)
-			definition.Doubts = dropDoubts(definition.Entity.Ref.Name(), definition.Doubts)
+			definition.Amend().Doubts = dropDoubts(definition.Entity.Ref.Name(), slices.Clone(definition.Doubts()))
 		}
 	}
 	if dropped = sets.Sorted(dropped); len(dropped) > 0 {

@@ -17,7 +17,7 @@ func doubtfulClaims() graph.Claims {
 	for _, ref := range []graph.Ref{"component:web", "component:cart", "resource:kafka", "resource:pg", "resource:ledger", "resource:sales"} {
 		claims.Definitions = append(claims.Definitions, &graph.Definition{Entity: graph.Entity{Ref: ref, Name: ref.Name(), Defined: true}})
 	}
-	claims.Definitions[0].Doubts = []graph.Doubt{{Name: "Resource:Stock", Fix: "--alias Resource:Stock=REF, or --external Resource:Stock"}}
+	claims.Definitions[0].Amend().Doubts = []graph.Doubt{{Name: "Resource:Stock", Fix: "--alias Resource:Stock=REF, or --external Resource:Stock"}}
 	claims.Calls = []graph.Call{
 		{Client: "web", Server: "API.pay.example.com"},
 		{Client: "Batch/Nightly", Server: "cart"},

@@ -88,15 +88,15 @@ func TestPagerDutySheets(t *testing.T) {
 	began := time.Date(2025, 3, 24, 10, 0, 0, 0, time.UTC)
 	equal(t, "incidents", claims.Definitions[:2], []*graph.Definition{{
 		Entity: graph.Entity{
-			Ref: "incident:q1", Name: "Q1", Defined: true, Title: "Down", Lifecycle: "resolved", Date: began, Resolved: began.Add(10 * time.Minute),
+			Ref: "incident:q1", Name: "Q1", Defined: true, Title: "Down", Lifecycle: "resolved", Dated: new(began), Ended: new(began.Add(10 * time.Minute)),
 			Labels: map[string]string{"number": "7", "service": "Shop", "urgency": "high"}, Origin: graph.Origin{File: "advanced", Line: 2},
 		},
 		Evidence:   graph.Reported,
 		References: []graph.Reference{{Relation: graph.Affects, Name: "PS1", Match: graph.MatchPagerDuty, Line: 2}},
-		PagerNames: map[string]string{"PS1": "Shop"},
+		Extras:     &graph.Extras{PagerNames: map[string]string{"PS1": "Shop"}},
 	}, {
 		Entity: graph.Entity{
-			Ref: "incident:8", Name: "8", Defined: true, Date: began,
+			Ref: "incident:8", Name: "8", Defined: true, Dated: new(began),
 			Labels: map[string]string{"number": "8", "service": "Shop: web, EU"}, Origin: graph.Origin{File: "basic", Line: 2},
 		},
 		Evidence:   graph.Reported,

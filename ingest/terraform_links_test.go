@@ -39,7 +39,7 @@ func TestRemoteState(t *testing.T) {
 	doubts := func(claims graph.Claims) (all []string) {
 		checkNothingPlanted(t, claims, nil)
 		for _, definition := range claims.Definitions {
-			for _, doubt := range definition.Doubts {
+			for _, doubt := range definition.Doubts() {
 				all = append(all, strings.Join(append(list(definition.Entity.Name, doubt.Name), doubt.Hints...), " "))
 			}
 		}

@@ -84,7 +84,6 @@ func TestTerraformResource(t *testing.T) {
 			},
 			Addresses: list("orders.example.com"), Origin: graph.Origin{File: "f", Line: 2},
 		},
-		Sort:     graph.AnyDatabase,
 		Evidence: graph.InCode,
 		References: []graph.Reference{
 			{Relation: graph.OwnedBy, Target: "group:platform%20team", Name: "Platform Team", Line: 2},
@@ -93,10 +92,10 @@ func TestTerraformResource(t *testing.T) {
 			{Relation: graph.DependsOn, Inverse: true, Name: "Orders", Match: graph.MatchIfResource, Line: 2},
 			{Relation: graph.DependsOn, Inverse: true, Name: "orders-db", Match: graph.MatchIfResource, Line: 2},
 		},
-		Doubts: []graph.Doubt{{
+		Extras: &graph.Extras{Sort: graph.AnyDatabase, Doubts: []graph.Doubt{{
 			Name: "aws_db_instance.Orders", Twin: true, Incoming: true, Sort: graph.AnyDatabase, Origin: graph.Origin{File: "f", Line: 2},
 			Hints: list("Orders", "Orders-database", "orders-db", "orders-db-database"),
-		}},
+		}}},
 	}})
 	checkFindings(t, claims.Findings, nil)
 }

@@ -92,7 +92,7 @@ func entityOf(t *testing.T, reader graph.Reader, ref graph.Ref) graph.Entity {
 func TestNamesAttachToEntitiesThatArriveLater(t *testing.T) {
 	store := fresh(t)
 	mustPush(t, store, traces("traces", call("cart", "pay")))
-	outage := graph.Entity{Ref: "incident:one", Date: time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC)}
+	outage := graph.Entity{Ref: "incident:one", Dated: new(time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC))}
 	mustPush(t, store, source("pager", describe(outage, graph.Reference{Relation: graph.Affects, Name: "Pay"})))
 	equal(t, "edges before the catalog", count(t, "MATCH (:Entity)-[r]->() RETURN count(r)"), 0)
 

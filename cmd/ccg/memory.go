@@ -43,6 +43,6 @@ func paceCollector() (stop func()) {
 // memoryLimit leaves room for garbage. The runtime's own needs and half-empty
 // spans count against the limit too, and take about a quarter of what is live.
 func memoryLimit(live int64) int64 {
-	const container, saving = 250 << 20, 160 << 20
+	const container, saving = 220 << 20, 160 << 20
 	return max(container, 2*live+live/4-saving)
 }

@@ -84,7 +84,7 @@ func entitiesConform(t *testing.T, reader graph.Reader) {
 	want := map[graph.Ref]graph.Entity{
 		"component:cart":    full,
 		"resource:big%20db": {Ref: "resource:big%20db", Name: "Big DB"},
-		"incident:one":      {Ref: "incident:one", Name: "one", Defined: true, Date: incidentDate, Origin: origin},
+		"incident:one":      {Ref: "incident:one", Name: "one", Defined: true, Dated: &incidentDate, Origin: origin},
 		"component:lib": {
 			Ref: "component:lib", Name: "lib", Defined: true, Type: "library", Origin: origin,
 			Others: &graph.Others{Shadowed: []graph.Origin{{Source: "other", File: "catalog.yaml", Line: 1}}},

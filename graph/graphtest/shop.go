@@ -34,7 +34,7 @@ func Shop(second bool) []Input {
 			Define("system:shop", To(graph.PartOf, "domain:sales")),
 			Describe(graph.Entity{Ref: "component:lib", Type: "library"}),
 			Define("component:eu/web"), Define("widget:report", Needs("component:eu/web")),
-			Describe(graph.Entity{Ref: "incident:one", Date: incidentDate}, affectsCart),
+			Describe(graph.Entity{Ref: "incident:one", Dated: &incidentDate}, affectsCart),
 		},
 		Findings: []graph.Finding{
 			{Rule: "odd", Effect: graph.Noted, Origin: graph.Origin{File: "a.yaml", Line: 1}, Message: "noted"},

@@ -114,7 +114,7 @@ func readDefinitions(ctx context.Context, dir string) error {
 	}
 	kept := 0
 	for _, definition := range result.Claims.Definitions {
-		if definition.API != nil {
+		if definition.API() != nil {
 			kept++
 		}
 	}

@@ -115,9 +115,9 @@ func (q *Query) incidentFactor(subject Scope) Factor {
 	var recent, undated []graph.Ref
 	edges := q.edgesToScore(Into(subject.Refs(), graph.Affects))
 	for _, incident := range q.EntitiesInOrder(slices.Compact(Starts(edges))) {
-		if !q.isInThePast(incident.Date) {
+		if !q.isInThePast(incident.Date()) {
 			undated = append(undated, incident.Ref)
-		} else if q.Now.Sub(incident.Date) <= recentAge {
+		} else if q.Now.Sub(incident.Date()) <= recentAge {
 			recent = append(recent, incident.Ref)
 		}
 	}

@@ -173,7 +173,7 @@ func (q *Query) DocumentsAround(around Surroundings) ([]graph.Entity, map[graph.
 	}
 	documents := q.EntitiesInOrder(sets.First(refs, mostDocuments))
 	slices.SortStableFunc(documents, func(a, b graph.Entity) int {
-		return cmp.Or(nearest[a.Ref]-nearest[b.Ref], trueFirst(isInForce(a), isInForce(b)), b.Date.Compare(a.Date))
+		return cmp.Or(nearest[a.Ref]-nearest[b.Ref], trueFirst(isInForce(a), isInForce(b)), b.Date().Compare(a.Date()))
 	})
 	return documents, byDocument
 }

@@ -87,7 +87,7 @@ func (q *Query) weighEvents(all suspects, alerts []Alert) {
 			s.Deploy = &deploys[at]
 		}
 		for _, incident := range incidents[ref] {
-			if q.isOpen(incident, dated) && (s.Incident == nil || incident.Date.After(s.Incident.Date)) {
+			if q.isOpen(incident, dated) && (s.Incident == nil || incident.Date().After(s.Incident.Date())) {
 				s.Incident = &incident
 			}
 		}
@@ -122,14 +122,14 @@ func (q *Query) precedes(deploy graph.Deploy, of graph.Ref, dated []Alert) bool 
 // isOpen reports whether an incident still goes on. It leaves out one that someone forgot to close.
 func (q *Query) isOpen(incident graph.Entity, dated []Alert) bool {
 	switch {
-	case !incident.Resolved.IsZero() || !slices.Contains(openStatuses, incident.Lifecycle):
+	case !incident.Resolved().IsZero() || !slices.Contains(openStatuses, incident.Lifecycle):
 		return false
-	case incident.Date.IsZero():
+	case incident.Date().IsZero():
 		return true
 	case len(dated) == 0:
-		return q.Now.Sub(incident.Date) <= recentAge
+		return q.Now.Sub(incident.Date()) <= recentAge
 	default:
-		return slices.ContainsFunc(dated, func(a Alert) bool { return a.Since.Sub(incident.Date) <= incidentWindow })
+		return slices.ContainsFunc(dated, func(a Alert) bool { return a.Since.Sub(incident.Date()) <= incidentWindow })
 	}
 }
 
@@ -164,9 +164,9 @@ func (q *Query) RecentIncidents(among []*Suspect, alerts []Alert) map[graph.Ref]
 	recent := q.incidentsAffecting(sets.Map(among, func(s *Suspect) graph.Ref { return s.Ref }), q.AllEdges)
 	for ref, incidents := range recent {
 		recent[ref] = sets.Filter(incidents, func(incident graph.Entity) bool {
-			return q.isInThePast(incident.Date) && then.Sub(incident.Date) <= recentAge
+			return q.isInThePast(incident.Date()) && then.Sub(incident.Date()) <= recentAge
 		})
-		slices.SortStableFunc(recent[ref], func(a, b graph.Entity) int { return b.Date.Compare(a.Date) })
+		slices.SortStableFunc(recent[ref], func(a, b graph.Entity) int { return b.Date().Compare(a.Date()) })
 	}
 	return recent
 }

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/internal/resolve"
@@ -66,9 +65,11 @@ func checkRecord(record *resolve.Record) error {
 		return err
 	}
 	// The checksum covers the spelling of a date, which the readers give in UTC.
-	for _, date := range []*time.Time{&record.Definition.Entity.Date, &record.Definition.Entity.Resolved} {
-		if *date = date.UTC(); date.Year() < 0 || date.Year() > 9999 {
-			return fmt.Errorf("the year %d is out of range", date.Year())
+	began, resolved := record.Definition.Entity.Date().UTC(), record.Definition.Entity.Resolved().UTC()
+	record.Definition.Entity.Dated, record.Definition.Entity.Ended = graph.TimeOrNil(began), graph.TimeOrNil(resolved)
+	for _, year := range []int{began.Year(), resolved.Year()} {
+		if year < 0 || year > 9999 {
+			return fmt.Errorf("the year %d is out of range", year)
 		}
 	}
 	record.Complete()

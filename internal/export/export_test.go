@@ -29,7 +29,7 @@ func inputs() []resolve.Input {
 					References: []graph.Reference{{Relation: graph.DependsOn, Target: "resource:db"}},
 				},
 				{
-					Entity: graph.Entity{Ref: "incident:i", Name: "I", Date: time.Date(2026, 1, 2, 3, 0, 0, 0, time.UTC)}, Evidence: graph.Reported,
+					Entity: graph.Entity{Ref: "incident:i", Name: "I", Dated: new(time.Date(2026, 1, 2, 3, 0, 0, 0, time.UTC))}, Evidence: graph.Reported,
 					References: []graph.Reference{{Relation: graph.Affects, Name: "web"}},
 				},
 			},

@@ -26,12 +26,12 @@ func invalidDefinitions(ctx context.Context, store export.Store) (findings []Fin
 	err = store.EachRecord(ctx, func(record *resolve.Record) error {
 		definition := record.Definition
 		// A site may withhold the text.
-		if definition == nil || definition.API == nil || len(definition.API.Files) == 0 {
+		if definition == nil || definition.API() == nil || len(definition.API().Files) == 0 {
 			return nil
 		}
 		parsing.Go(func() error {
-			if _, _, err := contract.Operations(ctx, definition.API); err != nil {
-				origin, cause := locate(err, definition.API)
+			if _, _, err := contract.Operations(ctx, definition.API()); err != nil {
+				origin, cause := locate(err, definition.API())
 				origin.Source = record.Source
 				finding := newFinding(invalidDefinition, origin,
 					"the definition of %s cannot be read, so its operations are unknown: %s",

@@ -24,8 +24,8 @@ func (p *Page) addProperties(e graph.Entity) {
 	if e.Tier != nil {
 		p.item("Tier", strconv.Itoa(*e.Tier))
 	}
-	p.item("Date", timeOf(e.Date))
-	p.item("Resolved", timeOf(e.Resolved))
+	p.item("Date", timeOf(e.Date()))
+	p.item("Resolved", timeOf(e.Resolved()))
 	p.item("Tags", codes(e.Tags...))
 	p.item("Names in telemetry", codes(e.Aliases...))
 	p.item("Can do without", codes(e.Soft...))

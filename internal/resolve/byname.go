@@ -145,8 +145,7 @@ func compareDeployments(a, b graph.Deployment) int {
 func (w *work) stateByName(ctx context.Context) error {
 	var subjects []graph.Ref
 	w.eachInForce(func(record *Record, _ int) {
-		byName := slices.ContainsFunc(record.references(), func(each graph.Reference) bool { return each.Target == "" })
-		if byName || record.Definition != nil && len(record.Definition.Entity.Soft)+len(record.Definition.Doubts) > 0 {
+		if record.Definition != nil {
 			subjects = append(subjects, record.Definition.Entity.Ref)
 		}
 	})

@@ -161,7 +161,7 @@ func (w *work) lendAddresses(record *Record, sign int) {
 }
 
 func (r *Record) lendsAddresses() bool {
-	return r.Definition != nil && len(r.Definition.Entity.Addresses) > 0 && r.Definition.Environment == ""
+	return r.Definition != nil && len(r.Definition.Entity.Addresses) > 0 && r.Definition.Environment() == ""
 }
 
 // nameOfHost returns the name of the host that a call's database lies on, or of its topic's broker.

@@ -59,7 +59,7 @@ func joinDefinitions(group []*graph.Definition) *graph.Definition {
 	joined.References = slices.Clone(joined.References)
 	for _, other := range group[1:] {
 		fill(&joined.Entity, &other.Entity)
-		joined.Doubts = slices.Concat(joined.Doubts, other.Doubts)
+		joined.AddDoubts(other.Doubts()...)
 		for _, reference := range other.References {
 			reference.File = cmp.Or(reference.File, new(other.Entity.Origin.File))
 			reference.Line = cmp.Or(reference.Line, int32(other.Entity.Origin.Line))

@@ -151,12 +151,13 @@ func (w *work) noteDoubts(record *Record, sign int) {
 // noteUnlinked notes that a provisioned resource may be a catalog's. Then each may lack the other's edges.
 func (w *work) noteUnlinked(record *Record, end looseEnd, sign int) {
 	links := func(reference graph.Reference) bool {
-		return reference.Match&graph.MatchIfResource != 0 && w.nameFor(record.nameOfReference(reference), sign).Ref != ""
+		return reference.Match&graph.MatchIfResource != 0 &&
+			w.nameFor(record.nameOfReference(reference), sign).Ref != ""
 	}
 	if len(end.Candidates) == 0 || slices.ContainsFunc(record.references(), links) {
 		return
 	}
-	end.Cause, end.Environment = unlinkedResource, record.Definition.Environment
+	end.Cause, end.Environment = unlinkedResource, record.Definition.Environment()
 	w.noteLooseEnd(end, sign)
 	end.From, end.To = "", end.From
 	w.noteLooseEnd(end, sign)

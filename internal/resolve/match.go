@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
 // stage is the order in which names are matched. A name that matches nothing can create an undefined
@@ -49,6 +50,9 @@ func (n *Node) firstStage() stage {
 // matchNames states the edges whose ends are given as names: those of the
 // changed records, and those of any record whose names now match otherwise.
 func (w *work) matchNames(ctx context.Context, changed *subjects) error {
+	// Most definitions name nothing, and each of the passes below would read them from memory again.
+	w.oldRecords = sets.Filter(w.oldRecords, (*Record).needsMatching)
+	w.newRecords = sets.Filter(w.newRecords, (*Record).needsMatching)
 	if err := w.readUsedNames(ctx, w.oldRecords, w.newRecords); err != nil {
 		return err
 	}

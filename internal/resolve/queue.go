@@ -101,7 +101,8 @@ func contentOf(record *Record) string {
 		entity.Message.Schema.Origin = graph.Origin{}
 	}
 	// The digest stands for an API's texts.
-	definition.References, definition.Doubts, definition.API = nil, nil, nil
+	extras := definition.Amend()
+	definition.References, extras.Doubts, extras.API = nil, nil, nil
 	if entity.Specification != nil {
 		entity.Specification = new(*entity.Specification)
 		entity.Specification.Bytes = 0

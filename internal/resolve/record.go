@@ -120,6 +120,12 @@ func (r *Record) Names() iter.Seq2[NameID, graph.Origin] {
 	}
 }
 
+// needsMatching reports whether the record says anything but references to entities.
+func (r *Record) needsMatching() bool {
+	return r.Definition == nil || len(r.Definition.Entity.Soft)+len(r.doubts()) > 0 ||
+		slices.ContainsFunc(r.references(), func(reference graph.Reference) bool { return reference.Target == "" })
+}
+
 func namesOfCall(call graph.Call) (client, server NameID) {
 	return NameID{Text: call.Client, Service: true, Match: call.ClientMatch},
 		NameID{Text: call.Server, Service: true, Match: call.ServerMatch}
@@ -135,10 +141,10 @@ func nameOfNeed(need graph.Need) NameID {
 func (r *Record) nameOfReference(reference graph.Reference) NameID {
 	id := NameID{Text: reference.Name, Match: reference.Match}
 	if id.Match&graph.MatchIfResource != 0 {
-		id.Sort = r.Definition.Sort
+		id.Sort = r.Definition.Sort()
 	}
 	if id.Match&graph.MatchPagerDuty != 0 {
-		id.Detail = r.Definition.PagerNames[id.Text]
+		id.Detail = r.Definition.PagerNames()[id.Text]
 	}
 	return id
 }
@@ -181,7 +187,7 @@ func (r *Record) doubts() []graph.Doubt {
 	case r.Workload != nil:
 		return r.Workload.Doubts
 	case r.Definition != nil:
-		return r.Definition.Doubts
+		return r.Definition.Doubts()
 	default:
 		return nil
 	}

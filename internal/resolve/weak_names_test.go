@@ -16,7 +16,7 @@ func TestAResourceJoinsNoNamesakeOfAnotherType(t *testing.T) {
 		"google_pubsub_subscription": false, "aws_iam_role": false, "aws_s3_bucket": false,
 	} {
 		resource := provisioned()
-		resource.Sort = graph.SortOfType(provisionedType)
+		resource.Amend().Sort = graph.SortOfType(provisionedType)
 		edges := edgesOf(resolved(catalog{resource, typed("resource:orders-db", "database")}, graph.Claims{}))
 		if len(edges) == 1 != joins {
 			t.Errorf("%s gives %q", provisionedType, edges)

@@ -29,7 +29,7 @@ func filesOf(contracts []contract) (files []string) {
 func findContracts(inventory ingest.Inventory, surveys []ingest.Survey) (found []contract) {
 	catalog, seen := catalogOf(surveys), map[string]bool{}
 	for _, definition := range catalog.Definitions {
-		if api := definition.API; api != nil {
+		if api := definition.API(); api != nil {
 			for name := range api.Files {
 				seen[path.Join(api.Folder, name)] = true
 			}

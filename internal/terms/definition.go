@@ -18,13 +18,13 @@ func OfDefinitions() []string {
 func DefinitionValues(attribute string, definitions ...*graph.Definition) []string {
 	found := map[string]bool{}
 	for _, definition := range definitions {
-		if definition == nil || definition.API == nil {
+		if definition == nil || definition.API() == nil {
 			continue
 		}
 		if attribute == graph.DefinitionAttribute {
 			return []string{Fold(attribute, string(definition.Entity.Ref))}
 		}
-		for _, text := range definition.API.Files {
+		for _, text := range definition.API().Files {
 			for word := range strings.FieldsFuncSeq(Fold(attribute, string(text)), endsIdentifier) {
 				found[word] = true
 			}

@@ -30,7 +30,7 @@ func runEntity(c *call, e graph.Entity) {
 	c.setProperties([]namedValue{
 		{"type", answer.Name(e.Type)}, {"version", answer.Name(e.Version)}, {"lifecycle", answer.Name(e.Lifecycle)},
 		{"tier", e.Tier}, {"owner", e.Owner}, {"system", e.System}, {"pagerduty", answer.Name(e.PagerDuty)},
-		{"runbook", answer.Name(e.Runbook)}, {"date", e.Date}, {"resolved", e.Resolved},
+		{"runbook", answer.Name(e.Runbook)}, {"date", e.Date()}, {"resolved", e.Resolved()},
 		{"title", e.Title}, {"description", e.Description}, {"email", e.Email}, {"origin", e.Origin},
 	})
 	c.addNames("aliases", slices.Concat(e.Aliases, analysis.KnowledgeOf(e).Synonyms))

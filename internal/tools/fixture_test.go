@@ -41,7 +41,7 @@ func set(definition *graph.Definition, key, value string) {
 	case "tier":
 		entity.Tier = new(must(strconv.Atoi(value)))
 	case "date":
-		entity.Date = must(time.Parse(time.DateOnly, value))
+		entity.Dated = new(must(time.Parse(time.DateOnly, value)))
 	case "type":
 		entity.Type = value
 	case "lifecycle":

@@ -51,7 +51,7 @@ type documentRow struct {
 func (c *call) documentRowOf(document graph.Entity, edges []graph.Edge) documentRow {
 	row := documentRow{
 		Ref: document.Ref, Title: words.Excerpt(document.Title, summaryRunes), Status: document.Lifecycle,
-		Date: document.Date, Summary: words.Excerpt(document.Description, summaryRunes), File: document.Origin.File,
+		Date: document.Date(), Summary: words.Excerpt(document.Description, summaryRunes), File: document.Origin.File,
 	}
 	row.SupersededBy, _ = answer.Few(c.Answer, analysis.KnowledgeOf(document).SupersededBy) // entity lists them all.
 	for _, edge := range edges {

@@ -72,7 +72,7 @@ func TestAnExternalNameIsNoLooseEnd(t *testing.T) {
 
 func TestAnOpenLooseEndCountsOnlyWhereItsSortWasVisited(t *testing.T) {
 	claims := claimsOf("orders", "resource:ledger type=database", "resource:jobs type=queue", "web")
-	claims.Definitions[0].Doubts = []graph.Doubt{{Name: "DATABASE_URL", Why: "hidden", Fix: "declare it", Sort: graph.AnyDatabase}}
+	claims.Definitions[0].Amend().Doubts = []graph.Doubt{{Name: "DATABASE_URL", Why: "hidden", Fix: "declare it", Sort: graph.AnyDatabase}}
 	service := serviceOfClaims(claims)
 	ask(t, service, "dependencies ref=orders").admits("DATABASE_URL")
 	ask(t, service, "blast_radius ref=ledger").has(`"complete": false`).says("1 loose end may mean any database").
@@ -85,7 +85,7 @@ func TestAnIgnoredRelationWithALooseEndIsLocal(t *testing.T) {
 	claims, origin := claimsOf("web", "island"), graph.Origin{File: "c.yaml", Line: 7}
 	claims.Findings = []graph.Finding{{Rule: "misspelt-field", Effect: graph.Ignored, Origin: origin}}
 	ask(t, serviceOfClaims(claims), "dependencies ref=island").says("could not be followed")
-	claims.Definitions[0].Doubts = []graph.Doubt{{Name: "dependOn", Origin: origin}}
+	claims.Definitions[0].Amend().Doubts = []graph.Doubt{{Name: "dependOn", Origin: origin}}
 	ask(t, serviceOfClaims(claims), "dependencies ref=island").admits().neverSays("could not be followed")
 	ask(t, serviceOfClaims(claims), "dependencies ref=web").admits("dependOn")
 }

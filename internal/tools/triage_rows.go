@@ -118,7 +118,7 @@ func firstInRow[T any](all []T) (kept []T, omitted int) {
 }
 
 func incidentRowOf(incident graph.Entity) incidentRow {
-	return incidentRow{incident.Ref, incident.Date, words.Excerpt(incident.Title, 80)}
+	return incidentRow{incident.Ref, incident.Date(), words.Excerpt(incident.Title, 80)}
 }
 
 // recentChanges leaves out what a first or a bulk load added, which is no news of the entity.

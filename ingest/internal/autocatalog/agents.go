@@ -145,5 +145,5 @@ func (c *catalog) readAgent(d document, t resourceID) {
 	}
 	claim("produces", graph.Sends)
 	claim("consumes", graph.Receives)
-	definition.Doubts = append(definition.Doubts, d.root.TakeDoubts(func(string) bool { return false })...)
+	definition.AddDoubts(d.root.TakeDoubts(func(string) bool { return false })...)
 }

@@ -111,5 +111,5 @@ func (c *catalog) attachSpecification(definition *graph.Definition, at form.Fiel
 		at.Note("unread-definition", "the definition is not kept, so no change to it can be compared: %v", err)
 		return
 	}
-	definition.API = api
+	definition.Amend().API = api
 }

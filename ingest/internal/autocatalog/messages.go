@@ -49,7 +49,7 @@ func (c *catalog) define(ctx context.Context, entries []*entry) {
 		c.messages[first.ref] = true
 		for _, e := range group {
 			c.readParties(e, e.version != group[0].version)
-			definition.Doubts = append(definition.Doubts, e.takeDoubts()...)
+			definition.AddDoubts(e.takeDoubts()...)
 			c.checkDuplicate(e, group[0], definition.Entity.Message)
 		}
 	}

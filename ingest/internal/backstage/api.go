@@ -67,7 +67,7 @@ func (d *document) keepDefinition(digest *contracts.Digest, written yamljson.Val
 			"the definition is not kept, so no change to it can be compared: %v", err)
 		return
 	}
-	d.definition.API = api
+	d.definition.Amend().API = api
 }
 
 // withPlaceholdersFilled returns a copy of a definition that is written as YAML, as Backstage would serve it.

@@ -42,7 +42,7 @@ func (d *document) doubtAs(meant string, incoming bool, value yamljson.Value) {
 	if _, isPlaceholder := d.asPlaceholder(value); isPlaceholder || meant == "spec" {
 		field.Value = yamljson.Value{}
 	}
-	d.definition.Doubts = append(d.definition.Doubts, field.Doubts()...)
+	d.definition.AddDoubts(field.Doubts()...)
 }
 
 // doubtTopLevel notes the dependencies that stand beside spec, or in a mapping that does.
@@ -68,7 +68,7 @@ func (d *document) doubtTopLevel(root yamljson.Value) {
 
 // dropSettledDoubts drops those whose dependency the entity also states as it should.
 func dropSettledDoubts(definition *graph.Definition) {
-	if len(definition.Doubts) == 0 {
+	if len(definition.Doubts()) == 0 {
 		return
 	}
 	type need struct {
@@ -87,10 +87,10 @@ func dropSettledDoubts(definition *graph.Definition) {
 			stated[need{name, reference.Inverse != provides}] = true
 		}
 	}
-	definition.Doubts = slices.DeleteFunc(definition.Doubts, func(doubt graph.Doubt) bool {
+	definition.DropDoubts(func(doubt graph.Doubt) bool {
 		return stated[need{strings.ToLower(doubt.Name), doubt.Incoming}]
 	})
-	slices.SortStableFunc(definition.Doubts, func(a, b graph.Doubt) int { return a.Origin.Line - b.Origin.Line })
+	slices.SortStableFunc(definition.Doubts(), func(a, b graph.Doubt) int { return a.Origin.Line - b.Origin.Line })
 }
 
 func isDependency(relation graph.Relation) bool {

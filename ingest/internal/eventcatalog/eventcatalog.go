@@ -66,10 +66,11 @@ func Read(ctx context.Context, listing *files.Listing) (graph.Claims, Index) {
 	for _, r := range resources {
 		c.placeByFolder(r)
 		r.References = refs.Unique(r.References)
-		r.Doubts = r.matter.TakeDoubts(func(hint string) bool {
+		doubts := r.matter.TakeDoubts(func(hint string) bool {
 			return r.Entity.Ref.Is(graph.KindCommand, graph.KindQuery) ||
 				c.find(graph.KindCommand, hint) != nil || c.find(graph.KindQuery, hint) != nil
 		})
+		r.AddDoubts(doubts...)
 		// Copy it, so that the page's YAML tree can be freed.
 		c.Define(new(r.Definition))
 	}

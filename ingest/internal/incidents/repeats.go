@@ -63,10 +63,10 @@ func foldMerged(report *files.Report, incidents []*incident) []*incident {
 				reference.Line = int32(survivor.Entity.Origin.Line)
 				survivor.References = append(survivor.References, reference)
 			}
-			if survivor.PagerNames == nil {
-				survivor.PagerNames = map[string]string{}
+			if survivor.PagerNames() == nil {
+				survivor.Amend().PagerNames = map[string]string{}
 			}
-			maps.Copy(survivor.PagerNames, duplicate.definition.PagerNames)
+			maps.Copy(survivor.PagerNames(), duplicate.definition.PagerNames())
 		}
 		folded = append(folded, duplicate.definition.Entity.Origin)
 		return true

@@ -52,11 +52,13 @@ func (r row) incident() (*incident, error) {
 		return nil, err
 	}
 	references := r.references()
-	if entity.Resolved, err = r.resolution(entity.Date); err != nil {
+	resolved, err := r.resolution(entity.Date())
+	if err != nil {
 		r.report.Notef("invalid-field", r.origin,
 			"the end of incident %s is left out, as it %v", redact.Quote(r.id), err)
 	}
-	if entity.Lifecycle == "" && !entity.Resolved.IsZero() {
+	entity.Ended = graph.TimeOrNil(resolved)
+	if entity.Lifecycle == "" && entity.Ended != nil {
 		entity.Lifecycle = "resolved"
 	}
 	r.describe(&entity)
@@ -67,10 +69,10 @@ func (r row) incident() (*incident, error) {
 	}
 	id, name := redact.Name(r.serviceID), redact.Name(r.serviceName)
 	if id != "" && name != "" && len(id+name) <= graph.MaxRefLength {
-		found.definition.PagerNames = map[string]string{id: name}
+		found.definition.Amend().PagerNames = map[string]string{id: name}
 	}
 	if found.updated, err = r.order.Parse(r.updated, r.zone); err != nil {
-		found.updated = cmp.Or(entity.Resolved, entity.Date)
+		found.updated = cmp.Or(resolved, entity.Date())
 	}
 	if r.mergedInto != "" {
 		found.mergedInto = graph.NewRef(graph.KindIncident, "", r.mergedInto)
@@ -94,8 +96,8 @@ func (r row) entity() (graph.Entity, error) {
 	if err != nil {
 		return graph.Entity{}, fmt.Errorf("date %s of incident %s %w", redact.Quote(r.date), redact.Quote(id), err)
 	}
-	title := graph.Text(redact.Text(r.title))
-	return graph.Entity{Ref: ref, Name: id, Defined: true, Title: title, Date: date, Origin: r.origin}, nil
+	title, dated := graph.Text(redact.Text(r.title)), graph.TimeOrNil(date)
+	return graph.Entity{Ref: ref, Name: id, Defined: true, Title: title, Dated: dated, Origin: r.origin}, nil
 }
 
 // resolution returns the zero time for an incident that is open.

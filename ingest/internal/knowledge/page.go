@@ -96,10 +96,11 @@ func (p *page) readCommon() {
 	entity.Version, entity.Lifecycle = p.matter.Get("version").Term(), strings.ToLower(p.matter.Get("status").Term())
 	entity.Tags = p.matter.Get("tags").Terms()
 	if written := p.matter.Get("date"); written.Term() != "" {
-		var err error
-		if entity.Date, err = dates.Parse(written.Term(), time.UTC); err != nil {
+		date, err := dates.Parse(written.Term(), time.UTC)
+		if err != nil {
 			written.LeaveOut("%s %v", redact.Quote(written.Term()), err)
 		}
+		entity.Dated = graph.TimeOrNil(date)
 	}
 	for _, key := range []string{"aliases", "alias", "synonyms"} {
 		for _, item := range splitItems(p.matter.Get(key)) {

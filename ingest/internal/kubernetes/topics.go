@@ -53,7 +53,7 @@ func (c *cluster) defineTopics() (definitions []*graph.Definition) {
 }
 
 func (t topic) definition(ref graph.Ref, name string) *graph.Definition {
-	d := &graph.Definition{Evidence: graph.InCode, Sort: graph.AnyBroker, Entity: graph.Entity{
+	d := &graph.Definition{Evidence: graph.InCode, Extras: &graph.Extras{Sort: graph.AnyBroker}, Entity: graph.Entity{
 		Ref: ref, Name: "KafkaTopic." + name, Title: graph.Text(name), Type: "topic", Defined: true, Origin: t.origin,
 	}}
 	need := graph.Reference{Relation: graph.DependsOn, Line: int32(t.origin.Line)}

@@ -48,7 +48,8 @@ func (s *state) describe(report *files.Report, options Options) {
 		}
 		maps.DeleteFunc(draft.labels, func(_, value string) bool { return isSecret(value) })
 		name := redact.Name(withoutSecretKeys(instance.address.String(), isSecret))
-		definition := &graph.Definition{Evidence: graph.InCode, Sort: graph.SortOfType(draft.kind)}
+		definition := &graph.Definition{Evidence: graph.InCode}
+		definition.Amend().Sort = graph.SortOfType(draft.kind)
 		definition.Entity = graph.Entity{
 			Name: name, Defined: true, Type: redact.Name(draft.kind), Labels: draft.labels, Origin: instance.origin,
 			Addresses: slices.DeleteFunc(draft.addresses, isSecret),
@@ -69,7 +70,7 @@ func (s *state) describe(report *files.Report, options Options) {
 				report.Ignoref("invalid-reference", instance.origin, "%s", fault)
 			}
 		}
-		definition.Doubts = twinDoubts(definition)
+		definition.AddDoubts(twinDoubts(definition)...)
 		if len(draft.labels) == 0 {
 			definition.Entity.Labels = nil
 		}

@@ -141,8 +141,8 @@ func (l *linker) throughRemote(from, remote *instance) []*instance {
 		}
 		l.budget -= len(doubt.Hints)
 	}
-	if !slices.ContainsFunc(from.definition.Doubts, func(other graph.Doubt) bool { return other.Name == name }) {
-		from.definition.Doubts = append(from.definition.Doubts, doubt)
+	if !slices.ContainsFunc(from.definition.Doubts(), func(other graph.Doubt) bool { return other.Name == name }) {
+		from.definition.AddDoubts(doubt)
 	}
 	return nil
 }

@@ -19,7 +19,7 @@ var (
 
 // twinDoubts says under which names a catalog may list a database, a cache, a broker or a bucket.
 func twinDoubts(definition *graph.Definition) []graph.Doubt {
-	entity, what := &definition.Entity, string(definition.Sort)
+	entity, what := &definition.Entity, string(definition.Sort())
 	if parts := reachedByName.FindStringSubmatch(entity.Type); parts != nil {
 		what = parts[1]
 	} else if endpointPaths[entity.Type] == nil {
@@ -27,14 +27,14 @@ func twinDoubts(definition *graph.Definition) []graph.Doubt {
 	}
 	stores := []graph.Sort{graph.AnyDatabase, graph.AnyCache, graph.AnyBroker, graph.AnyBucket}
 	isCopy := graph.IsPreProduction(graph.EnvironmentIn(cmp.Or(entity.Labels["name"], entity.Name)))
-	if !slices.Contains(stores, definition.Sort) || isCopy {
+	if !slices.Contains(stores, definition.Sort()) || isCopy {
 		return nil
 	}
 	names := []string{entity.Labels["name"], string(entity.Title)}
 	if parts := ownNames.FindStringSubmatch(withoutIndexes(entity.Name)); parts != nil {
 		names = append(names, parts[1:]...)
 	}
-	doubt := graph.Doubt{Name: entity.Name, Twin: true, Incoming: true, Sort: definition.Sort, Origin: entity.Origin}
+	doubt := graph.Doubt{Name: entity.Name, Twin: true, Incoming: true, Sort: definition.Sort(), Origin: entity.Origin}
 	// A Name tag of several words is free text, which a hint would share.
 	names = slices.DeleteFunc(names, func(name string) bool { return len(strings.Fields(name)) != 1 })
 	for _, name := range sets.Sorted(names) {

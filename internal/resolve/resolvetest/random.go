@@ -148,7 +148,7 @@ func definition(random *rand.Rand) *graph.Definition {
 	}
 	if random.IntN(4) == 0 {
 		made.Entity.Addresses = []string{pick(random, hosts)}
-		made.Sort = oneOf[graph.Sort](random, "", graph.AnyDatabase, graph.AnyBroker)
+		made.Amend().Sort = oneOf[graph.Sort](random, "", graph.AnyDatabase, graph.AnyBroker)
 		made.References = append(made.References, graph.Reference{
 			Relation: graph.DependsOn, Inverse: true, Name: pick(random, names), Match: graph.MatchIfResource,
 		})
@@ -159,9 +159,9 @@ func definition(random *rand.Rand) *graph.Definition {
 		owner := graph.Reference{Relation: graph.OwnedBy, Name: "Team@example.com", Match: graph.MatchEmail}
 		made.References = append(made.References, owner)
 	}
-	made.Doubts = doubts(random)
-	if len(made.Doubts) > 0 && made.Doubts[0].Sort != "" {
-		made.Doubts[0].Twin = made.Doubts[0].Incoming
+	for _, doubt := range doubts(random) {
+		doubt.Twin = doubt.Incoming && doubt.Sort != ""
+		made.AddDoubts(doubt)
 	}
 	if ref.IsMessage() {
 		fields := []graph.Field{{Path: pick(random, names) + "[].id"}}

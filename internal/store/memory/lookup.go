@@ -103,7 +103,7 @@ func (c *content) apiDefinitions() map[graph.Ref][]*graph.Definition {
 	claims := map[graph.Ref][]*graph.Definition{}
 	for _, input := range c.inputs {
 		for _, record := range input.Records {
-			if definition := record.Definition; definition != nil && definition.API != nil {
+			if definition := record.Definition; definition != nil && definition.API() != nil {
 				claims[definition.Entity.Ref] = append(claims[definition.Entity.Ref], definition)
 			}
 		}

@@ -27,7 +27,7 @@ func NodeProperties(node *resolve.Node) cypher.Parameters {
 		"type": OrNil(entity.Type), "lifecycle": OrNil(entity.Lifecycle), "owner": OrNil(string(entity.Owner)),
 		"title": OrNil(string(entity.Title)), "description": OrNil(string(entity.Description)),
 		"pagerduty": OrNil(entity.PagerDuty), "runbook": OrNil(entity.Runbook), "source": OrNil(entity.Origin.Source),
-		"tier": valueOrNil(entity.Tier), "tags": nil, "date": OrNil(entity.Date),
+		"tier": valueOrNil(entity.Tier), "tags": nil, "date": OrNil(entity.Date()),
 
 		"ccgEntity": nil, "ccgNotes": nil, "ccgFault": nil, "ccgSoft": nil, "ccgReadsFrom": nil,
 		"ccgStep":       encodeStep(node.Step()),
