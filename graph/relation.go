@@ -122,22 +122,21 @@ func (r Relation) Asynchronous(to Ref, toAsyncAPI bool) bool {
 // providers, an event its senders, and a command or a query its receivers.
 type Dependency struct {
 	Dependent, Needed Ref
-	Asynchronous      bool
 }
 
 // DependencyOf reads an edge as a need, if it is one.
-func DependencyOf(from Ref, relation Relation, to Ref, toAsyncAPI bool) (dependency Dependency, isNeed bool) {
-	need := relation.need(to, toAsyncAPI)
+func DependencyOf(from Ref, relation Relation, to Ref) (dependency Dependency, isNeed bool) {
+	need := relation.need(to, false)
 	if need.toNeedsFrom {
 		from, to = to, from
 	}
-	return Dependency{from, to, need.asynchronous}, need != noNeed
+	return Dependency{from, to}, need != noNeed
 }
 
 // IsHard reports whether the edge is a need whose dependent goes down with what it needs,
 // given the entities at its ends. A walk with SkipSoft and SkipEvents follows just these.
 func (e *Edge) IsHard(from, to *Entity) bool {
-	dependency, isNeed := DependencyOf(e.From, e.Relation, e.To, to.IsAsyncAPI())
+	dependency, isNeed := DependencyOf(e.From, e.Relation, e.To)
 	if !isNeed || e.Delays(from, to) {
 		return false
 	}
@@ -149,7 +148,15 @@ func (e *Edge) IsHard(from, to *Entity) bool {
 
 // Delays reports whether the edge is a need that nothing waits for. A walk with SkipEvents leaves these out.
 func (e *Edge) Delays(from, to *Entity) bool {
-	return e.Relation.Asynchronous(e.To, to.IsAsyncAPI()) || e.Queued || e.Relation == DependsOn && from.Consumes(to)
+	return Delays(e.Relation, e.Queued, e.To, from, to)
+}
+
+// Delays is Edge.Delays for any form in which a store holds the entities at the ends.
+func Delays[End interface {
+	IsAsyncAPI() bool
+	ConsumesFrom(needed End) bool
+}](relation Relation, queued bool, toRef Ref, from, to End) bool {
+	return queued || relation.Asynchronous(toRef, to.IsAsyncAPI()) || relation == DependsOn && from.ConsumesFrom(to)
 }
 
 // Follows reports whether a walk in this direction crosses an edge of the

@@ -74,8 +74,8 @@ func (e *Entity) IsConsumer() bool {
 	})
 }
 
-// Consumes reports whether needed is a queue or a topic that the entity reads from. In doubt
+// ConsumesFrom reports whether needed is a queue or a topic that the entity reads from. In doubt
 // it is false, as the entity may be a producer, which fails with the queue.
-func (e *Entity) Consumes(needed *Entity) bool {
+func (e *Entity) ConsumesFrom(needed *Entity) bool {
 	return IsChannel(needed.Ref, needed.Type) && (e.IsConsumer() || slices.Contains(e.others().ReadsFrom, needed.Ref))
 }

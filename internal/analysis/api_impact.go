@@ -20,7 +20,7 @@ import (
 func (q *Query) partiesOfAPIs(refs ...graph.Ref) (consumers, providers map[graph.Ref][]graph.Ref) {
 	consumers, providers = map[graph.Ref][]graph.Ref{}, map[graph.Ref][]graph.Ref{}
 	for _, edge := range q.EveryEdge(Into(refs, graph.NeedRelations()...)) {
-		if need, _ := graph.DependencyOf(edge.From, edge.Relation, edge.To, false); need.Needed == edge.To {
+		if need, _ := graph.DependencyOf(edge.From, edge.Relation, edge.To); need.Needed == edge.To {
 			consumers[edge.To] = append(consumers[edge.To], edge.From)
 		} else {
 			providers[edge.To] = append(providers[edge.To], edge.From)

@@ -49,7 +49,7 @@ func (q *Query) hardNeedsOf(starts []graph.Ref) hardNeeds {
 		start := positions[edge.From]
 		end, isNeeded := positions[edge.To]
 		if isNeeded && start != end && edge.IsHard(&needs.Entities[start], &needs.Entities[end]) {
-			need, _ := graph.DependencyOf(edge.From, edge.Relation, edge.To, false)
+			need, _ := graph.DependencyOf(edge.From, edge.Relation, edge.To)
 			from := positions[need.Dependent]
 			needs.next[from] = append(needs.next[from], positions[need.Needed])
 		}

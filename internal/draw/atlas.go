@@ -159,7 +159,7 @@ func (m *Map) edgesAt(refs []graph.Ref, incoming bool, limit int, cut map[graph.
 
 // headingsOf names the lists in which the cards of an edge's two ends have each other.
 func headingsOf(edge graph.Edge) (atFrom, atTo string) {
-	switch need, isNeed := graph.DependencyOf(edge.From, edge.Relation, edge.To, false); {
+	switch need, isNeed := graph.DependencyOf(edge.From, edge.Relation, edge.To); {
 	case !isNeed:
 		return string(edge.Relation), string(edge.Relation) + " this"
 	case need.Dependent == edge.From:
@@ -218,7 +218,7 @@ func (m *Map) atlasOf(r *region, refs, named []graph.Ref, edges []graph.Edge) (d
 		link := diagram.Link{
 			From: places[edge.From], To: places[edge.To], Relation: edge.Relation, Evidence: edge.Evidence,
 		}
-		if need, isNeed := graph.DependencyOf(edge.From, edge.Relation, edge.To, false); isNeed {
+		if need, isNeed := graph.DependencyOf(edge.From, edge.Relation, edge.To); isNeed {
 			link.Need = needOf(&edge, &entities[link.From], &entities[link.To])
 			link.Turned = need.Dependent != edge.From
 		}

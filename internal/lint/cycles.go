@@ -20,11 +20,10 @@ type need struct {
 	from, to *entity
 }
 
-// classify works out whether the statement is a hard need. It reads both ends, so it runs once for all the rules.
+// classify works out whether the statement is a need that is waited for. It runs once for all the rules.
 func (s *statement) classify() {
-	dependency, isNeed := graph.DependencyOf(s.from.Ref, s.relation, s.to.Ref, s.to.Claimed.IsAsyncAPI())
-	queued := s.queued || s.relation == graph.DependsOn && s.from.ConsumesFrom(s.to.Node)
-	s.isNeed = isNeed && !dependency.Asynchronous && !queued && !s.otherEnvironment
+	dependency, isNeed := graph.DependencyOf(s.from.Ref, s.relation, s.to.Ref)
+	s.isNeed = isNeed && !s.otherEnvironment && !graph.Delays(s.relation, s.queued, s.to.Ref, s.from.Node, s.to.Node)
 	s.reversed = dependency.Dependent != s.from.Ref
 }
 

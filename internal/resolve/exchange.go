@@ -73,7 +73,7 @@ func (w *work) noteAmbiguousParties(exchange graph.Exchange, service, message *N
 			}
 			end := looseEnd{Cause: why}
 			end.Name, end.Candidates, end.Origin = unknown.Text, unknown.Candidates, exchange.Origin
-			if need, _ := graph.DependencyOf(party, exchange.Relation, carried, false); need.Dependent == ref {
+			if need, _ := graph.DependencyOf(party, exchange.Relation, carried); need.Dependent == ref {
 				end.From = ref
 			} else {
 				end.To = ref

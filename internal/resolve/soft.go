@@ -62,7 +62,12 @@ func (n *Node) CanDoWithout(needed *Node) bool {
 	return n.Tallies[impliedSoft][ref]+n.Tallies[exportsTo][ref] > 0 || n.described().CanDoWithout(needed.described())
 }
 
-// ConsumesFrom is graph.Entity.Consumes, without the cost of Entity.
+// IsAsyncAPI is graph.Entity.IsAsyncAPI.
+func (n *Node) IsAsyncAPI() bool {
+	return n.Claimed.IsAsyncAPI()
+}
+
+// ConsumesFrom is graph.Entity.ConsumesFrom, without the cost of Entity.
 func (n *Node) ConsumesFrom(needed *Node) bool {
 	return needed.Claimed != nil && graph.IsChannel(needed.Ref, needed.Claimed.Type) &&
 		(n.Tallies[readsFrom][string(needed.Ref)] > 0 || n.described().IsConsumer())

@@ -71,7 +71,7 @@ func answerableQuestions(status graph.Status, fleet analysis.Coverage, hasNeeds 
 func mostNeeded(edges []graph.Edge) (most graph.Ref) {
 	dependents := map[graph.Ref]int{}
 	for _, edge := range edges {
-		if need, isNeed := graph.DependencyOf(edge.From, edge.Relation, edge.To, false); isNeed {
+		if need, isNeed := graph.DependencyOf(edge.From, edge.Relation, edge.To); isNeed {
 			if dependents[need.Needed]++; dependents[need.Needed] > dependents[most] {
 				most = need.Needed
 			}

@@ -137,8 +137,7 @@ func (w *walker) admits(position int32, forwards bool) bool {
 // isAsynchronous covers AsyncAPIs and queues, which the crossings cannot tell from other APIs and resources.
 func (w *walker) isAsynchronous(edge *resolve.Link) bool {
 	to := w.nodes[edge.To]
-	return edge.Queued || to.Claimed.IsAsyncAPI() && edge.Relation().Asynchronous(to.Ref, true) ||
-		edge.Relation() == graph.DependsOn && w.nodes[edge.From].ConsumesFrom(to)
+	return graph.Delays(edge.Relation(), edge.Queued, to.Ref, w.nodes[edge.From], to)
 }
 
 func (w *walker) isSoft(via, next int32) bool {
