@@ -3,6 +3,7 @@ package ingest
 import (
 	"context"
 	"maps"
+	"regexp"
 	"slices"
 
 	"github.com/catalog-context-graph/ccg/graph"
@@ -26,16 +27,45 @@ const (
 // formats lists every kind of input. Flags, settings keys, watched paths and the inputs that a push
 // remembers all come from here. Where two define one entity, the earlier wins.
 var formats = []Format{
-	onDisk(CatalogFlag, "a Backstage, EventCatalog or Autocatalog file or folder at `PATH`", readCatalogs),
+	// The catalog's reader needs no marks: it has a test of its own.
+	{Flag: CatalogFlag, Usage: "a Backstage, EventCatalog or Autocatalog file or folder at `PATH`", read: readCatalogs},
 	onServer("backstage", "the Backstage at `URL`", "BACKSTAGE_TOKEN", readBackstage),
-	onDisk(CallsFlag, "observed calls at `PATH`: metrics, dependencies or traces", readCalls),
+	{
+		Flag: CallsFlag, Usage: "observed calls at `PATH`: metrics, dependencies or traces", read: readCalls,
+		marks: []string{
+			"# help", "# type", "service_graph_request", "istio_", "response_total", `"resulttype"`, `"callcount"`,
+			`"traceid"`, `"trace_id"`, `"resourcespans"`, `"resource_spans"`, `"resourcemetrics"`, `"resourcelogs"`,
+			`"client"`,
+		},
+		usualName: regexp.MustCompile(`(?i)trace|span|jaeger|zipkin|otlp|otel|service.?graph|telemetry|calls|\.prom$`),
+	},
 	// Prometheus has no reader of its own: readCalls asks it.
 	onServer("prometheus", "the service graph in the Prometheus at `URL`", "PROMETHEUS_TOKEN", nil),
-	onDisk("incidents", "past incidents at `PATH`, in JSON or CSV", pathsOnly(incidents.Read)),
-	onDisk("terraform", "Terraform state or show -json output at `PATH`", readTerraform),
-	onDisk("kubernetes", "manifests or kubectl output at `PATH`", readKubernetes),
-	onDisk("deploys", "Argo CD Applications, GitHub deployments or CDEvents at `PATH`", readDeploys),
-	onDisk("snapshot", "autotel's runtime snapshots at `PATH`", pathsOnly(snapshots.Read)),
+	{
+		Flag: "incidents", Usage: "past incidents at `PATH`, in JSON or CSV", read: pathsOnly(incidents.Read),
+		marks:     []string{`"affects"`, ",affects", `"incident`, "incident id", "service id", "service_id"},
+		usualName: regexp.MustCompile(`(?i)incident|outage|post-?mortem|pagerduty`),
+	},
+	{
+		Flag: "terraform", Usage: "Terraform state or show -json output at `PATH`", read: readTerraform,
+		marks:     []string{`"terraform_version"`, `"format_version"`},
+		usualName: regexp.MustCompile(`(?i)tfstate|terraform`),
+	},
+	{
+		Flag: "kubernetes", Usage: "manifests or kubectl output at `PATH`", read: readKubernetes,
+		marks: []string{"apiversion"},
+	},
+	{
+		Flag: "deploys", Usage: "Argo CD Applications, GitHub deployments or CDEvents at `PATH`", read: readDeploys,
+		marks: []string{
+			"argoproj.io", `"destination"`, "cdevents", `"deployment"`, `"statuses_url"`, `"deployment_url"`,
+		},
+		usualName: regexp.MustCompile(`(?i)deploys|deployments|argo|cdevent`),
+	},
+	{
+		Flag: "snapshot", Usage: "autotel's runtime snapshots at `PATH`", read: pathsOnly(snapshots.Read),
+		marks: []string{"autotel"}, usualName: regexp.MustCompile(`(?i)autotel`),
+	},
 }
 
 // Format is a kind of input: either files and folders, or a server.
@@ -48,10 +78,10 @@ type Format struct {
 	TokenVariable string
 
 	read reader
-}
-
-func onDisk(flag, usage string, read reader) Format {
-	return Format{Flag: flag, Usage: usage, read: read}
+	// marks holds, in lower case, texts of which a file's opening has one. Without marks, a Survey reads every file.
+	marks []string
+	// usualName is set for a reader that tries any JSON or table, so that its complaints say little about a file.
+	usualName *regexp.Regexp
 }
 
 func onServer(flag, usage, variable string, read reader) Format {

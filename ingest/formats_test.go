@@ -15,7 +15,7 @@ func TestAFormatNeedsOnlyItsLine(t *testing.T) {
 	}
 	known := formats
 	t.Cleanup(func() { formats = known })
-	formats = append(slices.Clone(known), onDisk("pairs", "", pathsOnly(read)), onServer("registry", "", "TOKEN", nil))
+	formats = append(slices.Clone(known), Format{Flag: "pairs", read: pathsOnly(read)}, onServer("registry", "", "TOKEN", nil))
 
 	var inputs Inputs
 	inputs.SetPaths("pairs", []string{"a", "b"})

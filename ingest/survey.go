@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"maps"
-	"regexp"
 	"slices"
 
 	"github.com/catalog-context-graph/ccg/graph"
@@ -24,51 +23,20 @@ type Survey struct {
 	Unread []string
 }
 
-// signs is how a file shows that it may have a format, before it is parsed.
-type signs struct {
-	// marks holds, in lower case, texts of which the file's opening has one. Without marks, every file is read.
-	marks []string
-	// usualName is set for a reader that tries any JSON or table, so that its complaints say little about a file.
-	usualName *regexp.Regexp
-}
-
-// signsOf is by flag. The catalog's reader has a test of its own.
-var signsOf = map[string]signs{
-	CallsFlag: {
-		[]string{
-			"# help", "# type", "service_graph_request", "istio_", "response_total", `"resulttype"`, `"callcount"`,
-			`"traceid"`, `"trace_id"`, `"resourcespans"`, `"resource_spans"`, `"resourcemetrics"`, `"resourcelogs"`,
-			`"client"`,
-		},
-		regexp.MustCompile(`(?i)trace|span|jaeger|zipkin|otlp|otel|service.?graph|telemetry|calls|\.prom$`),
-	},
-	"incidents": {
-		[]string{`"affects"`, ",affects", `"incident`, "incident id", "service id", "service_id"},
-		regexp.MustCompile(`(?i)incident|outage|post-?mortem|pagerduty`),
-	},
-	"terraform":  {[]string{`"terraform_version"`, `"format_version"`}, regexp.MustCompile(`(?i)tfstate|terraform`)},
-	"kubernetes": {[]string{"apiversion"}, nil},
-	"deploys": {
-		[]string{"argoproj.io", `"destination"`, "cdevents", `"deployment"`, `"statuses_url"`, `"deployment_url"`},
-		regexp.MustCompile(`(?i)deploys|deployments|argo|cdevent`),
-	},
-	"snapshot": {[]string{"autotel"}, regexp.MustCompile(`(?i)autotel`)},
-}
-
 // TriesAnyFile reports whether the format's reader tries any JSON or table.
 func (f Format) TriesAnyFile() bool {
-	return signsOf[f.Flag].usualName != nil
+	return f.usualName != nil
 }
 
 // MayBeMeantFor reports whether a file that the format's reader fails on was likely meant to have the format.
 func (f Format) MayBeMeantFor(file string) bool {
-	return !f.TriesAnyFile() || signsOf[f.Flag].usualName.MatchString(file)
+	return !f.TriesAnyFile() || f.usualName.MatchString(file)
 }
 
 func (f Format) mayHold(file string, opening []byte) bool {
-	marks, opening := signsOf[f.Flag].marks, bytes.ToLower(opening)
-	return marks == nil || f.TriesAnyFile() && f.MayBeMeantFor(file) ||
-		slices.ContainsFunc(marks, func(mark string) bool { return bytes.Contains(opening, []byte(mark)) })
+	opening = bytes.ToLower(opening)
+	return f.marks == nil || f.TriesAnyFile() && f.MayBeMeantFor(file) ||
+		slices.ContainsFunc(f.marks, func(mark string) bool { return bytes.Contains(opening, []byte(mark)) })
 }
 
 // Survey reads the working folder as the format, to learn which of its files have it.
