@@ -71,15 +71,16 @@ func generate() (map[string]string, error) {
 
 // asynchronous lists the relations that are asynchronous if they end at an AsyncAPI.
 func asynchronous() []graph.Relation {
-	return sets.Filter(graph.Relations(), func(r graph.Relation) bool { return r.Asynchronous("api:any", true) })
+	const api = graph.KindAPI + ":any"
+	return sets.Filter(graph.Relations(), func(r graph.Relation) bool { return r.Asynchronous(api, true) })
 }
 
 // patterns returns the patterns, with their conditions, that lead from via to n in one hop of a walk.
 func patterns(direction string) (hops []string) {
 	var outgoing, incoming []string
 	for _, relation := range graph.Relations() {
-		forwards, backwards := graph.Direction(direction).Follows(relation, "event:any")
-		otherForwards, otherBackwards := graph.Direction(direction).Follows(relation, "command:any")
+		forwards, backwards := graph.Direction(direction).Follows(relation, graph.KindEvent+":any")
+		otherForwards, otherBackwards := graph.Direction(direction).Follows(relation, graph.KindCommand+":any")
 		if forwards || otherForwards {
 			outgoing = append(outgoing, relation.EdgeType())
 		}

@@ -151,7 +151,7 @@ func ownedBy(value string) (graph.Reference, error) {
 	}
 	if refs.IsNoTeam(value) {
 		// It counts only if a group has that name.
-		group := "group:" + strings.ToLower(value)
+		group := graph.KindGroup + ":" + strings.ToLower(value)
 		return graph.Reference{Relation: graph.OwnedBy, Name: group, Match: graph.MatchRef | graph.MatchOptional}, nil
 	}
 	return relate(graph.OwnedBy, value, graph.KindGroup, graph.KindUser)

@@ -61,7 +61,7 @@ func (c *content) Walk(ctx context.Context, query graph.WalkQuery) (graph.Walk, 
 	for _, node := range frontier {
 		w.seen.add(node)
 	}
-	w.toEvents, w.toOthers = crossingsTo("event:any", query), crossingsTo("command:any", query)
+	w.toEvents, w.toOthers = crossingsTo(graph.KindEvent+":any", query), crossingsTo(graph.KindCommand+":any", query)
 
 	var walk graph.Walk
 	var levels [][]arrival
