@@ -1,9 +1,7 @@
 package main
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"fmt"
 	"io"
 	"log"
@@ -19,6 +17,7 @@ import (
 	"github.com/catalog-context-graph/ccg/internal/load"
 	"github.com/catalog-context-graph/ccg/internal/render"
 	"github.com/catalog-context-graph/ccg/internal/terminal"
+	"github.com/catalog-context-graph/ccg/internal/textfile"
 	"github.com/catalog-context-graph/ccg/internal/tools"
 )
 
@@ -53,16 +52,14 @@ func printResult(c *cli.Context, result any) error {
 }
 
 func printValue(c *cli.Context, result any, asText bool) error {
-	var encoded bytes.Buffer
-	encoder := json.NewEncoder(&encoded)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(result); err != nil {
+	encoded, err := textfile.JSON(result)
+	if err != nil {
 		return err
 	}
 	if asText {
-		return printText(c, encoded.Bytes())
+		return printText(c, encoded)
 	}
-	return printJSON(encoded.Bytes())
+	return printJSON(encoded)
 }
 
 // printText hides no row from a pipe, where a program may be looking for any.

@@ -1,12 +1,11 @@
 package lint
 
 import (
-	"bytes"
-	"encoding/json"
 	"fmt"
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/internal/render"
+	"github.com/catalog-context-graph/ccg/internal/textfile"
 	"github.com/catalog-context-graph/ccg/internal/words"
 )
 
@@ -60,19 +59,15 @@ func (r *Report) MarshalJSON() ([]byte, error) {
 	}{r.complete, counts[Error], counts[Warning], counts[Note], r.baseline, r.gaps, findings}), nil
 }
 
-// encodeJSON returns a line of JSON in which an arrow stays readable.
 func encodeJSON(value any) []byte {
-	var line bytes.Buffer
-	encoder := json.NewEncoder(&line)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // Text and whole numbers always encode.
-	return line.Bytes()
+	line, _ := textfile.JSON(value) // Text and whole numbers always encode.
+	return line
 }
 
 // firstFew names the first few references, and counts the rest.
 func firstFew(refs []graph.Ref) string {
 	const most = 3
-	return words.Listed(refs, most, len(refs))
+	return words.UpTo(most, refs)
 }
 
 const mostWarnings = 50

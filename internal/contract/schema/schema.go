@@ -168,11 +168,8 @@ func decimal(number *big.Rat) json.Number {
 }
 
 func encode(value any) (json.RawMessage, error) {
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(value)
-	return bytes.TrimSpace(text.Bytes()), err
+	line, err := textfile.JSON(value)
+	return bytes.TrimSpace(line), err
 }
 
 // texts returns the strings of a list, and whether it is a list of strings only.
