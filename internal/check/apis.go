@@ -1,7 +1,6 @@
 package check
 
 import (
-	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -21,22 +20,23 @@ import (
 const apiTimeout = 2 * time.Minute
 
 // compareAPI reports whether it compared the two definitions. If not, the caller compares their digests.
-func (c comparison) compareAPI(ctx context.Context, before, after *graph.Entity) (judged bool, err error) {
+func (c comparison) compareAPI(before, after *graph.Entity) (judged bool) {
 	was, is := specificationOf(before), specificationOf(after)
 	if was.Bytes == 0 || is.Bytes == 0 || !strings.EqualFold(before.Type, after.Type) {
-		return false, nil
+		return false
 	}
-	base, q := analysis.New(ctx, c.before, c.before.status), analysis.New(ctx, c.after, c.after.status)
+	base, q := analysis.New(c.ctx, c.before, c.before.status), analysis.New(c.ctx, c.after, c.after.status)
 	old, next := base.SourceOf(*before), q.SourceOf(*after)
-	if err = cmp.Or(base.Err(), q.Err()); err != nil || old == nil || next == nil {
-		return false, err
+	c.keep(base.Err(), q.Err())
+	if c.err != nil || old == nil || next == nil {
+		return false
 	}
 	// Equal texts with another digest differ in what was redacted, or in a file that is not kept.
 	isUnchanged := was.Digest == is.Digest && slices.Equal(referredTexts(old), referredTexts(next))
 	if isUnchanged || maps.Equal(old.Files, next.Files) {
-		return false, nil
+		return false
 	}
-	limited, cancel := context.WithTimeout(ctx, apiTimeout)
+	limited, cancel := context.WithTimeout(c.ctx, apiTimeout)
 	defer cancel()
 	result, err := contract.CompareAPIs(limited, old, next, c.options.Strict)
 	if err != nil {
@@ -50,9 +50,7 @@ func (c comparison) compareAPI(ctx context.Context, before, after *graph.Entity)
 	if result.Compatible != schema.Yes || len(result.Findings) > 0 {
 		api.Operations, _, _ = contract.Operations(limited, old) // Without them, every caller is unsure.
 	}
-	if err := q.UseEnvironment(""); err != nil {
-		return false, err
-	}
+	c.keep(q.UseEnvironment(""))
 	traffic := q.TrafficOf(api)
 	for _, found := range result.Findings {
 		use := traffic.ReachedBy(found)
@@ -70,7 +68,8 @@ func (c comparison) compareAPI(ctx context.Context, before, after *graph.Entity)
 		finding.File, finding.Line, finding.InOld = origin.File, origin.Line, found.Old && origin.Line > 0
 		c.addContractChange(finding)
 	}
-	return true, cmp.Or(q.Err(), ctx.Err())
+	c.keep(q.Err(), c.ctx.Err())
+	return true
 }
 
 // oldOrigin names an old file as the new side does, since the old side may lie in a temporary folder.

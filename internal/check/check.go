@@ -106,33 +106,44 @@ type Reviewer struct {
 	Owns []graph.Ref `json:"owns"`
 }
 
+// reading is shared by a comparison and its sides. It keeps the first error of any read, which voids the report.
+type reading struct {
+	ctx context.Context
+	err error
+}
+
+func (r *reading) keep(errs ...error) {
+	r.err = cmp.Or(r.err, cmp.Or(errs...))
+}
+
 // side is one state of the catalog.
 type side struct {
 	export.Store
+	*reading
 	status graph.Status
 	nodes  map[graph.Ref]*resolve.Node
 	// refs holds the keys of nodes, sorted.
 	refs []graph.Ref
 	// inverse holds the dependencies that the needed entity states, with dependencyOf.
 	// Only a removal asks for them.
-	inverse func() (map[graph.Pair]bool, error)
+	inverse func() map[graph.Pair]bool
 	// exchanges holds the sends and receives edges by message.
 	exchanges map[graph.Ref][]*resolve.Edge
 	// consumers holds those that consume each API.
 	consumers map[graph.Ref][]graph.Ref
 }
 
-func sideOf(ctx context.Context, store export.Store) (side, error) {
-	status, err := store.Status(ctx)
+func (r *reading) sideOf(store export.Store) side {
+	status, err := store.Status(r.ctx)
 	whole := side{
-		Store: store, status: status, nodes: map[graph.Ref]*resolve.Node{},
-		inverse:   sync.OnceValues(func() (map[graph.Pair]bool, error) { return inverseEdges(ctx, store) }),
+		Store: store, reading: r, status: status, nodes: map[graph.Ref]*resolve.Node{},
+		inverse:   sync.OnceValue(func() map[graph.Pair]bool { return r.inverseEdges(store) }),
 		exchanges: map[graph.Ref][]*resolve.Edge{}, consumers: map[graph.Ref][]graph.Ref{},
 	}
-	err = cmp.Or(err, store.EachNode(ctx, func(node *resolve.Node) error {
+	r.keep(err, store.EachNode(r.ctx, func(node *resolve.Node) error {
 		whole.nodes[node.Ref], whole.refs = node, append(whole.refs, node.Ref)
 		return nil
-	}), store.EachEdge(ctx, func(edge *resolve.Edge) error {
+	}), store.EachEdge(r.ctx, func(edge *resolve.Edge) error {
 		if edge.Relation == graph.ConsumesAPI {
 			whole.consumers[edge.To] = append(whole.consumers[edge.To], edge.From)
 		}
@@ -142,17 +153,18 @@ func sideOf(ctx context.Context, store export.Store) (side, error) {
 		return nil
 	}, graph.ConsumesAPI, graph.Sends, graph.Receives))
 	slices.Sort(whole.refs)
-	return whole, err
+	return whole
 }
 
-func inverseEdges(ctx context.Context, store export.Store) (map[graph.Pair]bool, error) {
+func (r *reading) inverseEdges(store export.Store) map[graph.Pair]bool {
 	inverse := map[graph.Pair]bool{}
-	return inverse, store.EachEdge(ctx, func(edge *resolve.Edge) error {
+	r.keep(store.EachEdge(r.ctx, func(edge *resolve.Edge) error {
 		if slices.ContainsFunc(edge.Assertions, func(assertion resolve.Assertion) bool { return assertion.Inverse }) {
 			inverse[graph.Pair{From: edge.From, To: edge.To}] = true
 		}
 		return nil
-	})
+	}))
+	return inverse
 }
 
 // entity returns nil unless the side defines it.
@@ -160,16 +172,18 @@ func (s side) entity(ref graph.Ref) *graph.Entity {
 	return s.nodes[ref].Definition()
 }
 
-func (s side) edgesInto(ctx context.Context, ref graph.Ref) ([]graph.Edge, error) {
-	edges, err := s.Edges(ctx, graph.EdgeQuery{
+func (s side) edgesInto(ref graph.Ref) []graph.Edge {
+	edges, err := s.Edges(s.ctx, graph.EdgeQuery{
 		Refs: []graph.Ref{ref}, Incoming: true, Environments: analysis.DefaultEnvironments(s.status),
 		Page: graph.Page{Limit: math.MaxInt32},
 	})
-	return edges.Rows, err
+	s.keep(err)
+	return edges.Rows
 }
 
 type comparison struct {
 	*Report
+	*reading
 	before, after side
 	options       Options
 	// newMessages holds, by name, the messages to which only the new side has a definition or a reference.
@@ -177,30 +191,30 @@ type comparison struct {
 }
 
 // Compare reports what changed between two stores that no one writes to.
-func Compare(ctx context.Context, before, after export.Store, options Options) (report *Report, err error) {
-	report = &Report{Complete: true, Reviewers: []Reviewer{}, Messages: []Verdict{}, Findings: []Finding{}}
-	c := comparison{Report: report, options: options}
-	if c.before, err = sideOf(ctx, before); err != nil {
-		return nil, err
-	}
-	if c.after, err = sideOf(ctx, after); err != nil {
-		return nil, err
-	}
+func Compare(ctx context.Context, before, after export.Store, options Options) (*Report, error) {
+	report := &Report{Complete: true, Reviewers: []Reviewer{}, Messages: []Verdict{}, Findings: []Finding{}}
+	c := comparison{Report: report, reading: &reading{ctx: ctx}, options: options}
+	c.before, c.after = c.sideOf(before), c.sideOf(after)
 	c.newMessages = c.findNewMessages()
 	for _, ref := range c.before.refs {
-		now := cmp.Or(c.newRefOf(ref), ref)
-		if err := cmp.Or(c.compareContracts(ctx, ref, now), c.findRemoval(ctx, ref)); err != nil {
-			return nil, err
+		if c.err != nil {
+			return nil, c.err
 		}
+		c.compareContracts(ref, cmp.Or(c.newRefOf(ref), ref))
+		c.findRemoval(ref)
 	}
-	if err := cmp.Or(c.compareDefinitions(ctx), c.noteLooseEnds(ctx), c.findCycles(ctx)); err != nil {
-		return nil, err
+	c.compareDefinitions()
+	c.noteLooseEnds()
+	c.findCycles()
+	if c.err != nil {
+		return nil, c.err
 	}
 	c.noteLosses("old", c.before.status)
 	c.noteLosses("new", c.after.status)
 	c.sortAndCount()
 	c.addFingerprints()
-	return c.Report, c.findReviewers(ctx)
+	c.findReviewers()
+	return report, c.err
 }
 
 func (c comparison) add(finding Finding) {
@@ -220,15 +234,15 @@ func (c comparison) addContractChange(finding Finding) {
 	c.add(finding)
 }
 
-func (c comparison) findCycles(ctx context.Context) error {
-	cycles, err := lint.NewCycles(ctx, c.before, c.after)
+func (c comparison) findCycles() {
+	cycles, err := lint.NewCycles(c.ctx, c.before, c.after)
+	c.keep(err)
 	for _, cycle := range cycles {
 		c.add(Finding{
 			Class: schema.Suspicious, Rule: "new-cycle", Ref: cycle.Entity, Message: cycle.Message,
 			Consumers: cycle.Cycle[1 : len(cycle.Cycle)-1], File: cycle.File, Line: cycle.Line,
 		})
 	}
-	return err
 }
 
 func (c comparison) noteLosses(which string, status graph.Status) {

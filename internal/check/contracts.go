@@ -2,7 +2,6 @@ package check
 
 import (
 	"cmp"
-	"context"
 	"reflect"
 	"strings"
 
@@ -13,10 +12,10 @@ import (
 )
 
 // compareContracts compares a message. It takes the consumers from the new side, as the change may update them too.
-func (c comparison) compareContracts(ctx context.Context, from, ref graph.Ref) error {
+func (c comparison) compareContracts(from, ref graph.Ref) {
 	before, after := c.before.entity(from), c.after.entity(ref)
 	if before == nil || after == nil || !ref.IsMessage() {
-		return nil
+		return
 	}
 	if from != ref {
 		c.addContractChange(Finding{
@@ -40,9 +39,9 @@ func (c comparison) compareContracts(ctx context.Context, from, ref graph.Ref) e
 	}
 	c.compareUnreadSchemas(before, after)
 	if reflect.DeepEqual(was, is) {
-		return nil
+		return
 	}
-	edges, err := c.exchangesAfter(ctx, from, ref)
+	edges := c.exchangesAfter(from, ref)
 	change := contract.Change{Ref: ref, Before: was, After: is, Edges: edges, Strict: c.options.Strict}
 	result := contract.Compare(change)
 	for _, found := range result.Findings {
@@ -74,7 +73,6 @@ func (c comparison) compareContracts(ctx context.Context, from, ref graph.Ref) e
 			}
 		}
 	}
-	return err
 }
 
 // compareUnreadSchemas finds the changes that a schema's kept text does not show: in a file

@@ -2,7 +2,6 @@ package check
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -41,7 +40,7 @@ func (c comparison) isUnderReview(entity *graph.Entity) bool {
 }
 
 // compareDefinitions runs after the messages were compared.
-func (c comparison) compareDefinitions(ctx context.Context) error {
+func (c comparison) compareDefinitions() {
 	compared := map[string]bool{}
 	for _, finding := range c.Findings {
 		compared[finding.Ref.Name()] = compared[finding.Ref.Name()] || finding.Ref.IsMessage() && finding.Unsafe
@@ -54,10 +53,7 @@ func (c comparison) compareDefinitions(ctx context.Context) error {
 		if after == nil {
 			continue
 		}
-		judged, err := c.compareAPI(ctx, before, after)
-		if err != nil {
-			return err
-		}
+		judged := c.compareAPI(before, after)
 		if why := c.uncomparedChange(before, after, compared, judged); why != "" {
 			c.addContractChange(Finding{
 				Class: schema.Suspicious, Rule: contract.DefinitionNotCompared, Ref: ref, Message: why,
@@ -68,7 +64,6 @@ func (c comparison) compareDefinitions(ctx context.Context) error {
 			c.reportUnread(after)
 		}
 	}
-	return nil
 }
 
 // uncomparedChange says what changed, or may have, without being compared. Compared holds the names of changed

@@ -1,7 +1,6 @@
 package check
 
 import (
-	"context"
 	"slices"
 
 	"github.com/catalog-context-graph/ccg/graph"
@@ -12,7 +11,7 @@ import (
 
 // noteLooseEnds reports what may hide a consumer of a removed or broken entity. A removal
 // that a loose end may mean cannot be shown to be safe.
-func (c comparison) noteLooseEnds(ctx context.Context) error {
+func (c comparison) noteLooseEnds() {
 	noted := map[graph.Ref]bool{}
 	for i := range c.Findings {
 		finding := &c.Findings[i]
@@ -21,15 +20,11 @@ func (c comparison) noteLooseEnds(ctx context.Context) error {
 			continue
 		}
 		noted[finding.Ref] = true
-		q := analysis.New(ctx, c.before, c.before.status)
-		if err := q.UseEnvironment(""); err != nil {
-			return err
-		}
+		q := analysis.New(c.ctx, c.before, c.before.status)
+		c.keep(q.UseEnvironment(""))
 		scope := analysis.Scope{Entity: c.before.nodes[finding.Ref].Entity()}
 		q.NoteLooseEndsAt(scope, graph.Dependents)
-		if err := q.Err(); err != nil {
-			return err
-		}
+		c.keep(q.Err())
 		ends := sets.Filter(q.LooseEnds, c.dependentRemains)
 		if len(q.LooseEnds) > 0 {
 			// The first reason only points to the list.
@@ -46,7 +41,6 @@ func (c comparison) noteLooseEnds(ctx context.Context) error {
 			finding.Message = "it was removed, and nothing is known to need it"
 		}
 	}
-	return nil
 }
 
 // dependentRemains is false when the change also takes away the entity that may have needed the other.

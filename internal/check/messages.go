@@ -1,7 +1,6 @@
 package check
 
 import (
-	"context"
 	"slices"
 
 	"github.com/catalog-context-graph/ccg/graph"
@@ -37,7 +36,7 @@ func (c comparison) newRefOf(ref graph.Ref) graph.Ref {
 }
 
 // remainingConsumers returns the consumers of a removed message that did not give it up themselves.
-func (c comparison) remainingConsumers(ctx context.Context, ref graph.Ref) (dependents []graph.Ref, err error) {
+func (c comparison) remainingConsumers(ref graph.Ref) (dependents []graph.Ref) {
 	home := c.before.entity(ref).Origin
 	for _, edge := range c.before.exchanges[ref] {
 		// A service that no catalog defines may vanish with the message, and still run.
@@ -45,10 +44,7 @@ func (c comparison) remainingConsumers(ctx context.Context, ref graph.Ref) (depe
 		if edge.Relation != contract.Exposed(ref) || isRetired {
 			continue
 		}
-		needs, err := c.after.neighbours(ctx, edge.From, graph.Dependencies, graph.AnyEvidence)
-		if err != nil {
-			return nil, err
-		}
+		needs := c.after.neighbours(edge.From, graph.Dependencies, graph.AnyEvidence)
 		survivesRemoval := func(assertion resolve.Assertion) bool {
 			switch evidence := graph.Evidence(assertion.Evidence); {
 			case evidence&(graph.Observed|graph.Reported) != 0:
@@ -63,7 +59,7 @@ func (c comparison) remainingConsumers(ctx context.Context, ref graph.Ref) (depe
 			dependents = append(dependents, edge.From)
 		}
 	}
-	return dependents, nil
+	return dependents
 }
 
 // stillNamesRemoved reports whether the service still names the message. A bare id that
@@ -76,13 +72,9 @@ func (c comparison) stillNamesRemoved(was *resolve.Edge) bool {
 
 // exchangesAfter returns a message's edges on the new side, and those of the consumers that a move
 // to another channel leaves behind, where they now wait for a message of the same name.
-func (c comparison) exchangesAfter(ctx context.Context, from, ref graph.Ref) ([]graph.Edge, error) {
-	edges, err := c.after.edgesInto(ctx, ref)
-	if err != nil {
-		return nil, err
-	}
-	earlier, err := c.before.edgesInto(ctx, from)
-	for _, edge := range earlier {
+func (c comparison) exchangesAfter(from, ref graph.Ref) []graph.Edge {
+	edges := c.after.edgesInto(ref)
+	for _, edge := range c.before.edgesInto(from) {
 		waitsFor := func(namesake graph.Ref) bool {
 			return namesake != ref && slices.Contains(c.after.consumersOf(namesake), edge.From)
 		}
@@ -91,5 +83,5 @@ func (c comparison) exchangesAfter(ctx context.Context, from, ref graph.Ref) ([]
 			edges = append(edges, edge)
 		}
 	}
-	return edges, err
+	return edges
 }

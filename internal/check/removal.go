@@ -2,7 +2,6 @@ package check
 
 import (
 	"cmp"
-	"context"
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/internal/analysis"
@@ -11,27 +10,20 @@ import (
 	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
-func (c comparison) findRemoval(ctx context.Context, ref graph.Ref) error {
+func (c comparison) findRemoval(ref graph.Ref) {
 	switch was := c.before.entity(ref); {
 	case c.newRefOf(ref) != "":
-		return nil
 	case was != nil && c.after.entity(ref) == nil && !ref.Is(graph.KindLocation) && !was.IsPlace():
-		return c.reportRemoval(ctx, ref)
+		c.reportRemoval(ref)
 	case ref.IsInterface():
-		return c.findLostSupplier(ctx, ref)
-	default:
-		return nil
+		c.findLostSupplier(ref)
 	}
 }
 
-func (c comparison) reportRemoval(ctx context.Context, ref graph.Ref) error {
-	dependents, err := c.remainingDependents(ctx, ref)
-	if err != nil {
-		return err
-	}
-	edges, err := c.after.edgesInto(ctx, ref)
+func (c comparison) reportRemoval(ref graph.Ref) {
+	dependents := c.remainingDependents(ref)
 	var referring []graph.Ref
-	for _, edge := range edges {
+	for _, edge := range c.after.edgesInto(ref) {
 		if edge.Relation != graph.Affects {
 			referring = append(referring, edge.From)
 		}
@@ -54,7 +46,6 @@ func (c comparison) reportRemoval(ctx context.Context, ref graph.Ref) error {
 		finding.Message = "it was removed, and others still refer to it"
 	}
 	c.add(finding)
-	return err
 }
 
 // outsideCallers returns the services that were seen to call an entity, and match none themselves.
@@ -80,21 +71,13 @@ func (c comparison) outsideCallers(ref graph.Ref) (names []string) {
 
 // remainingDependents also finds the needs that vanish with the entity although nobody
 // gave them up: calls, addresses in manifests, and its own dependencyOf.
-func (c comparison) remainingDependents(ctx context.Context, ref graph.Ref) ([]graph.Ref, error) {
-	dependents, err := c.after.neighbours(ctx, ref, graph.Dependents, graph.AnyEvidence)
-	if err != nil {
-		return nil, err
-	}
+func (c comparison) remainingDependents(ref graph.Ref) []graph.Ref {
+	dependents := c.after.neighbours(ref, graph.Dependents, graph.AnyEvidence)
 	if ref.IsMessage() {
-		expecting, err := c.remainingConsumers(ctx, ref)
-		return sets.Sorted(append(dependents, expecting...)), err
+		return sets.Sorted(append(dependents, c.remainingConsumers(ref)...))
 	}
-	inverse, err := c.before.inverse()
-	if err != nil {
-		return nil, err
-	}
-	edges, err := c.before.edgesInto(ctx, ref)
-	for _, edge := range edges {
+	inverse := c.before.inverse()
+	for _, edge := range c.before.edgesInto(ref) {
 		dependent := c.after.nodes[edge.From]
 		_, needs := graph.Dependents.Follows(edge.Relation, ref)
 		if !needs || dependent == nil || dependent.Ref == ref {
@@ -104,31 +87,28 @@ func (c comparison) remainingDependents(ctx context.Context, ref graph.Ref) ([]g
 			dependents = append(dependents, edge.From)
 		}
 	}
-	return sets.Sorted(dependents), err
+	return sets.Sorted(dependents)
 }
 
 // findLostSupplier reports an API or a message that loses its last provider, sender or handler. One that
 // is only inferred does not make up for one that was stated, nor does one that was seen in the past.
-func (c comparison) findLostSupplier(ctx context.Context, ref graph.Ref) error {
+func (c comparison) findLostSupplier(ref graph.Ref) {
 	const stated, seen = graph.Declared | graph.InCode, graph.Observed | graph.Reported
 	for _, evidence := range []graph.Evidence{stated, stated | graph.Inferred, stated | seen} {
-		had, errBefore := c.before.neighbours(ctx, ref, graph.Dependencies, evidence)
-		has, errAfter := c.after.neighbours(ctx, ref, graph.Dependencies, evidence)
-		if err := cmp.Or(errBefore, errAfter); err != nil {
-			return err
-		}
+		had := c.before.neighbours(ref, graph.Dependencies, evidence)
+		has := c.after.neighbours(ref, graph.Dependencies, evidence)
 		if len(has) > 0 && evidence == stated {
-			return nil // The other sets hold this one.
+			return // The other sets hold this one.
 		}
 		if len(had) > 0 && len(has) == 0 {
-			return c.reportLostSupplier(ctx, ref, had)
+			c.reportLostSupplier(ref, had)
+			return
 		}
 	}
-	return nil
 }
 
-func (c comparison) reportLostSupplier(ctx context.Context, ref graph.Ref, had []graph.Ref) error {
-	dependents, err := c.after.neighbours(ctx, ref, graph.Dependents, graph.AnyEvidence)
+func (c comparison) reportLostSupplier(ref graph.Ref, had []graph.Ref) {
+	dependents := c.after.neighbours(ref, graph.Dependents, graph.AnyEvidence)
 	verb := cmp.Or(map[string]string{graph.KindAPI: "provides", graph.KindEvent: "sends"}[ref.Kind()], "receives")
 	class, who := schema.Breaking, "others still need it"
 	if len(dependents) == 0 {
@@ -138,18 +118,16 @@ func (c comparison) reportLostSupplier(ctx context.Context, ref graph.Ref, had [
 		Class: class, Rule: "supplier-removed", Ref: ref, Consumers: dependents,
 		Message: "nothing " + verb + " it any more, where " + listed(had, plain) + " did, and " + who,
 	})
-	return err
 }
 
-func (s side) neighbours(
-	ctx context.Context, ref graph.Ref, direction graph.Direction, evidence graph.Evidence,
-) (refs []graph.Ref, err error) {
-	walk, err := s.Walk(ctx, graph.WalkQuery{
+func (s side) neighbours(ref graph.Ref, direction graph.Direction, evidence graph.Evidence) (refs []graph.Ref) {
+	walk, err := s.Walk(s.ctx, graph.WalkQuery{
 		From: []graph.Ref{ref}, Direction: direction, Evidence: evidence, Depth: 1, Budget: len(s.nodes),
 		Environments: analysis.DefaultEnvironments(s.status),
 	})
+	s.keep(err)
 	for _, step := range walk.Steps {
 		refs = append(refs, step.Ref)
 	}
-	return refs, err
+	return refs
 }

@@ -1,7 +1,6 @@
 package check
 
 import (
-	"context"
 	"maps"
 	"slices"
 
@@ -12,21 +11,21 @@ import (
 )
 
 // findReviewers includes an entity's owner before the change, who may not know of losing it.
-func (c comparison) findReviewers(ctx context.Context) error {
+func (c comparison) findReviewers() {
 	var concerned []graph.Ref
 	for _, finding := range c.Findings[:c.Breaking+c.Suspicious] {
 		concerned = append(concerned, slices.Concat([]graph.Ref{finding.Ref}, finding.Consumers, finding.Handlers)...)
 	}
-	states := []*analysis.Query{analysis.New(ctx, c.before, graph.Status{}), analysis.New(ctx, c.after, graph.Status{})}
+	states := []*analysis.Query{
+		analysis.New(c.ctx, c.before, graph.Status{}), analysis.New(c.ctx, c.after, graph.Status{}),
+	}
 	owns := map[graph.Ref][]graph.Ref{}
 	var unowned []graph.Ref
 	for _, ref := range sets.Sorted(concerned) {
 		owned := analysis.IsPeople(ref)
 		for _, state := range states {
 			owners, err := state.ReviewersOf(ref)
-			if err != nil {
-				return err
-			}
+			c.keep(err)
 			for _, owner := range owners {
 				owns[owner], owned = slices.Compact(append(owns[owner], ref)), true
 			}
@@ -42,7 +41,6 @@ func (c comparison) findReviewers(ctx context.Context) error {
 	if len(unowned) > 0 {
 		c.gapf("No owner is known who could review for %s.", listed(unowned, plain))
 	}
-	return nil
 }
 
 // reviewersOf returns the reviewers who own what one finding is about or reaches.
