@@ -30,7 +30,10 @@ func (c *cursor) take(end int) Value {
 	return value
 }
 
-const between = ",: \t\r\n"
+const (
+	between    = ",: \t\r\n"
+	afterValue = between + "]}"
+)
 
 // more moves to the next value, if there is one.
 func (c *cursor) more() bool {
@@ -41,7 +44,7 @@ func (c *cursor) more() bool {
 func (c *cursor) next() Value {
 	c.more()
 	end := c.offset
-	for depth := 0; end < len(c.text) && (depth > 0 || strings.IndexByte(between, c.text[end]) < 0); end++ {
+	for depth := 0; end < len(c.text) && (depth > 0 || strings.IndexByte(afterValue, c.text[end]) < 0); end++ {
 		switch c.text[end] {
 		case '{', '[':
 			depth++

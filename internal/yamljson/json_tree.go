@@ -1,9 +1,7 @@
 package yamljson
 
 import (
-	"bytes"
-	"encoding/json"
-	"strconv"
+	"unicode/utf8"
 
 	"gopkg.in/yaml.v3"
 )
@@ -21,43 +19,33 @@ func FromJSON(value Value) (Value, Tree) {
 // nodeOf stands in for the YAML parser, which refuses some JSON, such as
 // escaped emoji.
 func nodeOf(value Value) *yaml.Node {
-	decoder := json.NewDecoder(bytes.NewReader(value.Raw()))
-	decoder.UseNumber()
+	at := &cursor{text: value.In.json[:value.raw.end], offset: int(value.raw.start), line: value.Line(), in: value.In}
 	open := []*yaml.Node{{}}
-	for line, counted := value.Line(), 0; ; {
-		token, err := decoder.Token()
-		if err != nil {
-			return open[0].Content[0] // The value is valid, so this is its end.
-		}
-		if token == json.Delim('}') || token == json.Delim(']') {
-			open = open[:len(open)-1]
+	for at.more() {
+		first := at.text[at.offset]
+		if first == '}' || first == ']' {
+			open, at.offset = open[:len(open)-1], at.offset+1
 			continue
 		}
-		end := int(decoder.InputOffset())
-		line, counted = line+bytes.Count(value.Raw()[counted:end], []byte("\n")), end
-
-		node, parent := nodeOfToken(token), open[len(open)-1]
-		node.Line, parent.Content = line, append(parent.Content, node)
+		node, parent := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!float", Line: at.line}, open[len(open)-1]
+		parent.Content = append(parent.Content, node)
+		switch first {
+		case '{':
+			node.Kind, node.Tag = yaml.MappingNode, "!!map"
+		case '[':
+			node.Kind, node.Tag = yaml.SequenceNode, "!!seq"
+		case '"':
+			node.Tag = "!!str"
+		case 't', 'f':
+			node.Tag = "!!bool"
+		case 'n':
+			node.Tag = "!!null"
+		}
 		if node.Kind != yaml.ScalarNode {
-			open = append(open, node)
+			open, at.offset = append(open, node), at.offset+1
+		} else if node.Value = at.next().Scalar(); !utf8.ValidString(node.Value) {
+			node.Value = string([]rune(node.Value)) // This replaces each invalid byte, as encoding/json does.
 		}
 	}
-}
-
-func nodeOfToken(token json.Token) *yaml.Node {
-	switch token := token.(type) {
-	case string:
-		return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: token}
-	case json.Number:
-		return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!float", Value: token.String()}
-	case bool:
-		return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!bool", Value: strconv.FormatBool(token)}
-	case json.Delim:
-		if token == '[' {
-			return &yaml.Node{Kind: yaml.SequenceNode, Tag: "!!seq"}
-		}
-		return &yaml.Node{Kind: yaml.MappingNode, Tag: "!!map"}
-	default:
-		return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!null"}
-	}
+	return open[0].Content[0]
 }
