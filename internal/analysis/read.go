@@ -3,6 +3,8 @@ package analysis
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"runtime/debug"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -172,10 +174,22 @@ func (q *Query) Prefetch(steps ...func(*Query)) {
 		q.fail(run(steps[0]))
 	default:
 		var group errgroup.Group
+		panics := make(chan string, len(steps))
 		group.SetLimit(mostAtOnce)
 		for _, step := range steps {
-			group.Go(func() error { return run(step) })
+			group.Go(func() error {
+				defer func() {
+					if cause := recover(); cause != nil {
+						panics <- fmt.Sprintf("%v\n%s", cause, debug.Stack())
+					}
+				}()
+				return run(step)
+			})
 		}
 		q.fail(group.Wait())
+		if len(panics) > 0 {
+			// A server survives a panic only in the goroutine of the call.
+			panic(<-panics)
+		}
 	}
 }

@@ -64,7 +64,8 @@ func Summarize(start Scope, walk graph.Walk) Summary {
 	for i := range walk.Steps {
 		step := &walk.Steps[i]
 		visit(step, 1)
-		if step.Depth > len(sums.ByDepth) {
+		// Merged walks can skip a depth if one of them failed or was cut.
+		for step.Depth > len(sums.ByDepth) {
 			sums.ByDepth = append(sums.ByDepth, 0)
 		}
 		sums.ByDepth[step.Depth-1]++

@@ -61,6 +61,15 @@ func TestWhicheverReadFailsTheCallFailsWithItsError(t *testing.T) {
 	for _, tool := range []string{"entity", "owners", "dependencies", "change_risk", "weak_points", "get_llm_text"} {
 		questions = append(questions, tool+" ref=checkout")
 	}
+	failEachRead(t, store, questions...)
+
+	// The walk from the node brings c nearer, and d only if it succeeds.
+	chain := claimsOf("a", "b dependsOn=a", "c dependsOn=b", "d dependsOn=c")
+	failEachRead(t, placed(chain, running("Deployment", "c", "", 0)).Reader(),
+		"blast_radius ref=a also=n0", "show_map focus=n0 view=blast-radius")
+}
+
+func failEachRead(t *testing.T, store graph.Reader, questions ...string) {
 	for _, reader := range []graph.Reader{store, remote{store}} {
 		for _, question := range questions {
 			whole := &counted{Reader: reader}
