@@ -12,9 +12,12 @@ var (
 	// bucketVariable takes the words that say what a bucket is for: UPLOADS in UPLOADS_S3_BUCKET_NAME.
 	bucketVariable = regexp.MustCompile(`(?i)^(.*?)(?:(?:aws|s3|gcs|storage)[_.-]?)*bucket(?:[_.-]?name)?$`)
 	// otherBucket matches the variables whose bucket is no store of objects.
-	otherBucket = regexp.MustCompile(`(?i)influx|couchbase|rate|token|histogram`)
+	otherBucket = regexp.MustCompile(`(?i)influx|couchbase|histogram|bitbucket$|rate[_.-]?limit|token[_.-]?bucket`)
+	// noBucketName matches a number, a duration or a switch.
+	noBucketName = regexp.MustCompile(`^(?:[\d.]+(?:ms|min|[smhd])?|yes|off)$`)
 	// bucketValue takes a URL's scheme, if there is one, and a bucket's name. It admits no user and password.
-	bucketValue = regexp.MustCompile(`^((?:s3[an]?|gcs|gs)://|arn:aws:s3:::)?([a-z0-9][a-z0-9._-]{2,62})(?:/[^@]*)?$`)
+	bucketValue = regexp.MustCompile(
+		`^((?:s3[an]?|gcs|gs)://|arn:aws:s3:::)?([a-z0-9][a-z0-9._-]{2,62})(?:[/?][^@]*)?$`)
 )
 
 // bucketDoubt returns the doubt of a variable that names a bucket, or hides its name.
@@ -33,7 +36,8 @@ func bucketDoubt(v variable) (doubt graph.Doubt, found bool) {
 	if named {
 		doubt.Hints = []string{stemOf(purpose[1])}
 	}
-	if value != nil && !isLocal(value[2]) && (named || value[1] != "" && !isCredentialFlag(v.name)) {
+	isName := value != nil && !isLocal(value[2]) && !noBucketName.MatchString(value[2])
+	if isName && (named || value[1] != "" && !isCredentialFlag(v.name)) {
 		doubt.Hints = append(doubt.Hints, value[2])
 		return doubt, true
 	}

@@ -25,9 +25,12 @@ var (
 	chartVersion = regexp.MustCompile(`-v?\d+\.\d+.*$`)
 
 	templateFile = regexp.MustCompile(`\.(?:ya?ml|tpl)$`)
-	secretKind   = regexp.MustCompile(`(?m)^kind:\W*Secret\b`)
+	// secretOrTest matches the documents of a template that are not read.
+	secretOrTest = regexp.MustCompile(`(?m)^[ \t-]*kind:\W*Secret\b|helm\.sh/hook\W+test\b`)
+	hasDefault   = regexp.MustCompile(`\bdefault +"[^"]`)
 	// templateVariable takes the name of an item of env, and its value unless a Secret or a ConfigMap has it.
-	templateVariable = regexp.MustCompile(`(?m)^\s*- name: ["']?([\w.-]+)["']?\s+value(?:From:\s+\w+KeyRef|: *(.*))`)
+	templateVariable = regexp.MustCompile(
+		`(?m)^[ \t]*- name: ["']?([\w.-]+)["']?(?:\s+#.*)*\s+value(?:From:\s+\w+KeyRef|: *(.*))`)
 )
 
 // addChart takes in a Chart.yaml, if its values or templates hold an address.
@@ -97,15 +100,21 @@ func namesTarget(v variable) bool {
 
 // variablesInTemplate returns what a template shows of addresses without being rendered.
 func variablesInTemplate(file files.Whole) (all []variable) {
-	if secretKind.Match(file.Text) {
-		return nil
+	for document := range strings.SplitSeq(string(file.Text), "\n---") {
+		if !secretOrTest.MatchString(document) {
+			all = append(all, variablesInDocument(document, graph.Origin{File: file.Name})...)
+		}
 	}
-	text, origin := string(file.Text), graph.Origin{File: file.Name}
+	return all
+}
+
+func variablesInDocument(text string, origin graph.Origin) (all []variable) {
 	for _, parts := range templateVariable.FindAllStringSubmatch(text, -1) {
-		value := placeholder.ReplaceAllString(cmp.Or(parts[2], unknown), unknown)
+		value, _, _ := strings.Cut(placeholder.ReplaceAllString(cmp.Or(parts[2], unknown), unknown), " #")
 		v := variable{name: parts[1], value: quotes.Replace(strings.TrimSpace(value)), origin: origin}
-		// The values that fill in a whole variable are read themselves.
-		if namesTarget(v) || hidesHost(v) && (v.value != unknown || !strings.Contains(parts[2], ".Values.")) {
+		// The values that fill in a whole variable are read themselves, but a default is not among them.
+		inValues := v.value == unknown && strings.Contains(parts[2], ".Values.") && !hasDefault.MatchString(parts[2])
+		if namesTarget(v) || hidesHost(v) && !inValues {
 			all = append(all, v)
 		}
 	}

@@ -1,6 +1,10 @@
 package kubernetes
 
-import "testing"
+import (
+	"slices"
+	"strings"
+	"testing"
+)
 
 func TestAChartNeedsWhatItsValuesNameUntilItIsRendered(t *testing.T) {
 	tree := map[string]string{
@@ -34,4 +38,27 @@ func TestOnlyAnAddressInATemplateMakesAChartAWorkload(t *testing.T) {
 	equal(t, err, nil)
 	equal(t, names(claims), []string{"Chart a", "Deployment db"})
 	equal(t, edges(claims), []string{"a -> db"})
+}
+
+func TestWhatATemplateShowsOfAddresses(t *testing.T) {
+	const cart = "- name: CART_URL\n  value: http://cart:8080\n"
+	for _, c := range []struct{ name, template, want string }{
+		{"comments", "- name: CART_HOST # a\n  # b\n  value: cart # c\n", "cart"},
+		{"beside a Secret", "kind: Secret\n---\nkind: Pod\nenv:\n" + cart, "cart"},
+		{"a default", "- name: CART_HOST\n  value: {{ .Values.cart | default \"cart\" }}\n", "CART_HOST"},
+		{"an empty default", "- name: CART_HOST\n  value: {{ .Values.cart | default \"\" }}\n", ""},
+		{"an indented Secret", "{{ range .Values.all }}\n  kind: Secret\n" + cart, ""},
+		{"a test", "annotations: {\"helm.sh/hook\": test}\n" + cart, ""},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			tree := map[string]string{"Chart.yaml": "apiVersion: v2\nname: web\n", "templates/a.yaml": c.template,
+				"values.yaml": "dbHost: db"}
+			claims, err := readTree(t, tree, "Chart.yaml")
+			equal(t, err, nil)
+			found := slices.DeleteFunc(append(addresses(claims), doubted(claims)...), func(name string) bool {
+				return name == "db" || name == "templates"
+			})
+			equal(t, strings.Join(found, " "), c.want)
+		})
+	}
 }

@@ -11,15 +11,18 @@ import (
 // mount is a file of a ConfigMap or a Secret in a volume, or without a key all its files.
 type mount struct {
 	configImport
-	key string
+	key, volume string
 }
 
 var (
 	// noSettings matches the names of ConfigMaps that hold certificates and the like.
 	noSettings = regexp.MustCompile(
 		`(?:^|[.-])(?:ca|cabundle|crt|certs?|certificates?|tls|trust\w*|dashboards?|scripts?)(?:$|[.-])`)
-	// onlyCredentials matches the names of Secrets that hold no address.
-	onlyCredentials = regexp.MustCompile(`(?:^|[.-])(?:tokens?|passwords?|keys?|keystore|ssh|ssl|mtls|jwt)(?:$|[.-])`)
+	// onlyCredentials matches the names of Secrets, and of their files, that hold no address.
+	onlyCredentials = regexp.MustCompile(`(?:^|[.-])(?:tokens?|passwords?|htpasswd|basic-auth|licen[cs]e|` +
+		`keys?|key(?:store|tab|ring)|jks|ssh|ssl|mtls|jwt|gpg|pki|signing|letsencrypt|wildcard|` +
+		`regcred|(?:image)?pull-?secrets?|docker-?(?:registry|config\w*|cfg|hub)|` +
+		`service-?account|(?:aws|azure|gcp|google|git)-cred\w*)(?:$|[.-])`)
 	// settingReference matches ${NAME}, ${env:NAME}, ${NAME:default} and ${NAME:-default}.
 	settingReference = regexp.MustCompile(`\$\{(?:env:)?([\w.-]+)(:-?([^{}]*))?\}`)
 )
@@ -57,11 +60,11 @@ func (r *fileReader) mounts(volume fields, subPath string) (all []mount) {
 		whole.origin = r.origin(ref.line)
 		items := slices.Collect(ref.each("items"))
 		if len(items) == 0 {
-			all = append(all, mount{whole, subPath})
+			all = append(all, mount{whole, subPath, volume.text("name")})
 		}
 		for _, item := range items {
 			if subPath == "" || strings.HasPrefix(item.text("path")+"/", subPath+"/") {
-				all = append(all, mount{whole, item.text("key")})
+				all = append(all, mount{whole, item.text("key"), volume.text("name")})
 			}
 		}
 	}
@@ -130,7 +133,7 @@ func (x *needFinder) examineMount(w *workload, m mount) {
 	}
 }
 
-// examineMountedSecret goes by the Secret's keys or, where those are not known, by its name.
+// examineMountedSecret goes by the Secret's keys or, where those are not known, by its name and its volume's.
 func (x *needFinder) examineMountedSecret(w *workload, m mount) {
 	if x.needOperatorOf(w, m.secret, m.origin) {
 		return
@@ -142,7 +145,8 @@ func (x *needFinder) examineMountedSecret(w *workload, m mount) {
 	for _, key := range keys {
 		x.examineVariable(w, variable{name: key, value: unknown, secret: m.secret, origin: m.origin})
 	}
-	mayHoldAddress := keys == nil || slices.ContainsFunc(keys, settingsFile.MatchString)
+	isSettings := func(key string) bool { return settingsFile.MatchString(key) && !onlyCredentials.MatchString(key) }
+	mayHoldAddress := keys == nil && !noSettings.MatchString(m.volume) || slices.ContainsFunc(keys, isSettings)
 	if mayHoldAddress && !noSettings.MatchString(m.secret) && !onlyCredentials.MatchString(m.secret) {
 		doubt := x.doubtOf(w, m.configImport, "it mounts a Secret, which may hold an address")
 		if doubt.Name == "envFrom" {

@@ -76,3 +76,25 @@ func TestManyDashboardsLoseNothing(t *testing.T) {
 	wantFindings(t, claims)
 	equal(t, edges(claims), []string{"web -> db"})
 }
+
+func TestAMountedSecretIsInDoubtUnlessItHoldsOnlyCredentials(t *testing.T) {
+	const certificate = "{apiVersion: cert-manager.io/v1, kind: Certificate, metadata: {name: c}, spec: {secretName: web-front}}"
+	for volume, want := range map[string]string{
+		"name: v, secret: {secretName: web-secret}":                                           "web-secret",
+		"name: v, secret: {secretName: schema-registry}":                                      "schema-registry",
+		"name: tls, secret: {secretName: web-secret, items: [{key: app.yaml, path: a}]}":      "web-secret",
+		"name: tls, secret: {secretName: web-secret}":                                         "",
+		"name: v, secret: {secretName: web-secret, items: [{key: key.json, path: key.json}]}": "",
+		"name: v, secret: {secretName: web-front}":                                            "",
+		"name: v, secret: {secretName: regcred}":                                              "",
+		"name: v, secret: {secretName: ghcr-pull-secret}":                                     "",
+		"name: v, secret: {secretName: dockerconfigjson}":                                     "",
+		"name: v, secret: {secretName: kafka-jks}":                                            "",
+		"name: v, secret: {secretName: gcp-service-account}":                                  "",
+	} {
+		t.Run(volume, func(t *testing.T) {
+			pod := "{apiVersion: v1, kind: Pod, metadata: {name: web}, spec: {volumes: [{" + volume + "}], containers: [{name: a}]}}"
+			equal(t, strings.Join(doubted(read(t, pod, certificate)), " "), want)
+		})
+	}
+}

@@ -88,6 +88,8 @@ func (r *fileReader) readValue(v yamljson.Value, implied objectType, depth int) 
 		r.readObject(object, objectType{t.apiVersion, standardKind(t.kind)})
 	case t.qualified() == "Secret.":
 		r.addSecretKeys(object)
+	case t.qualified() == "Certificate.cert-manager.io":
+		r.addCertificate(object.lenient())
 	case routeReaders[t.qualified()] != nil:
 		r.addRoutes(object, routeReaders[t.qualified()])
 	case operators[t.qualified()] != nil, t.qualified() == kafkaTopic, runsPods(object):
@@ -185,6 +187,14 @@ func entryOf(key, value string, origin graph.Origin) variable {
 		value = unknown
 	}
 	return variable{name: key, value: value, origin: origin}
+}
+
+// addCertificate notes the keys of the Secret that cert-manager makes.
+func (r *fileReader) addCertificate(object fields) {
+	namespace := object.in("metadata").text("namespace")
+	at := addressOf(namespace, object.in("spec").text("secretName"))
+	r.register("Secret", namespace, at.name)
+	r.secretKeys[at] = append(r.secretKeys[at], "tls.crt", "tls.key")
 }
 
 // addSecretKeys reads no value, so nothing in a Secret is a fault.
