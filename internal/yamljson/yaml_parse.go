@@ -118,7 +118,9 @@ func (d Document) parseWithin(limits Limits) []Tree {
 	}
 	trees := make([]Tree, len(parsed))
 	for i, node := range parsed {
-		shiftLines(node, d.Line-1)
+		if d.Line != 1 {
+			shiftLines(node, d.Line-1)
+		}
 		trees[i] = newTree(node.Content[0], limits)
 	}
 	return trees

@@ -65,7 +65,8 @@ func isJSONLines(text []byte) bool {
 	second, _, _ := bytes.Cut(rest, []byte("\n"))
 	isObject := func(line []byte) bool { return bytes.HasPrefix(line, []byte("{")) && json.Valid(line) }
 	return isObject(first) ||
-		isObject(second) && textfile.ExplainStrayText(first) == "" && !bytes.HasSuffix(bytes.TrimSpace(first), []byte("["))
+		isObject(second) && textfile.ExplainStrayText(first) == "" &&
+			!bytes.HasSuffix(bytes.TrimSpace(first), []byte("["))
 }
 
 // readerOf returns a function that reads a value, or nil if it is of no known format.
