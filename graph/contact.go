@@ -3,11 +3,11 @@ package graph
 import (
 	"maps"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
@@ -28,10 +28,10 @@ const longestChannel = 81
 
 var (
 	chatWords   = sets.OfWords("slack chat discord mattermost msteams zulip")
-	chatHost    = regexp.MustCompile(`(^|\.)((slack|teams\.microsoft|discord|chat\.google)\.com|discord\.gg)$`)
-	channelName = regexp.MustCompile(`^#?[\pL\pN][\pL\pN._-]*$`)
+	chatHost    = lazy.Regexp(`(^|\.)((slack|teams\.microsoft|discord|chat\.google)\.com|discord\.gg)$`)
+	channelName = lazy.Regexp(`^#?[\pL\pN][\pL\pN._-]*$`)
 	// notAChannel finds the link to a person or a direct message, and the hook that posts to a channel.
-	notAChannel = regexp.MustCompile(
+	notAChannel = lazy.Regexp(
 		`(?i:hook|token|invite|/(team|users?|user_profile|dm|messages|l/chat)/|://user|[?&]users?=)` +
 			`|@|[/=][DUW][A-Z0-9]{8,}\b`)
 )
@@ -47,7 +47,7 @@ func (e Entity) Chat() string {
 		}
 		words, value := wordsOf(key), strings.TrimSpace(string(e.Annotations[key]))
 		saysChannel := slices.Contains(words, "channel") || slices.Contains(words, "conversation")
-		isName := channelName.MatchString(value) && utf8.RuneCountInString(value) <= longestChannel
+		isName := channelName().MatchString(value) && utf8.RuneCountInString(value) <= longestChannel
 		if isName && (saysChannel || value[0] == '#') ||
 			isChannelLink(value) && (saysChannel || chatWords[words[len(words)-1]]) {
 			return value
@@ -56,7 +56,7 @@ func (e Entity) Chat() string {
 	for _, link := range e.Links {
 		address, err := url.Parse(link.URL)
 		if err == nil && isChannelLink(link.URL) &&
-			(chatHost.MatchString(address.Hostname()) || hasWord(string(link.Title), chatWords)) {
+			(chatHost().MatchString(address.Hostname()) || hasWord(string(link.Title), chatWords)) {
 			return link.URL
 		}
 	}
@@ -68,5 +68,5 @@ func isChannelLink(text string) bool {
 	return err == nil && slices.Contains([]string{"https", "http", "slack"}, address.Scheme) &&
 		len(text) <= MaxRefLength && !strings.Contains(text, " ") &&
 		// The ID of a channel in Microsoft Teams has an @.
-		!notAChannel.MatchString(strings.Replace(text, "@thread.", "", 1))
+		!notAChannel().MatchString(strings.Replace(text, "@thread.", "", 1))
 }

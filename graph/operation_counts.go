@@ -3,9 +3,10 @@ package graph
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 )
 
 // The bounds of OperationCounts.
@@ -46,7 +47,7 @@ func BusiestOperations(requests map[string]float64, total *float64) *OperationCo
 const AnyMethod = "*"
 
 // identifier matches a segment that is data: a number, a hash, a UUID, an e-mail address or a long token with digits.
-var identifier = regexp.MustCompile(`^\d+$|^[^{<:(]*(\d{4}|[[:xdigit:]]{16}|@|%40|(\d[[:alpha:]]+){3})`)
+var identifier = lazy.Regexp(`^\d+$|^[^{<:(]*(\d{4}|[[:xdigit:]]{16}|@|%40|(\d[[:alpha:]]+){3})`)
 
 // HTTPOperation returns a name like "GET /orders/:id", or nothing if the route is none. Some
 // frameworks report a raw path as the route, so what looks like an identifier becomes "{}".
@@ -63,7 +64,7 @@ func HTTPOperation(method, route string) string {
 	}
 	segments := strings.Split(strings.TrimPrefix(route, "/"), "/")
 	for i, segment := range segments {
-		if identifier.MatchString(segment) {
+		if identifier().MatchString(segment) {
 			segments[i] = "{}"
 		}
 	}

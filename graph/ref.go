@@ -5,8 +5,9 @@ package graph
 import (
 	"fmt"
 	"net/url"
-	"regexp"
 	"strings"
+
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 )
 
 // MaxRefLength is the longest printed reference, in bytes.
@@ -31,7 +32,7 @@ func NewRef(kind, namespace, name string) Ref {
 
 const refPart = `((?:[A-Za-z0-9_.-]|%[0-9A-Fa-f]{2})+)`
 
-var refGrammar = regexp.MustCompile(`^(?:` + refPart + `:)?(?:` + refPart + `/)?` + refPart + `$`)
+var refGrammar = lazy.Regexp(`^(?:` + refPart + `:)?(?:` + refPart + `/)?` + refPart + `$`)
 
 // SplitRef checks "[kind:][namespace/]name" against the grammar of printed
 // references and returns its decoded parts. Absent parts are empty.
@@ -39,7 +40,7 @@ func SplitRef(text string) (kind, namespace, name string, err error) {
 	if len(text) > MaxRefLength {
 		return "", "", "", fmt.Errorf("a reference has at most %d bytes, and this one has %d", MaxRefLength, len(text))
 	}
-	parts := refGrammar.FindStringSubmatch(text)
+	parts := refGrammar().FindStringSubmatch(text)
 	if parts == nil {
 		return "", "", "", fmt.Errorf("%q is not a reference: write [kind:][namespace/]name "+
 			"with letters, digits and -_. and percent-encode anything else, such as %%20 for a space", text)

@@ -7,13 +7,13 @@ import (
 	"io"
 	"os"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/ingest/internal/files"
 	"github.com/catalog-context-graph/ccg/internal/contract/definition"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/yamljson"
 )
 
@@ -63,9 +63,9 @@ func foreignIn(folder string) (found []string) {
 }
 
 var (
-	openAPILine   = regexp.MustCompile(`(?m)^["']?(openapi|swagger)["']?:\s*["']?[23]\.`)
-	grpcService   = regexp.MustCompile(`(?m)^\s*service\s+\w+\s*\{`)
-	graphQLSchema = regexp.MustCompile(`(?m)^\s*(type\s+(Query|Mutation|Subscription)\b|schema\s*[{@])`)
+	openAPILine   = lazy.Regexp(`(?m)^["']?(openapi|swagger)["']?:\s*["']?[23]\.`)
+	grpcService   = lazy.Regexp(`(?m)^\s*service\s+\w+\s*\{`)
+	graphQLSchema = lazy.Regexp(`(?m)^\s*(type\s+(Query|Mutation|Subscription)\b|schema\s*[{@])`)
 )
 
 // APITypeOf returns openapi, grpc or graphql if a file is the definition of such an API, and else "".
@@ -75,13 +75,14 @@ func APITypeOf(file string) string {
 	var defines func([]byte) bool
 	switch strings.ToLower(path.Ext(file)) {
 	case ".yaml", ".yml":
-		apiType, defines = "openapi", func(text []byte) bool { return mentionsOpenAPI(text) && openAPILine.Match(text) }
+		apiType = "openapi"
+		defines = func(text []byte) bool { return mentionsOpenAPI(text) && openAPILine().Match(text) }
 	case ".json":
 		apiType, defines = "openapi", isOpenAPIJSON
 	case ".proto":
-		apiType, defines = "grpc", grpcService.Match
+		apiType, defines = "grpc", grpcService().Match
 	case ".graphql", ".graphqls", ".gql":
-		apiType, defines = "graphql", graphQLSchema.Match
+		apiType, defines = "graphql", graphQLSchema().Match
 	default:
 		return ""
 	}

@@ -2,11 +2,11 @@ package ingest
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/words"
 )
 
@@ -85,7 +85,7 @@ func eachShortened(name string, visit func([]byte)) {
 }
 
 var (
-	nameParts     = regexp.MustCompile(`\d+|[^\d._-]+`)
+	nameParts     = lazy.Regexp(`\d+|[^\d._-]+`)
 	nameSeparator = strings.NewReplacer("-", "", "_", "", ".", "")
 )
 
@@ -99,7 +99,7 @@ func isTypoOf(written, defined graph.Ref) bool {
 		return true
 	}
 	const shortest = 4
-	parts := func(ref graph.Ref) []string { return nameParts.FindAllString(ref.Name(), -1) }
+	parts := func(ref graph.Ref) []string { return nameParts().FindAllString(ref.Name(), -1) }
 	return slices.EqualFunc(parts(written), parts(defined), func(a, b string) bool {
 		return a == b || len(b) >= shortest && b[0] > '9' && words.Nearest(a, []string{b}) != ""
 	})

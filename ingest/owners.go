@@ -1,14 +1,14 @@
 package ingest
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 )
 
-var emailOwner = regexp.MustCompile(`^(?:[^<>@]*<)?(?:mailto:)?([^\s<>@/:,]+@[^\s<>@/:,]+\.[^\s<>@/:,]+)>?$`)
+var emailOwner = lazy.Regexp(`^(?:[^<>@]*<)?(?:mailto:)?([^\s<>@/:,]+@[^\s<>@/:,]+\.[^\s<>@/:,]+)>?$`)
 
 func namesOwner(reference *graph.Reference) bool {
 	return reference.Relation == graph.OwnedBy && !reference.Inverse
@@ -30,7 +30,7 @@ func matchOwnersByEmail(definitions []*graph.Definition) {
 			if !namesOwner(reference) || !mayBeEmail(reference.Target) || defined[reference.Target] {
 				continue
 			}
-			if parts := emailOwner.FindStringSubmatch(reference.Target.Name()); parts != nil {
+			if parts := emailOwner().FindStringSubmatch(reference.Target.Name()); parts != nil {
 				reference = &editable(definitions, at, definition).References[i]
 				reference.Target, reference.Name, reference.Match = "", parts[1], graph.MatchEmail
 			}

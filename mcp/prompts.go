@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -12,6 +11,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 	"gopkg.in/yaml.v3"
 
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/render"
 	"github.com/catalog-context-graph/ccg/internal/sets"
 	"github.com/catalog-context-graph/ccg/internal/tools"
@@ -52,11 +52,11 @@ func promptOf(name, title string, arguments ...*sdk.PromptArgument) prompt {
 }
 
 // toolCall is how a skill names a tool.
-var toolCall = regexp.MustCompile("`(\\w+)\\(")
+var toolCall = lazy.Regexp("`(\\w+)\\(")
 
 // worksWith reports whether every tool that the prompt names is offered.
 func (p prompt) worksWith(offered []tools.Tool) bool {
-	calls := toolCall.FindAllStringSubmatch(p.steps, -1)
+	calls := toolCall().FindAllStringSubmatch(p.steps, -1)
 	return sets.All(calls, func(call []string) bool { return hasTool(offered, call[1]) })
 }
 

@@ -3,12 +3,12 @@ package main
 import (
 	"fmt"
 	"os"
-	"regexp"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/catalog-context-graph/ccg/internal/export"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/load"
 	"github.com/catalog-context-graph/ccg/internal/redact"
 	"github.com/catalog-context-graph/ccg/internal/site"
@@ -25,7 +25,7 @@ func siteFlags() []cli.Flag {
 
 var errSiteAndDatabase = usagef("give either --site or --neo4j-uri")
 
-var variableName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+var variableName = lazy.Regexp(`^[A-Za-z_]\w*$`)
 
 func siteOf(c *cli.Context) (load.Site, error) {
 	address, variable := c.String("site"), c.String("site-token-env")
@@ -36,7 +36,7 @@ func siteOf(c *cli.Context) (load.Site, error) {
 		return load.Site{URL: address}, nil
 	case address == "":
 		return load.Site{}, usagef("--site-token-env needs --site URL")
-	case !variableName.MatchString(variable):
+	case !variableName().MatchString(variable):
 		return load.Site{},
 			usagef("--site-token-env takes the name of an environment variable, such as SITE_TOKEN, and not the token")
 	case strings.TrimSpace(os.Getenv(variable)) == "":

@@ -4,9 +4,10 @@ import (
 	"cmp"
 	"net"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 )
 
 var (
@@ -38,15 +39,15 @@ func LabelsWith(own []string) (labels []string) {
 
 var (
 	// exporter matches the names, and the pods' names, of well-known programs that report on others.
-	exporter = regexp.MustCompile(`(?i)(^|[-_])(node|windows|process|postgres(ql)?|pgbouncer|mysqld?|mongodb|` +
+	exporter = lazy.Regexp(`(?i)(^|[-_])(node|windows|process|postgres(ql)?|pgbouncer|mysqld?|mongodb|` +
 		`redis|memcached|kafka|rabbitmq|elasticsearch|nginx|haproxy|jmx|snmp|statsd|cloudwatch|stackdriver|` +
 		`prometheus)[-_]exporter|^exporter$|kube-state-metrics|kubelet$|cadvisor|blackbox|pushgateway|` +
 		`^kubernetes-(pods|nodes|service)|^(node|nodes|federate)$|^integrations/`)
 	// namedForTarget matches what is an exporter, as orders-db-exporter, or a service, as invoice-exporter.
-	namedForTarget = regexp.MustCompile(`(?i)^(.+?)([-_]metrics)?[-_]exporter($|-)`)
+	namedForTarget = lazy.Regexp(`(?i)^(.+?)([-_]metrics)?[-_]exporter($|-)`)
 	// These match the names of alerts that are about the exporter itself, and about a place.
-	aboutExporter = regexp.MustCompile(`(?i)^TargetDown$|Exporter|^KubeStateMetrics`)
-	aboutPlace    = regexp.MustCompile(`^(Kube)?(Node|Host|Kubelet|Zone)([^a-zJ]|$)`)
+	aboutExporter = lazy.Regexp(`(?i)^TargetDown$|Exporter|^KubeStateMetrics`)
+	aboutPlace    = lazy.Regexp(`^(Kube)?(Node|Host|Kubelet|Zone)([^a-zJ]|$)`)
 )
 
 // Subject is what one label names.
@@ -63,7 +64,7 @@ type Subject struct {
 // Subjects returns what the labels name, in their order. What may be an exporter comes last, after what it would watch.
 func (a Alert) Subjects(labels []string) []Subject {
 	var subjects, last []Subject
-	namesWorkload := !aboutPlace.MatchString(a.Name) && slices.ContainsFunc(labels, func(label string) bool {
+	namesWorkload := !aboutPlace().MatchString(a.Name) && slices.ContainsFunc(labels, func(label string) bool {
 		return !saysWhere(label) && a.value(label) != "" && !a.isOfExporter(label)
 	})
 	for _, label := range labels {
@@ -73,8 +74,8 @@ func (a Alert) Subjects(labels []string) []Subject {
 		}
 		own := Subject{Label: label, Spellings: a.spellings(label, value)}
 		own.MayBePlace = !namesWorkload || !saysWhere(label)
-		parts := namedForTarget.FindStringSubmatch(own.Spellings[len(own.Spellings)-1])
-		if parts != nil && !aboutExporter.MatchString(a.Name) {
+		parts := namedForTarget().FindStringSubmatch(own.Spellings[len(own.Spellings)-1])
+		if parts != nil && !aboutExporter().MatchString(a.Name) {
 			last = append(last, Subject{Label: label, Spellings: []string{parts[1]}, MustBeResource: true})
 			if !a.isOfExporter(label) {
 				last = append(last, own)
@@ -104,7 +105,7 @@ func (a Alert) isOfExporter(label string) bool {
 	value := a.value(label)
 	// kube-state-metrics is often scraped through this sidecar.
 	isSidecar := label == "container" && strings.HasPrefix(value, "kube-rbac-proxy")
-	return (isSidecar || exporter.MatchString(value)) && !aboutExporter.MatchString(a.Name)
+	return (isSidecar || exporter().MatchString(value)) && !aboutExporter().MatchString(a.Name)
 }
 
 func (a Alert) spellings(label, value string) []string {

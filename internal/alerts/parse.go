@@ -7,11 +7,12 @@ import (
 	"fmt"
 	"maps"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 )
 
 var errUnknownFormat = errors.New("it is no alert: give an Alertmanager or Grafana webhook, " +
@@ -122,13 +123,13 @@ func (b *Batch) readAlert(o object) error {
 
 // Only a rule's name says which way its value goes.
 var (
-	moreIsWorse = regexp.MustCompile(`(?i)high|error|fail|5xx|latency|slow|lag|burn|backlog|anomal`)
-	lessIsWorse = regexp.MustCompile(`Low|LOW|(\b|_)low|(?i:below|success|availab|remaining|free|apdex)`)
+	moreIsWorse = lazy.Regexp(`(?i)high|error|fail|5xx|latency|slow|lag|burn|backlog|anomal`)
+	lessIsWorse = lazy.Regexp(`Low|LOW|(\b|_)low|(?i:below|success|availab|remaining|free|apdex)`)
 )
 
 // sizeOf reads Prometheus's value, an annotation of that name, or Grafana's values if they hold one measurement.
 func sizeOf(alert object, rule string) float64 {
-	if !moreIsWorse.MatchString(rule) || lessIsWorse.MatchString(rule) {
+	if !moreIsWorse().MatchString(rule) || lessIsWorse().MatchString(rule) {
 		return 0
 	}
 	// Grafana gives the outcome of a condition as 0 or 1.
@@ -186,7 +187,7 @@ func (b *Batch) readIncident(o object) error {
 }
 
 // listedLabel matches a line of the details that Alertmanager sends to PagerDuty.
-var listedLabel = regexp.MustCompile(`(?m)^ - (\w+) = (.*)$`)
+var listedLabel = lazy.Regexp(`(?m)^ - (\w+) = (.*)$`)
 
 // labelsBehind returns the labels of each alert in an incident's details, and at least one set.
 func labelsBehind(incident object) (sets []map[string]string) {
@@ -197,7 +198,7 @@ func labelsBehind(incident object) (sets []map[string]string) {
 	for _, alert := range strings.Split(details.text("firing"), "Labels:\n")[1:] {
 		lines, _, _ := strings.Cut(alert, "Annotations:")
 		labels := map[string]string{}
-		for _, pair := range listedLabel.FindAllStringSubmatch(lines, -1) {
+		for _, pair := range listedLabel().FindAllStringSubmatch(lines, -1) {
 			labels[pair[1]] = strings.TrimSpace(pair[2])
 		}
 		sets = append(sets, labels)

@@ -3,13 +3,13 @@ package analysis
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/internal/contract"
 	"github.com/catalog-context-graph/ccg/internal/contract/definition"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/sets"
 	"github.com/catalog-context-graph/ccg/internal/words"
 )
@@ -120,12 +120,12 @@ func IDsOf(operation definition.Operation) []string {
 	return sets.Filter(operation.Aliases, func(alias string) bool { return !strings.Contains(alias, "/") })
 }
 
-var pathParameter = regexp.MustCompile(`\{[^}]*\}|/:\w+`)
+var pathParameter = lazy.Regexp(`\{[^}]*\}|/:\w+`)
 
 // operationsNamed returns those that have a name or, failing that, whose name ends in it.
 func (a API) operationsNamed(name string) []definition.Operation {
 	loosely := func(text string) string {
-		text = pathParameter.ReplaceAllStringFunc(text, func(match string) string {
+		text = pathParameter().ReplaceAllStringFunc(text, func(match string) string {
 			return match[:strings.Index(match, "/:")+1] + "{}"
 		})
 		return strings.ToLower(strings.Join(strings.Fields(text), " "))

@@ -2,11 +2,11 @@ package analysis
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 )
 
 // route is an operation's name in a form that is the same for all frameworks. An RPC is the POST that carries it.
@@ -19,7 +19,7 @@ type route struct {
 
 // parameter matches {id}, {id:int}, {id:[0-9]{3}}, (?P<id>\d+), <int:id>, [id] and,
 // at the start of a segment, :id(\d+)? and *.
-var parameter = regexp.MustCompile(`\{(?:[^{}]|\{[^{}]*\})*\}|\(\?P?<(?:[^()]|\([^()]*\))*\)|<[^>]*>|\[+[^\]]*\]+|` +
+var parameter = lazy.Regexp(`\{(?:[^{}]|\{[^{}]*\})*\}|\(\?P?<(?:[^()]|\([^()]*\))*\)|<[^>]*>|\[+[^\]]*\]+|` +
 	`([/.-]):\w+(?:\([^)]*\))?[?*+]?|\B\*+\w*`)
 
 // decoration is what Rails and Django put around a route.
@@ -30,7 +30,7 @@ func routeOf(name string) route {
 	if !isHTTP {
 		return route{"POST", "/" + strings.ToLower(strings.TrimPrefix(name, "/")), true}
 	}
-	path = parameter.ReplaceAllString(decoration.Replace(path), "${1}{}")
+	path = parameter().ReplaceAllString(decoration.Replace(path), "${1}{}")
 	// Telemetry has lost the segments that look like identifiers, so a definition must too.
 	_, path, _ = strings.Cut(graph.HTTPOperation(method, path), " ")
 	return route{method: method, path: strings.ToLower(strings.TrimRight(path, "/"))}

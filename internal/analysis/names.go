@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/words"
 )
 
@@ -195,7 +195,7 @@ func CheckRef(text string) error {
 	if err == nil {
 		return nil
 	}
-	encoded := partOfRef.ReplaceAllStringFunc(text, func(part string) string {
+	encoded := partOfRef().ReplaceAllStringFunc(text, func(part string) string {
 		return strings.TrimPrefix(string(graph.NewRef("", "", part)), ":")
 	})
 	if _, _, _, stillWrong := graph.SplitRef(encoded); stillWrong != nil {
@@ -205,4 +205,4 @@ func CheckRef(text string) error {
 		text, words.DidYouMean(encoded))
 }
 
-var partOfRef = regexp.MustCompile(`[^:/]+`)
+var partOfRef = lazy.Regexp(`[^:/]+`)

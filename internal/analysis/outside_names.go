@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/sets"
 	"github.com/catalog-context-graph/ccg/internal/terms"
 	"github.com/catalog-context-graph/ccg/internal/words"
@@ -31,9 +31,9 @@ type outsideName struct {
 
 var (
 	// addressShape captures a scheme, a host, a port and a path.
-	addressShape = regexp.MustCompile(
+	addressShape = lazy.Regexp(
 		`^([a-z][a-z0-9+.:-]*:///?)?(?:[^\s/]*@)?([a-z0-9_.-]+|\[[0-9a-f:.]+\])(:\d+)?(/[^\s?#]*)?(?:[?#]\S*)?$`)
-	sshRemote = regexp.MustCompile(`^git@[a-z0-9.-]+:(\S+)$`)
+	sshRemote = lazy.Regexp(`^git@[a-z0-9.-]+:(\S+)$`)
 )
 
 func outsideNameOf(text string) outsideName {
@@ -41,9 +41,9 @@ func outsideNameOf(text string) outsideName {
 	if kind, namespace, name, err := graph.SplitRef(n.whole); err == nil && kind == "" {
 		n.namespace, n.name, n.controllers = namespace, name, controllersOf(name)
 	}
-	if parts := sshRemote.FindStringSubmatch(n.whole); parts != nil {
+	if parts := sshRemote().FindStringSubmatch(n.whole); parts != nil {
 		n.slug = parts[1]
-	} else if parts := addressShape.FindStringSubmatch(n.whole); parts != nil {
+	} else if parts := addressShape().FindStringSubmatch(n.whole); parts != nil {
 		n.isAddress = parts[1] != "" || parts[3] != ""
 		if n.isAddress || parts[4] == "" || strings.Contains(parts[2], ".") {
 			n.host, n.slug = strings.Trim(parts[2], "[]."), parts[4]
@@ -55,7 +55,7 @@ func outsideNameOf(text string) outsideName {
 
 // CheckName refuses what can be neither a reference nor another system's name for an entity.
 func CheckName(text string) error {
-	if text := strings.ToLower(text); addressShape.MatchString(text) || sshRemote.MatchString(text) {
+	if text := strings.ToLower(text); addressShape().MatchString(text) || sshRemote().MatchString(text) {
 		return nil
 	}
 	return CheckRef(text)

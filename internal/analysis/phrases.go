@@ -3,11 +3,11 @@ package analysis
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/sets"
 	"github.com/catalog-context-graph/ccg/internal/terms"
 	"github.com/catalog-context-graph/ccg/internal/words"
@@ -55,17 +55,17 @@ type NamedEntity struct {
 }
 
 var (
-	clauseEnd = regexp.MustCompile(`[.!?:](\s|$)|[,;()\[\]\n]`)
-	tokenEnd  = regexp.MustCompile(`[\s:/]+`)
+	clauseEnd = lazy.Regexp(`[.!?:](\s|$)|[,;()\[\]\n]`)
+	tokenEnd  = lazy.Regexp(`[\s:/]+`)
 )
 
 // PhrasesOf returns the runs of words that stay in one clause. A token is one however many words it has.
 func PhrasesOf(text string) (phrases []PhraseSpan) {
 	position := 0
-	for _, clause := range clauseEnd.Split(text, -1) {
+	for _, clause := range clauseEnd().Split(text, -1) {
 		var words []string
 		var tokens []PhraseSpan
-		for _, token := range tokenEnd.Split(clause, -1) {
+		for _, token := range tokenEnd().Split(clause, -1) {
 			own := terms.Words(strings.TrimSuffix(strings.TrimSuffix(token, "'s"), "’s"))
 			for range own {
 				tokens = append(tokens, PhraseSpan{start: len(words), end: len(words) + len(own)})

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/terms"
 )
 
@@ -19,7 +20,7 @@ const (
 // podPattern is how some kinds of controller name what they make.
 type podPattern struct {
 	// name captures the controller's name.
-	name  *regexp.Regexp
+	name  func() *regexp.Regexp
 	made  string
 	kinds []string
 	// unmistakable is true when no person would choose such a name.
@@ -34,19 +35,19 @@ var (
 )
 
 var podPatterns = []podPattern{
-	{regexp.MustCompile(`^(.+)-` + templateHash + `-[a-z0-9]{5}$`), "a pod", replicated, true},
-	{regexp.MustCompile(`^(.+)-` + scheduledAt + `(?:-\d+)?-[a-z0-9]{5}$`), "a pod", []string{"CronJob"}, true},
-	{regexp.MustCompile(`^(.+)-` + generated + `{5}$`), "a pod", suffixing, false},
-	{regexp.MustCompile(`^(.+)-\d+-` + generated + `{5}$`), "a pod", []string{"Job", "DeploymentConfig"}, false},
-	{regexp.MustCompile(`^(.+)-\d+$`), "a pod", []string{"StatefulSet"}, false},
-	{regexp.MustCompile(`^(.+)-` + scheduledAt + `$`), "a Job", []string{"CronJob"}, false},
-	{regexp.MustCompile(`^(.+)-` + generated + `{8,10}$`), "a ReplicaSet", replicated, false},
+	{lazy.Regexp(`^(.+)-` + templateHash + `-[a-z0-9]{5}$`), "a pod", replicated, true},
+	{lazy.Regexp(`^(.+)-` + scheduledAt + `(?:-\d+)?-[a-z0-9]{5}$`), "a pod", []string{"CronJob"}, true},
+	{lazy.Regexp(`^(.+)-` + generated + `{5}$`), "a pod", suffixing, false},
+	{lazy.Regexp(`^(.+)-\d+-` + generated + `{5}$`), "a pod", []string{"Job", "DeploymentConfig"}, false},
+	{lazy.Regexp(`^(.+)-\d+$`), "a pod", []string{"StatefulSet"}, false},
+	{lazy.Regexp(`^(.+)-` + scheduledAt + `$`), "a Job", []string{"CronJob"}, false},
+	{lazy.Regexp(`^(.+)-` + generated + `{8,10}$`), "a ReplicaSet", replicated, false},
 }
 
 // In a name of the greatest length, the random end has displaced part of the hash or time, or of the controller's name.
 var (
-	longestPod = regexp.MustCompile(`^(.{58})` + generated + `{5}$`)
-	cutInHash  = regexp.MustCompile(`^(.+)-(?:` + generated + `|\d){0,10}$`)
+	longestPod = lazy.Regexp(`^(.{58})` + generated + `{5}$`)
+	cutInHash  = lazy.Regexp(`^(.+)-(?:` + generated + `|\d){0,10}$`)
 )
 
 // controllerName is a name that a pod's controller may have.
@@ -59,14 +60,14 @@ type controllerName struct {
 
 func controllersOf(pod string) (names []controllerName) {
 	for _, pattern := range podPatterns {
-		if parts := pattern.name.FindStringSubmatch(pod); parts != nil {
+		if parts := pattern.name().FindStringSubmatch(pod); parts != nil {
 			names = append(names, controllerName{podPattern: pattern, text: parts[1]})
 		}
 	}
-	if parts := longestPod.FindStringSubmatch(pod); parts != nil {
+	if parts := longestPod().FindStringSubmatch(pod); parts != nil {
 		pattern := podPattern{made: "a pod", kinds: slices.Concat(replicated, suffixing, otherControllers)}
 		names = append(names, controllerName{pattern, parts[1], true})
-		if parts = cutInHash.FindStringSubmatch(parts[1]); parts != nil {
+		if parts = cutInHash().FindStringSubmatch(parts[1]); parts != nil {
 			names = append(names, controllerName{pattern, parts[1], false})
 		}
 	}

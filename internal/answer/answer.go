@@ -6,11 +6,11 @@ import (
 	"encoding/json"
 	"maps"
 	"reflect"
-	"regexp"
 	"slices"
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/internal/analysis"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
@@ -122,7 +122,7 @@ func AddObject[V any](a *Answer, name string, all map[string]V) {
 }
 
 // quotedRef matches a JSON string that is an entity's reference.
-var quotedRef = regexp.MustCompile(`"([a-z][a-z0-9]*:[^" ]+)"`)
+var quotedRef = lazy.Regexp(`"([a-z][a-z0-9]*:[^" ]+)"`)
 
 // RefsInAnswer returns each reference once, the subject's first.
 func (a *Answer) RefsInAnswer() (refs []graph.Ref, err error) {
@@ -132,7 +132,7 @@ func (a *Answer) RefsInAnswer() (refs []graph.Ref, err error) {
 	}
 	encoded, err := json.Marshal(values)
 	seen := map[graph.Ref]bool{}
-	for _, match := range quotedRef.FindAllSubmatch(encoded, -1) {
+	for _, match := range quotedRef().FindAllSubmatch(encoded, -1) {
 		if ref := graph.Ref(match[1]); !seen[ref] {
 			seen[ref], refs = true, append(refs, ref)
 		}

@@ -7,11 +7,11 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/sets"
 	"github.com/catalog-context-graph/ccg/internal/textfile"
 )
@@ -23,7 +23,7 @@ type Acceptance struct {
 	Reason      string
 }
 
-var acceptanceLine = regexp.MustCompile(`^([0-9a-f]{24})\s+(\S.*?)\s+#\s*(\S.*)$`)
+var acceptanceLine = lazy.Regexp(`^([0-9a-f]{24})\s+(\S.*?)\s+#\s*(\S.*)$`)
 
 // ReadAcceptances returns none for a missing file. Its errors quote nothing, as the file may be a stranger's link.
 func ReadAcceptances(path string) (all []Acceptance, err error) {
@@ -39,7 +39,7 @@ func ReadAcceptances(path string) (all []Acceptance, err error) {
 	text, err := os.ReadFile(path)
 	for i, line := range strings.Split(textfile.Decode(string(text)), "\n") {
 		line = strings.TrimSpace(line)
-		if parts := acceptanceLine.FindStringSubmatch(line); parts != nil {
+		if parts := acceptanceLine().FindStringSubmatch(line); parts != nil {
 			all = append(all, Acceptance{parts[1], graph.Ref(parts[2]), parts[3]})
 		} else if line != "" && line[0] != '#' {
 			return nil, fmt.Errorf("%s:%d: write the fingerprint and the entity that ccg check prints, "+

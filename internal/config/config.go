@@ -6,18 +6,18 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 
 	"gopkg.in/yaml.v3"
 
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/textfile"
 )
 
 const maxSize = 1 << 20
 
-var tabIndent = regexp.MustCompile(`(?m)^ *\t[ \t]*[^\s#]`)
+var tabIndent = lazy.Regexp(`(?m)^ *\t[ \t]*[^\s#]`)
 
 // Place is where a key or one of its values stands.
 type Place struct {
@@ -61,7 +61,7 @@ func parse(path, text string) (settings []Setting, err error) {
 			return settings, nil
 		} else if err != nil {
 			cause := strings.TrimPrefix(err.Error(), "yaml: ")
-			if at := tabIndent.FindStringIndex(text); at != nil {
+			if at := tabIndent().FindStringIndex(text); at != nil {
 				line := strings.Count(text[:at[0]], "\n") + 1
 				return nil, fmt.Errorf("%s:%d: this line is indented with a tab: indent with spaces", path, line)
 			}

@@ -2,11 +2,11 @@ package contract
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
@@ -72,7 +72,7 @@ func isWithin(key, parent string) bool {
 	return found && (parent == "" || rest == "" || rest[0] == '.')
 }
 
-var indexes = regexp.MustCompile(`\[[0-9*]*\]`)
+var indexes = lazy.Regexp(`\[[0-9*]*\]`)
 
 // Key returns the form in which paths are compared: without case, a leading "$."
 // or indexes, with a JSON pointer's slashes as dots, and ending before any "*".
@@ -80,7 +80,7 @@ func Key(path string) string {
 	if pointer, isPointer := strings.CutPrefix(path, "/"); isPointer {
 		path = strings.ReplaceAll(pointer, "/", ".")
 	}
-	path, _, _ = strings.Cut(indexes.ReplaceAllString(strings.TrimPrefix(path, "$."), ""), "*")
+	path, _, _ = strings.Cut(indexes().ReplaceAllString(strings.TrimPrefix(path, "$."), ""), "*")
 	return strings.Trim(strings.ToLower(path), ".")
 }
 

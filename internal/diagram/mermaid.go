@@ -2,10 +2,10 @@ package diagram
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 )
 
 // Mermaid returns a flowchart. An observed edge is thick, one that is only declared
@@ -43,10 +43,10 @@ func (p Picture) Mermaid() string {
 
 // mermaidSyntax matches what Mermaid could take for its own syntax, for HTML or for
 // Markdown, even in quotes. The last character of each match is replaced by its code.
-var mermaidSyntax = regexp.MustCompile(`(?i)[^\pL\pN\pM ,.()/-]|^[ -]|^\d+[.)]|www\.|direction `)
+var mermaidSyntax = lazy.Regexp(`(?i)[^\pL\pN\pM ,.()/-]|^[ -]|^\d+[.)]|www\.|direction `)
 
 func mermaidText(text string) string {
-	return mermaidSyntax.ReplaceAllStringFunc(text, func(match string) string {
+	return mermaidSyntax().ReplaceAllStringFunc(text, func(match string) string {
 		runes := []rune(match)
 		return fmt.Sprintf("%s#%d;", string(runes[:len(runes)-1]), runes[len(runes)-1])
 	})

@@ -4,9 +4,10 @@ import (
 	"embed"
 	"encoding/json"
 	"io/fs"
-	"regexp"
 	"strings"
 	"sync"
+
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 )
 
 // ExtrasKey is where a result's _meta holds the Extras.
@@ -16,9 +17,9 @@ const ExtrasKey = "ccg/map"
 var pageFiles embed.FS
 
 // imports are for the type checker: in the page, all modules share one scope.
-var imports = regexp.MustCompile(`(?m)^import [^;]*;\r?\n`)
+var imports = lazy.Regexp(`(?m)^import [^;]*;\r?\n`)
 
-var sourceMap = regexp.MustCompile(`(?m)^//# sourceMappingURL=.*`)
+var sourceMap = lazy.Regexp(`(?m)^//# sourceMappingURL=.*`)
 
 // App returns the page as an MCP App, which gets its map from the host.
 var App = sync.OnceValue(func() string {
@@ -29,9 +30,9 @@ var App = sync.OnceValue(func() string {
 	modules, _ := fs.Glob(pageFiles, "page/*.js")
 	var script strings.Builder
 	for _, module := range modules {
-		script.WriteString(imports.ReplaceAllString(read(module), ""))
+		script.WriteString(imports().ReplaceAllString(read(module), ""))
 	}
-	dagre := sourceMap.ReplaceAllString(read("page/dagre/dagre.min.js"), "")
+	dagre := sourceMap().ReplaceAllString(read("page/dagre/dagre.min.js"), "")
 	return strings.NewReplacer(
 		"<!-- style -->", "<style>\n"+read("page/style.css")+"</style>",
 		"<!-- scripts -->", "<script>\n/* dagre\n\n"+read("page/dagre/LICENSE")+"*/\n"+dagre+"</script>\n"+

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -14,6 +13,7 @@ import (
 	"github.com/catalog-context-graph/ccg/internal/analysis"
 	"github.com/catalog-context-graph/ccg/internal/answer"
 	"github.com/catalog-context-graph/ccg/internal/diagram"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/textfile"
 	"github.com/catalog-context-graph/ccg/internal/words"
 )
@@ -168,7 +168,7 @@ func (s *sketch) dedupe(written []graph.Box, refs []graph.Ref) (file graph.Diagr
 	return file
 }
 
-var notInID = regexp.MustCompile(`[^a-z0-9]+`)
+var notInID = lazy.Regexp(`[^a-z0-9]+`)
 
 func parseSketch(encoded json.RawMessage) (design sketch, err error) {
 	if len(encoded) > sketchBytes {
@@ -190,7 +190,7 @@ func parseSketch(encoded json.RawMessage) (design sketch, err error) {
 	}
 	design.Name = cmp.Or(strings.TrimSpace(design.Name), design.ID, "Sketch")
 	design.ID = cmp.Or(strings.Trim(fmt.Sprintf("%.63s",
-		notInID.ReplaceAllString(strings.ToLower(cmp.Or(design.ID, design.Name)), "-")), "-"), "sketch")
+		notInID().ReplaceAllString(strings.ToLower(cmp.Or(design.ID, design.Name)), "-")), "-"), "sketch")
 	check := func(where string, position int, text *string) {
 		if *text = strings.TrimSpace(*text); err == nil && analysis.CheckRef(*text) != nil {
 			err = fmt.Errorf("%s %d: %w", where, position+1, analysis.CheckRef(*text))

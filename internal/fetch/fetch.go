@@ -12,12 +12,13 @@ import (
 	"net"
 	"net/http"
 	"net/url"
-	"regexp"
 	"strings"
 	"time"
 	"unicode"
 
 	"github.com/hashicorp/go-retryablehttp"
+
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 )
 
 const (
@@ -67,13 +68,13 @@ func New(baseURL, token string) (*Client, error) {
 }
 
 // headerLine matches a name and a value as HTTP allows them.
-var headerLine = regexp.MustCompile(`^\s*([\w!#$%&'*+.^|~-]+)\s*[:=][ \t]*([^\pC\s][^\pC]*)$`)
+var headerLine = lazy.Regexp(`^\s*([\w!#$%&'*+.^|~-]+)\s*[:=][ \t]*([^\pC\s][^\pC]*)$`)
 
 // AddHeaders has the client send each "Name: value" to its server, and to no other. Call it before Get.
 func (c *Client) AddHeaders(lines []string) error {
 	c.headers = http.Header{}
 	for i, line := range lines {
-		parts := headerLine.FindStringSubmatch(strings.TrimSpace(line))
+		parts := headerLine().FindStringSubmatch(strings.TrimSpace(line))
 		if parts == nil {
 			// The line is not quoted, as it may be a key.
 			return fmt.Errorf(`header %d is not valid: write "Name: value" on one line, as in "X-Scope-OrgID: shop"`,

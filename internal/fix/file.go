@@ -6,11 +6,11 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/textfile"
 )
 
@@ -37,7 +37,7 @@ func Apply(additions []Addition) []error {
 	return failures
 }
 
-var documentMark = regexp.MustCompile(`^(---|\.\.\.)(\s|$)`)
+var documentMark = lazy.Regexp(`^(---|\.\.\.)(\s|$)`)
 
 // edit works from the last document to the first, so that lines keep their numbers.
 func edit(content string, additions []Addition) (edited string, refusals []error) {
@@ -53,7 +53,7 @@ func edit(content string, additions []Addition) (edited string, refusals []error
 	for _, number := range slices.Backward(slices.Sorted(maps.Keys(byLine))) {
 		start := min(max(number-1, 0), len(lines))
 		end := min(start+1, len(lines))
-		for end < len(lines) && !documentMark.MatchString(lines[end]) {
+		for end < len(lines) && !documentMark().MatchString(lines[end]) {
 			end++
 		}
 		current := document{lines[start:end], "\n"}

@@ -23,7 +23,7 @@ const (
 )
 
 // everywhere holds what any package may import.
-var everywhere = []string{"internal/words", "internal/textfile", "internal/sets"}
+var everywhere = []string{"internal/words", "internal/textfile", "internal/sets", "internal/lazy"}
 
 // allowed lists what the code under each folder may import of the module, the
 // Neo4j driver and the MCP SDK, besides what is under the same folder.
@@ -54,6 +54,7 @@ var allowed = map[string][]string{
 	"internal/textfile":     {},
 	"internal/yamljson":     {"graph", "internal/redact"},
 	"internal/sets":         {},
+	"internal/lazy":         {},
 	"internal/words":        {},
 	"internal/terms":        {"graph"},
 	"internal/resolve":      {"graph"},

@@ -10,11 +10,11 @@ import (
 	"io/fs"
 	"maps"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/sets"
 	"github.com/catalog-context-graph/ccg/internal/textfile"
 )
@@ -150,7 +150,7 @@ func (b Baseline) Encode() []byte {
 }
 
 // baselineOpening recognises a baseline that is cut short or holds a merge conflict.
-var baselineOpening = regexp.MustCompile(`^(<{7} .*\n)?\s*\{\s*"format"\s*:\s*"` + baselineFormat + `"`)
+var baselineOpening = lazy.Regexp(`^(<{7} .*\n)?\s*\{\s*"format"\s*:\s*"` + baselineFormat + `"`)
 
 // CheckBaselinePath returns an error if a baseline written to path would replace anything
 // but a baseline or an empty file.
@@ -172,7 +172,7 @@ func CheckBaselinePath(path string) error {
 	}
 	defer file.Close()
 	text, err := baselineText(file)
-	if err != nil || len(text) == 0 || baselineOpening.Match(text) {
+	if err != nil || len(text) == 0 || baselineOpening().Match(text) {
 		return textfile.WithoutPath(err)
 	}
 	if _, err := readBaseline(bytes.NewReader(text)); err != nil {

@@ -3,12 +3,12 @@ package lint
 import (
 	"cmp"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"sort"
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 )
 
 // rulesWithinEntities holds the rules whose findings lie inside a definition.
@@ -94,20 +94,20 @@ func (c *catalog) callsOfUndefined() map[graph.Ref]graph.Origin {
 }
 
 var (
-	quoted = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
+	quoted = lazy.Regexp(`"(?:[^"\\]|\\.)*"`)
 	// Quotations are matched only so that the numbers in them are not.
-	quotedOrPlace = regexp.MustCompile(quoted.String() + `|\S+:\d+\b|\b\d+\b`)
-	suggestion    = regexp.MustCompile(`[:;] did you mean .*`)
+	quotedOrPlace = lazy.Regexp(quoted().String() + `|\S+:\d+\b|\b\d+\b`)
+	suggestion    = lazy.Regexp(`[:;] did you mean .*`)
 )
 
 func quotations(text string) string {
-	return strings.Join(quoted.FindAllString(text, -1), " ")
+	return strings.Join(quoted().FindAllString(text, -1), " ")
 }
 
 // stablePart returns a message without what changes while its fault stays: places,
 // counts and suggestions.
 func stablePart(message string) string {
-	return quotedOrPlace.ReplaceAllStringFunc(suggestion.ReplaceAllString(message, ""), func(match string) string {
+	return quotedOrPlace().ReplaceAllStringFunc(suggestion().ReplaceAllString(message, ""), func(match string) string {
 		if match[0] == '"' {
 			return match
 		}

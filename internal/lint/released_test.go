@@ -21,7 +21,7 @@ func (r reworded) Findings(ctx context.Context, limit int) (graph.Rows[graph.Fin
 	for i, finding := range findings.Rows {
 		findings.Rows[i].Message = "other words"
 		if finding.Subject == "" {
-			findings.Rows[i].Message += strings.Join(quoted.FindAllString(finding.Message, -1), " and ")
+			findings.Rows[i].Message += strings.Join(quoted().FindAllString(finding.Message, -1), " and ")
 		}
 	}
 	return findings, err

@@ -8,7 +8,6 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,6 +15,7 @@ import (
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/internal/history"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 )
 
 // describe returns the repository, branch and ancestors of the commit that is checked out.
@@ -97,7 +97,7 @@ func (r repository) addHistory(ctx context.Context, checkout *graph.Checkout) {
 }
 
 // fetched matches a line of FETCH_HEAD that names a branch or a pull request.
-var fetched = regexp.MustCompile(
+var fetched = lazy.Regexp(
 	`(?m)^([0-9a-f]+)\t[a-z-]*\t(?:branch '([^']+)'|'(refs/(?:pull|merge-requests)/[^']+)') of `)
 
 // branchOfDetached returns a branch that contains the commit, and prefers the default one. If
@@ -114,7 +114,7 @@ func (r repository) branchOfDetached(ctx context.Context, commit string, default
 	}
 	holders := branches("--contains=HEAD")
 	lastFetch, _ := os.ReadFile(r.ask(ctx, "rev-parse", "--path-format=absolute", "--git-path", "FETCH_HEAD"))
-	for _, line := range fetched.FindAllStringSubmatch(string(lastFetch), -1) {
+	for _, line := range fetched().FindAllStringSubmatch(string(lastFetch), -1) {
 		if line[1] == commit {
 			holders = append(holders, line[2]+line[3])
 		}
@@ -167,7 +167,7 @@ func (r repository) identity(ctx context.Context, clones int) (name, root string
 }
 
 // scpLike matches git's short form of an SSH address.
-var scpLike = regexp.MustCompile(`^(?:[^/]*@)?([^/:]{2,}):(.*)$`)
+var scpLike = lazy.Regexp(`^(?:[^/]*@)?([^/:]{2,}):(.*)$`)
 
 // remoteName gives a repository one name over HTTPS and SSH, without credentials. It is empty for a folder.
 func remoteName(address string) string {
@@ -178,7 +178,7 @@ func remoteName(address string) string {
 			return ""
 		}
 		host, path = parsed.Hostname(), parsed.Path
-	} else if parts := scpLike.FindStringSubmatch(address); parts != nil {
+	} else if parts := scpLike().FindStringSubmatch(address); parts != nil {
 		host, path = parts[1], parts[2]
 	} else {
 		return ""

@@ -6,9 +6,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 )
 
 // Revision is a git revision of a checkout, whose files are copied out on demand. The checkout stays as it is.
@@ -19,7 +20,7 @@ type Revision struct {
 }
 
 // usualRevision matches the first part of a name that is surely meant as a revision, even if it was not fetched.
-var usualRevision = regexp.MustCompile(
+var usualRevision = lazy.Regexp(
 	`^(main|master|trunk|develop|origin|upstream|refs|[A-Z_]*HEAD|[0-9a-f]{7,64})([~^@].*)?$`)
 
 // OpenRevision returns nil if the base is a path. The change under review may add a folder
@@ -46,7 +47,7 @@ func OpenRevision(ctx context.Context, base string, catalogs []string) (*Revisio
 			"a shallow clone may have to fetch it", base, top)
 	}
 	remotes, err := repository(top).git(ctx, "remote")
-	looksLikeRevision := usualRevision.MatchString(first) || slices.Contains(strings.Fields(remotes), first)
+	looksLikeRevision := usualRevision().MatchString(first) || slices.Contains(strings.Fields(remotes), first)
 	isInNewCatalog := slices.ContainsFunc(catalogs, func(catalog string) bool {
 		below, inside := pathInside(realPath(catalog), first)
 		return inside && below != "."

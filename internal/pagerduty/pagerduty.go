@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"maps"
 	"net/url"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,6 +18,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/catalog-context-graph/ccg/internal/fetch"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
@@ -35,7 +35,7 @@ const (
 // ErrNoToken is the outcome of every look-up of a client without a token.
 var ErrNoToken = errors.New("PAGERDUTY_TOKEN is not set")
 
-var idShape = regexp.MustCompile(`^[A-Za-z0-9_-]{1,64}$`)
+var idShape = lazy.Regexp(`^[A-Za-z0-9_-]{1,64}$`)
 
 // Client is safe for concurrent use.
 type Client struct {
@@ -116,7 +116,7 @@ func (c *Client) policyOf(ctx context.Context, service string) (string, error) {
 	if !c.hasToken {
 		return "", ErrNoToken
 	}
-	if !idShape.MatchString(service) {
+	if !idShape().MatchString(service) {
 		return "", errors.New("that is not the ID of a service")
 	}
 	cached, _ := c.policies.Load(service)

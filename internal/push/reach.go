@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/resolve"
 	"github.com/catalog-context-graph/ccg/internal/sets"
 )
@@ -92,7 +93,7 @@ func standInsFor(lost []string) []*resolve.Record {
 		claims.Definitions = append(claims.Definitions, &graph.Definition{Entity: entity, Evidence: graph.Declared})
 	}
 	for i, word := range lost {
-		if bareName.FindString(word) == word {
+		if bareName().FindString(word) == word {
 			define(graph.KindComponent, graph.Entity{Name: word, PagerDuty: strings.ToUpper(word)})
 			define(graph.KindResource, graph.Entity{Name: word})
 		} else if strings.Contains(word, "@") {
@@ -104,13 +105,13 @@ func standInsFor(lost []string) []*resolve.Record {
 }
 
 var (
-	bareName = regexp.MustCompile(`[\pL\pN](?:[\pL\pN_.-]*[\pL\pN])?`)
+	bareName = lazy.Regexp(`[\pL\pN](?:[\pL\pN_.-]*[\pL\pN])?`)
 	// longName also matches a namespace or a port, and spacedName an alias with spaces.
-	longName   = regexp.MustCompile(`[\pL\pN](?:[\pL\pN_.:/@-]*[\pL\pN])?`)
-	spacedName = regexp.MustCompile(`[\pL\pN](?:[\pL\pN_. -]*[\pL\pN])?`)
-	apiVersion = regexp.MustCompile(`apiversion\W*([\w.]*)`)
+	longName   = lazy.Regexp(`[\pL\pN](?:[\pL\pN_.:/@-]*[\pL\pN])?`)
+	spacedName = lazy.Regexp(`[\pL\pN](?:[\pL\pN_. -]*[\pL\pN])?`)
+	apiVersion = lazy.Regexp(`apiversion\W*([\w.]*)`)
 	// indirect matches the ways in which a Backstage file can refer to an entity without spelling its name.
-	indirect = regexp.MustCompile(
+	indirect = lazy.Regexp(
 		`\btargets?\W*:|\bdefinition\W*:|\$(text|json|yaml|openapi|asyncapi)|label-selector|\\[xu\r\n]`)
 )
 
@@ -127,12 +128,12 @@ func (p *push) wordsLostFrom(input resolve.Input) []string {
 			return nil
 		}
 		text := strings.ToLower(p.Files.Text(finding.File))
-		versions := apiVersion.FindAllStringSubmatch(text, -1)
+		versions := apiVersion().FindAllStringSubmatch(text, -1)
 		isBackstage := func(version []string) bool { return version[1] == "backstage.io" }
-		if len(versions) == 0 || !sets.All(versions, isBackstage) || indirect.MatchString(text) {
+		if len(versions) == 0 || !sets.All(versions, isBackstage) || indirect().MatchString(text) {
 			return nil
 		}
-		for _, name := range []*regexp.Regexp{bareName, longName, spacedName} {
+		for _, name := range []*regexp.Regexp{bareName(), longName(), spacedName()} {
 			for _, word := range name.FindAllString(text, -1) {
 				found[word] = true
 			}

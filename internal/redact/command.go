@@ -3,6 +3,8 @@ package redact
 import (
 	"regexp"
 	"strings"
+
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 )
 
 const (
@@ -17,7 +19,7 @@ const (
 // A secretFlag matches a flag in its first group, and the flag's value in the second.
 type secretFlag struct {
 	hints      []string
-	expression *regexp.Regexp
+	expression func() *regexp.Regexp
 	// afterUser says that the value is user:password.
 	afterUser bool
 }
@@ -25,32 +27,32 @@ type secretFlag struct {
 var secretFlags = []secretFlag{
 	{
 		hints: []string{"-u", "-U", "--auth", "--proxy-user", "--basic-auth"}, afterUser: true,
-		expression: regexp.MustCompile(`((?:^|[\s"'\x60])(?:-[uU]|--(?:user|proxy-user|auth|basic-auth))` +
+		expression: lazy.Regexp(`((?:^|[\s"'\x60])(?:-[uU]|--(?:user|proxy-user|auth|basic-auth))` +
 			`(?:=|` + gap + `))` + userWord),
 	},
 	{
 		// As in -sSu user:password, and -uuser:password.
 		hints: []string{"curl"}, afterUser: true,
-		expression: regexp.MustCompile(`(\bcurl` + sameCommand + `-[#0-9fgGiIjJkLlnNOqRsSv]*[uU]` + gap + `?)` +
+		expression: lazy.Regexp(`(\bcurl` + sameCommand + `-[#0-9fgGiIjJkLlnNOqRsSv]*[uU]` + gap + `?)` +
 			userWord),
 	},
 	{
 		hints: []string{" -a "}, afterUser: true,
-		expression: regexp.MustCompile(`(\b(?:https?|xh) (?:[^\n|;]*? )?-a +)` + userWord),
+		expression: lazy.Regexp(`(\b(?:https?|xh) (?:[^\n|;]*? )?-a +)` + userWord),
 	},
 	{
 		hints: []string{"--"},
-		expression: regexp.MustCompile(`(--(?:[a-z0-9]+-)*(?:password|passwd|pass|passphrase|` +
+		expression: lazy.Regexp(`(--(?:[a-z0-9]+-)*(?:password|passwd|pass|passphrase|` +
 			`token|secret|api-?key|access-key|secret-key|bearer)` + gap + `)` + word),
 	},
 	{
 		hints: []string{"mysql", "mariadb"},
-		expression: regexp.MustCompile(`(\b(?:mysql|mariadb)\w*[ "](?:[^\n|;]*?[ "])?-p)` +
+		expression: lazy.Regexp(`(\b(?:mysql|mariadb)\w*[ "](?:[^\n|;]*?[ "])?-p)` +
 			`(["'][^"'\n,]+["']|[^\s"'\x60]+)`),
 	},
 	{
 		hints: []string{"sshpass", " login", "mongo", "cypher-shell", "redis-cli"},
-		expression: regexp.MustCompile(`((?:\bsshpass +-p|\b(?:(?:docker|podman|az|oc|registry) login|` +
+		expression: lazy.Regexp(`((?:\bsshpass +-p|\b(?:(?:docker|podman|az|oc|registry) login|` +
 			`mongo(?:sh|dump|restore)|cypher-shell)` +
 			sameCommand + `-p|\bredis-cli` + sameCommand + `-a)` + gap + `)` + word),
 	},
@@ -60,10 +62,10 @@ var secretFlags = []secretFlag{
 const userWord = `("[^"\n]+"|'[^'\n]+'|[^\s"':]*:(?:"[^"\n]+"|'[^'\n]+')|[^\s"'\x60]+)`
 
 // innocentPair is a user and group as Docker takes them, a time as date -u does, or a URL.
-var innocentPair = regexp.MustCompile(`^(?:\d+:\d+$|\+|\$\(|[\d-]+[T ]\d\d:|[a-z][a-z0-9+.-]*://)`)
+var innocentPair = lazy.Regexp(`^(?:\d+:\d+$|\+|\$\(|[\d-]+[T ]\d\d:|[a-z][a-z0-9+.-]*://)`)
 
 // proseWords follow a flag that is spoken of, as in "pass --token to sign in".
-var proseWords = regexp.MustCompile(`^(?:a|an|and|as|flag|for|if|in|instead|is|on|option|or|the|to|when|with)[.,]?$`)
+var proseWords = lazy.Regexp(`^(?:a|an|and|as|flag|for|if|in|instead|is|on|option|or|the|to|when|with)[.,]?$`)
 
 // redactFlags replaces the passwords on command lines.
 func redactFlags(text string) string {
@@ -72,14 +74,14 @@ func redactFlags(text string) string {
 	}
 	for _, flag := range secretFlags {
 		if containsAny(text, flag.hints) {
-			text = flag.expression.ReplaceAllStringFunc(text, flag.redact)
+			text = flag.expression().ReplaceAllStringFunc(text, flag.redact)
 		}
 	}
 	return text
 }
 
 func (f secretFlag) redact(match string) string {
-	groups := f.expression.FindStringSubmatch(match)
+	groups := f.expression().FindStringSubmatch(match)
 	if groups == nil {
 		return match
 	}
@@ -87,7 +89,7 @@ func (f secretFlag) redact(match string) string {
 	quote, value := unquote(groups[2])
 	before += quote
 	if !f.afterUser {
-		if strings.HasPrefix(value, "-") || isPlaceholder(value) || quote == "" && proseWords.MatchString(value) {
+		if strings.HasPrefix(value, "-") || isPlaceholder(value) || quote == "" && proseWords().MatchString(value) {
 			return match
 		}
 		return before + Mark + quote
@@ -95,7 +97,7 @@ func (f secretFlag) redact(match string) string {
 	user, password, paired := strings.Cut(value, ":")
 	_, password = unquote(password)
 	switch {
-	case !paired || innocentPair.MatchString(value) || isPlaceholder(password):
+	case !paired || innocentPair().MatchString(value) || isPlaceholder(password):
 		return match
 	case password == "" && !isPlaceholder(user), looksRandom(user):
 		// Some services take an API key in place of the user.
@@ -113,9 +115,9 @@ func unquote(text string) (quote, inner string) {
 	return "", text
 }
 
-var placeholder = regexp.MustCompile(`^(?:\$[A-Z_][A-Z0-9_]*$|\$[{(]|<[\w -]+>?$|\{\{|\\$)`)
+var placeholder = lazy.Regexp(`^(?:\$[A-Z_][A-Z0-9_]*$|\$[{(]|<[\w -]+>?$|\{\{|\\$)`)
 
 // isPlaceholder reports whether a value only says where the secret goes, as $TOKEN does.
 func isPlaceholder(value string) bool {
-	return placeholder.MatchString(value)
+	return placeholder().MatchString(value)
 }

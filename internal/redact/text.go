@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 )
 
 // Mark stands where a credential was.
@@ -15,52 +17,52 @@ const Mark = "[redacted]"
 // expression runs only on text that has one of the hints, as little text does.
 type pattern struct {
 	hints      []string
-	expression *regexp.Regexp
+	expression func() *regexp.Regexp
 	after      string
 }
 
 var patterns = []pattern{
 	{
 		hints:      []string{"PRIVATE KEY"},
-		expression: regexp.MustCompile(`(?s)()-----BEGIN [A-Z ]*PRIVATE KEY.*?(?:-----END [A-Z ]*-----|$)`),
+		expression: lazy.Regexp(`(?s)()-----BEGIN [A-Z ]*PRIVATE KEY.*?(?:-----END [A-Z ]*-----|$)`),
 	},
 	{
 		// A password in a URL. Digits and then a path are a port.
 		hints:      []string{"@"},
-		expression: regexp.MustCompile(`(://[^\s:/\[]*:)(?:\d*[^\s\d/?#]\S*|\d+)@`),
+		expression: lazy.Regexp(`(://[^\s:/\[]*:)(?:\d*[^\s\d/?#]\S*|\d+)@`),
 		after:      "@",
 	},
 	{
 		// A token in place of a URL's user name.
 		hints:      []string{"@"},
-		expression: regexp.MustCompile(`(://)[\w-]{20,}@`),
+		expression: lazy.Regexp(`(://)[\w-]{20,}@`),
 		after:      "@",
 	},
 	{
 		// The password in a MySQL data source name.
 		hints:      []string{"@tcp("},
-		expression: regexp.MustCompile(`(\w:)\S+@tcp\(`),
+		expression: lazy.Regexp(`(\w:)\S+@tcp\(`),
 		after:      "@tcp(",
 	},
 	{
 		hints: []string{"hook", "events.", "telegram.org/"},
-		expression: regexp.MustCompile(`(hooks\.slack\.com/\w+/|hooks\.zapier\.com/hooks/|` +
+		expression: lazy.Regexp(`(hooks\.slack\.com/\w+/|hooks\.zapier\.com/hooks/|` +
 			`discord(?:app)?\.com/api/webhooks/|office(?:365)?\.com/webhook\w*/|` +
 			`events\.(?:eu\.)?pagerduty\.com/(?:integration|x-ere)/|api\.telegram\.org/bot)[\w/@:.%-]+`),
 	},
 	{
 		hints: []string{"earer ", "Basic "},
-		expression: regexp.MustCompile(`([Bb]earer |[Aa]uthorization: Basic )` +
+		expression: lazy.Regexp(`([Bb]earer |[Aa]uthorization: Basic )` +
 			`(?:[\w.~+/-]{6,}\d[\w.~+/-]{6,}|[\w+/]{20,}|[\w+/]{8,}=)[\w.~+/=-]*`),
 	},
 	{
 		hints: []string{"_"},
-		expression: regexp.MustCompile(`()\b(?:(?:gh[pousr]|github_pat|glsa|[sr]k_live|[sr]k_test|whsec)_\w{16,}|` +
+		expression: lazy.Regexp(`()\b(?:(?:gh[pousr]|github_pat|glsa|[sr]k_live|[sr]k_test|whsec)_\w{16,}|` +
 			`(?:npm|hf|ccg)_[A-Za-z0-9]{30,})`),
 	},
 	{
 		hints: []string{"glpat-", "xox", "xapp-", "AKIA", "ASIA", "AIza", "NRAK-", "eyJ", "hvs.", "SG.", "sk-"},
-		expression: regexp.MustCompile(`()\b(?:glpat-[\w-]{16,}|(?:xox[a-z]|xapp)-[\w-]{10,}|` +
+		expression: lazy.Regexp(`()\b(?:glpat-[\w-]{16,}|(?:xox[a-z]|xapp)-[\w-]{10,}|` +
 			`A[KS]IA[A-Z0-9]{16}\b|AIza[\w-]{30,}|NRAK-\w{20,}|` +
 			`eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*|hvs\.[\w-]{20,}|SG\.[\w-]{16,}\.[\w-]{16,}|` +
 			`sk-(?:(?:proj|ant)-[\w-]{20,}|[A-Za-z0-9]{20,}))`),
@@ -90,7 +92,7 @@ func Shapes(text string) string {
 	}
 	for _, pattern := range patterns {
 		if containsAny(text, pattern.hints) {
-			text = pattern.expression.ReplaceAllString(text, "${1}"+Mark+pattern.after)
+			text = pattern.expression().ReplaceAllString(text, "${1}"+Mark+pattern.after)
 		}
 	}
 	return text

@@ -4,14 +4,15 @@ package render
 // would not do: GitHub makes links of bare addresses whatever is escaped.
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 )
 
-var backticks = regexp.MustCompile("`+")
+var backticks = lazy.Regexp("`+")
 
 func fenceFor(text, shortest string) string {
-	for _, run := range backticks.FindAllString(text, -1) {
+	for _, run := range backticks().FindAllString(text, -1) {
 		shortest = max(shortest, run+"`")
 	}
 	return shortest

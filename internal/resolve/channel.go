@@ -3,11 +3,11 @@ package resolve
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
@@ -17,12 +17,13 @@ import (
 var (
 	channelSeparators = strings.NewReplacer("/", ".", ":", ".", "_", ".", "-", ".")
 	// channelWildcard is a parameter, or a wildcard of MQTT, AMQP or NATS.
-	channelWildcard = regexp.MustCompile(`\$?\{[^{}]*\}|[*+#>]`)
+	channelWildcard = lazy.Regexp(`\$?\{[^{}]*\}|[*+#>]`)
 )
 
 // plainChannel drops what the spellings of one address differ in.
 func plainChannel(address string) string {
-	return strings.Trim(channelSeparators.Replace(strings.ToLower(channelWildcard.ReplaceAllString(address, "*"))), ".")
+	address = strings.ToLower(channelWildcard().ReplaceAllString(address, "*"))
+	return strings.Trim(channelSeparators.Replace(address), ".")
 }
 
 // shareChannel reports whether some address in one list may be one in the other.
@@ -98,10 +99,10 @@ func renameNamesakes(definitions []*graph.Definition) {
 	}
 }
 
-var notInNamespace = regexp.MustCompile(`[^a-z0-9]+`)
+var notInNamespace = lazy.Regexp(`[^a-z0-9]+`)
 
 func namespaceOfChannel(address string) string {
-	return cmp.Or(strings.Trim(notInNamespace.ReplaceAllString(plainChannel(address), "-"), "-"), "channel")
+	return cmp.Or(strings.Trim(notInNamespace().ReplaceAllString(plainChannel(address), "-"), "-"), "channel")
 }
 
 // route is what a document says of a message besides its name. It is a NameID's Detail.

@@ -3,10 +3,10 @@ package resolve
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 )
 
 // maxFindings bounds the findings that are kept for a source. Its counts
@@ -80,12 +80,12 @@ func (i *Input) countDoubted() {
 	}
 }
 
-var sourceName = regexp.MustCompile(`^[A-Za-z0-9_.@~][A-Za-z0-9_.@:/+-]{0,199}$`)
+var sourceName = lazy.Regexp(`^[A-Za-z0-9_.@~][A-Za-z0-9_.@:/+-]{0,199}$`)
 
 // CheckSourceName admits names such as a repository's path, which are safe to
 // print in any answer, and writers' sources.
 func CheckSourceName(name string) error {
-	if !sourceName.MatchString(name) {
+	if !sourceName().MatchString(name) {
 		const rule = "use up to 200 letters, digits and _.@:/+- as in acme/checkout"
 		return fmt.Errorf("%.80q is not a source name: %s", name, rule)
 	}

@@ -3,11 +3,11 @@ package setup
 import (
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/ingest"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 )
 
 // contractsFile is a catalog of the contracts in a folder that has no other.
@@ -72,7 +72,7 @@ func (p *Plan) placeContracts(contracts []contract) {
 	}
 }
 
-var openAPIName = regexp.MustCompile(`(?i)(^|[/.])(openapi|swagger)\.(ya?ml|json)$`)
+var openAPIName = lazy.Regexp(`(?i)(^|[/.])(openapi|swagger)\.(ya?ml|json)$`)
 
 // noteBrokenContracts names the OpenAPI files that do not parse, and the files that have only the name of one.
 func (p *Plan) noteBrokenContracts(inventory ingest.Inventory) {
@@ -91,7 +91,7 @@ func (p *Plan) noteBrokenContracts(inventory ingest.Inventory) {
 	}
 	taken := p.inputFiles()
 	for _, file := range inventory.Files {
-		if !openAPIName.MatchString(file) || folderAmong(testFolders, file) != "" || taken[file] {
+		if !openAPIName().MatchString(file) || folderAmong(testFolders, file) != "" || taken[file] {
 			continue
 		}
 		if parses(file) && ingest.APITypeOf(file) == "" {
@@ -101,9 +101,9 @@ func (p *Plan) noteBrokenContracts(inventory ingest.Inventory) {
 }
 
 var (
-	notInName = regexp.MustCompile(`[^a-z0-9]+`)
+	notInName = lazy.Regexp(`[^a-z0-9]+`)
 	// formatName says nothing of the API, where its folder may.
-	formatName = regexp.MustCompile(`/(asyncapi|openapi|swagger|schema)$`)
+	formatName = lazy.Regexp(`/(asyncapi|openapi|swagger|schema)$`)
 )
 
 // entitiesFor returns an API entity for each contract, named by its path.
@@ -115,7 +115,7 @@ func entitiesFor(contracts []contract) ([]byte, error) {
 	uses := map[string]int{}
 	for _, c := range contracts {
 		name := strings.ToLower(strings.TrimSuffix(c.file, path.Ext(c.file)))
-		name = notInName.ReplaceAllString(formatName.ReplaceAllString(name, ""), "-")
+		name = notInName().ReplaceAllString(formatName().ReplaceAllString(name, ""), "-")
 		if name = strings.Trim(name[max(0, len(name)-longestName):], "-"); name == "" {
 			name = "api"
 		}

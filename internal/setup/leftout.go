@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/ingest"
 	"github.com/catalog-context-graph/ccg/internal/config"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/render"
 	"github.com/catalog-context-graph/ccg/internal/words"
 )
@@ -89,12 +89,12 @@ func (p *Plan) noteLost(surveys []ingest.Survey) {
 			}
 		}
 	}
-	for _, file := range slices.DeleteFunc(unrecognised, otherToolsFile.MatchString) {
+	for _, file := range slices.DeleteFunc(unrecognised, otherToolsFile().MatchString) {
 		p.leftOut.add(file, "in no format that ccg reads, or broken; "+howToLearnWhy)
 	}
 	for _, survey := range surveys {
 		for _, file := range survey.Unread {
-			if !taken[file] && !packed.MatchString(file) && !otherToolsFile.MatchString(file) {
+			if !taken[file] && !packed().MatchString(file) && !otherToolsFile().MatchString(file) {
 				p.leftOut.add(file, "large, and opens like no input; if it is one, add it to "+config.DefaultName)
 			}
 		}
@@ -102,12 +102,12 @@ func (p *Plan) noteLost(surveys []ingest.Survey) {
 }
 
 var (
-	packed        = regexp.MustCompile(`(?i)\.(tgz|(json|jsonl|ndjson|ya?ml|csv|prom|tfstate)\.(gz|zst|bz2|xz|zip))$`)
-	kustomization = regexp.MustCompile(`^kustomization\.ya?ml$`)
+	packed        = lazy.Regexp(`(?i)\.(tgz|(json|jsonl|ndjson|ya?ml|csv|prom|tfstate)\.(gz|zst|bz2|xz|zip))$`)
+	kustomization = lazy.Regexp(`^kustomization\.ya?ml$`)
 	// otherToolsFile matches what most repositories have, and no one would take for an input.
-	otherToolsFile = regexp.MustCompile(
+	otherToolsFile = lazy.Regexp(
 		`(^|/)([jt]sconfig[^/]*|\.?devcontainer|\.eslintrc|package-lock|pnpm-lock|\.vscode/[^/]+)\.(json|yaml)$`)
-	composeFile = regexp.MustCompile(`^(docker-)?compose(\..+)?\.ya?ml$`)
+	composeFile = lazy.Regexp(`^(docker-)?compose(\..+)?\.ya?ml$`)
 )
 
 // noteUnreadable adds what describes a system in a form that no reader takes.
@@ -120,12 +120,12 @@ func (p *Plan) noteUnreadable(inventory ingest.Inventory) {
 		case folderAmong(testFolders, file) != "":
 		case path.Ext(name) == ".tf" && !p.input("terraform").found():
 			p.leftOut.add(file, "Terraform's source, where ccg reads its state: "+pullState)
-		case packed.MatchString(name):
+		case packed().MatchString(name):
 			p.leftOut.add(file, "compressed; unpack it if it is an input")
-		case kustomization.MatchString(name):
+		case kustomization().MatchString(name):
 			p.leftOut.add(file,
 				"not applied, but for the addresses that it adds; for the rest, save kustomize build's output")
-		case composeFile.MatchString(name):
+		case composeFile().MatchString(name):
 			p.leftOut.add(file, "Docker Compose, which ccg does not read")
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -14,6 +13,7 @@ import (
 	"github.com/catalog-context-graph/ccg/internal/analysis"
 	"github.com/catalog-context-graph/ccg/internal/config"
 	"github.com/catalog-context-graph/ccg/internal/export"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/load"
 	"github.com/catalog-context-graph/ccg/internal/store/memory"
 	"github.com/catalog-context-graph/ccg/internal/terminal"
@@ -134,11 +134,11 @@ func (p *Plan) describeGraph(ctx context.Context, r *report) error {
 	return nil
 }
 
-var plainWord = regexp.MustCompile(`^[\w./:@-]+$`)
+var plainWord = lazy.Regexp(`^[\w./:@-]+$`)
 
 // shellWord keeps a name from being run when its line is pasted.
 func shellWord(text string) string {
-	if plainWord.MatchString(text) {
+	if plainWord().MatchString(text) {
 		return text
 	}
 	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"

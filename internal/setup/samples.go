@@ -4,12 +4,12 @@ import (
 	"context"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/ingest"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
@@ -27,14 +27,14 @@ var (
 )
 
 // sampleEnding takes the word only before the extension, as api.example.com.yaml is no example.
-var sampleEnding = regexp.MustCompile(
+var sampleEnding = lazy.Regexp(
 	`(?i)\.(example|sample|template|tmpl|tpl|dist)\.(ya?ml|json|jsonl|ndjson|csv|tsv|prom|tfstate|proto|graphql)$`)
 
 // skipSampleFiles chooses the files to skip by their names, and returns the others.
 func (p *Plan) skipSampleFiles(files []string) []string {
 	endings := map[string]bool{}
 	files = slices.DeleteFunc(files, func(file string) bool {
-		ending := sampleEnding.FindString(file)
+		ending := sampleEnding().FindString(file)
 		if ending != "" {
 			endings["*"+ending] = true
 			p.leftOut.add(file, "taken for examples or templates; see skip-files")

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 )
 
 // usualTiers numbers the usual scales of words. Tiers 0 and 1 page their owners.
@@ -17,7 +17,7 @@ var usualTiers = map[string]int{
 	"mission-critical": 0, "business-critical": 1, "critical": 1, "high": 2, "medium": 3, "low": 4,
 }
 
-var letteredTier = regexp.MustCompile(`^[tp]-?(\d)$`)
+var letteredTier = lazy.Regexp(`^[tp]-?(\d)$`)
 
 // tierNames holds the number of each of a company's words for tiers.
 type tierNames map[string]int
@@ -29,7 +29,7 @@ func guessTierNames(values ...string) tierNames {
 		word := strings.ToLower(value)
 		if number, isUsual := usualTiers[strings.NewReplacer(" ", "-", "_", "-").Replace(word)]; isUsual {
 			names[word] = number
-		} else if parts := letteredTier.FindStringSubmatch(word); parts != nil {
+		} else if parts := letteredTier().FindStringSubmatch(word); parts != nil {
 			names[word] = int(parts[1][0] - '0')
 		}
 	}

@@ -34,7 +34,7 @@ func prepareFolder(root *os.Root, wanted []string) (*folder, error) {
 	}
 	earlier := map[string]bool{}
 	for name := range strings.FieldsSeq(string(list)) {
-		if !ownFile.MatchString(name) {
+		if !ownFile().MatchString(name) {
 			return nil, fmt.Errorf("%s lists %.80q, which no export writes; restore that list, "+
 				"or export into an empty folder", listFile, name)
 		}

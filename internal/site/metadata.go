@@ -1,12 +1,12 @@
 package site
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/internal/answer"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/resolve"
 )
 
@@ -54,13 +54,13 @@ func proseAmongNames(inputs []resolve.Input) func(graph.Reference) bool {
 }
 
 // selector admits a name or a label selector, and no sentence.
-var selector = regexp.MustCompile(`^\s*!?[\w./-]+(\s*(==?|!=|,|\s(not)?in\s*\(|\)\s*,)\s*!?[\w./-]*)*\s*\)?\s*$`)
+var selector = lazy.Regexp(`^\s*!?[\w./-]+(\s*(==?|!=|,|\s(not)?in\s*\(|\)\s*,)\s*!?[\w./-]*)*\s*\)?\s*$`)
 
 // selectorAnnotations keeps the annotations without which workloads and deploys would join other entities.
 func selectorAnnotations(entity graph.Entity) map[string]graph.Text {
 	kept := map[string]graph.Text{}
 	for _, key := range slices.Concat(resolve.WorkloadAnnotations(), resolve.DeployAnnotations()) {
-		if value := entity.Annotations[key]; selector.MatchString(string(value)) {
+		if value := entity.Annotations[key]; selector().MatchString(string(value)) {
 			kept[key] = value
 		}
 	}

@@ -5,10 +5,10 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"path"
-	"regexp"
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 )
 
 const (
@@ -17,13 +17,13 @@ const (
 )
 
 var (
-	plainName = regexp.MustCompile(`^[a-z0-9]([a-z0-9_.-]{0,58}[a-z0-9])?$`)
+	plainName = lazy.Regexp(`^[a-z0-9]([a-z0-9_.-]{0,58}[a-z0-9])?$`)
 	// Windows has devices of these names, with any extension, and readers of catalogs take the last for pages
 	// of their own.
-	reservedName = regexp.MustCompile(`^(con|prn|aux|nul|com[0-9]|lpt[0-9])(\.|$)|\.\.|^index$`)
-	separators   = regexp.MustCompile(`[^a-z0-9]+`)
+	reservedName = lazy.Regexp(`^(con|prn|aux|nul|com[0-9]|lpt[0-9])(\.|$)|\.\.|^index$`)
+	separators   = lazy.Regexp(`[^a-z0-9]+`)
 	// ownFile matches all that an export can write, and nothing outside its folder.
-	ownFile = regexp.MustCompile(`^(llms\.txt|catalog\.json|pages(/[a-z0-9][a-z0-9_.~-]*){3}\.md)$`)
+	ownFile = lazy.Regexp(`^(llms\.txt|catalog\.json|pages(/[a-z0-9][a-z0-9_.~-]*){3}\.md)$`)
 )
 
 // pageOf returns where an entity's page is. It needs no escaping in a URL.
@@ -39,9 +39,9 @@ func addressOf(ref graph.Ref) string {
 // fileName keeps a name that every file system does. Any other gets a hash, after
 // a "~", which no plain name has.
 func fileName(name string) string {
-	if plainName.MatchString(name) && !reservedName.MatchString(name) {
+	if plainName().MatchString(name) && !reservedName().MatchString(name) {
 		return name
 	}
-	readable := cmp.Or(strings.Trim(fmt.Sprintf("%.38s", separators.ReplaceAllString(name, "-")), "-"), "x")
+	readable := cmp.Or(strings.Trim(fmt.Sprintf("%.38s", separators().ReplaceAllString(name, "-")), "-"), "x")
 	return fmt.Sprintf("%s~%.10x", readable, sha256.Sum256([]byte(name)))
 }

@@ -5,13 +5,13 @@ import (
 	"context"
 	"errors"
 	"log/slog"
-	"regexp"
 	"slices"
 	"time"
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/internal/analysis"
 	"github.com/catalog-context-graph/ccg/internal/answer"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/pagerduty"
 	"github.com/catalog-context-graph/ccg/internal/sets"
 	"github.com/catalog-context-graph/ccg/internal/words"
@@ -104,11 +104,11 @@ func (s *Service) outsideTimeout() time.Duration {
 }
 
 // contactDetail matches an e-mail address or a phone number, which some accounts put in a user's name.
-var contactDetail = regexp.MustCompile(`@|(\d[ ().-]*){6}`)
+var contactDetail = lazy.Regexp(`@|(\d[ ().-]*){6}`)
 
 func nameOfPerson(person pagerduty.Person) any {
 	name := words.Excerpt(person.Name, 100)
-	if contactDetail.MatchString(name) {
+	if contactDetail().MatchString(name) {
 		return graph.Text(name)
 	}
 	return answer.Name(name)

@@ -5,12 +5,12 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/internal/alerts"
 	"github.com/catalog-context-graph/ccg/internal/analysis"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/redact"
 	"github.com/catalog-context-graph/ccg/internal/sets"
 	"github.com/catalog-context-graph/ccg/internal/words"
@@ -127,11 +127,11 @@ func (c *call) inEnvironment(all []alerts.Alert, counts map[string]int) []alerts
 	return kept
 }
 
-var identifier = regexp.MustCompile(`^[\pL\pN_./:-]*$`)
+var identifier = lazy.Regexp(`^[\pL\pN_./:-]*$`)
 
 // safeText makes an alert's text fit for a sentence, which is shared at every level.
 func (c *call) safeText(text string) string {
-	if c.MetadataOnly && !identifier.MatchString(text) {
+	if c.MetadataOnly && !identifier().MatchString(text) {
 		return "(withheld)"
 	}
 	return words.Excerpt(redact.Text(text), 70)

@@ -1,12 +1,12 @@
 package tools
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/internal/alerts"
 	"github.com/catalog-context-graph/ccg/internal/analysis"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/sets"
 	"github.com/catalog-context-graph/ccg/internal/words"
 )
@@ -84,7 +84,7 @@ func (f *subjectFinder) firstNamed(spellings ...string) (found namedScope) {
 	return found
 }
 
-var titleWord = regexp.MustCompile(`[\pL\pN]([\pL\pN_.-]*[\pL\pN])?`)
+var titleWord = lazy.Regexp(`[\pL\pN]([\pL\pN_.-]*[\pL\pN])?`)
 
 // subjectsOfIncident goes by the service's ID, then by its name, and last by the words of the title.
 func (f *subjectFinder) subjectsOfIncident(incident alerts.Alert) (scopes []analysis.Scope) {
@@ -103,7 +103,7 @@ func (f *subjectFinder) subjectsOfIncident(incident alerts.Alert) (scopes []anal
 	if named := f.firstNamed(incident.ServiceName, dashed(incident.ServiceName)); named.Ref != "" {
 		return []analysis.Scope{named.Scope}
 	}
-	for _, word := range titleWord.FindAllString(incident.Title, mostTitleWords) {
+	for _, word := range titleWord().FindAllString(incident.Title, mostTitleWords) {
 		if named := f.firstNamed(word); named.Ref.Is(graph.KindComponent, graph.KindResource) {
 			f.Gapf("The service of the incident %s matches nothing that runs, so %s is a guess from its title.",
 				f.safeText(incident.Name), named.Ref)
@@ -126,9 +126,9 @@ func mentionedIn(entities []graph.Entity, texts ...string) []graph.Entity {
 	return entities
 }
 
-var plainWord = regexp.MustCompile(`[\pL\pN]+`)
+var plainWord = lazy.Regexp(`[\pL\pN]+`)
 
 // dashed turns "Orders DB" into orders-db.
 func dashed(text string) string {
-	return strings.Join(plainWord.FindAllString(strings.ToLower(text), -1), "-")
+	return strings.Join(plainWord().FindAllString(strings.ToLower(text), -1), "-")
 }

@@ -3,11 +3,11 @@ package writer
 import (
 	"crypto/sha256"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/resolve"
 )
 
@@ -25,7 +25,7 @@ func prefixOf(caller string) string {
 	return fmt.Sprintf("~%x/", sum[:8])
 }
 
-var shortName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_./-]{0,62}$`)
+var shortName = lazy.Regexp(`^[A-Za-z0-9][A-Za-z0-9_./-]{0,62}$`)
 
 // sourceOf returns the full name of a caller's source, given that or its end.
 func sourceOf(caller, name string) (string, error) {
@@ -33,7 +33,7 @@ func sourceOf(caller, name string) (string, error) {
 	switch short := strings.TrimPrefix(name, prefix); {
 	case graph.IsWritersSource(short):
 		return "", refusef("the source %.100q is not yours: yours begin with %s", name, prefix)
-	case !shortName.MatchString(short):
+	case !shortName().MatchString(short):
 		return "", refusef("%.100q is not a name for a source: use up to 63 letters, digits and _./- as in drafts",
 			name)
 	default:

@@ -4,30 +4,30 @@ import (
 	"bytes"
 	"fmt"
 	"iter"
-	"regexp"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/textfile"
 )
 
 // This file serves the readers of files that are YAML or JSON whatever their name, and may hold secrets.
 
 var (
-	jsonOpening = regexp.MustCompile(`^[\s\[]*(?:\{\s*"|\]\s*$)`)
+	jsonOpening = lazy.Regexp(`^[\s\[]*(?:\{\s*"|\]\s*$)`)
 	// quotedCharacter is the one piece of input in a JSON syntax error.
-	quotedCharacter = regexp.MustCompile(`invalid character '.+?' `)
+	quotedCharacter = lazy.Regexp(`invalid character '.+?' `)
 )
 
 // OpensAsJSON reports whether a text is meant as JSON, even if it does not parse.
 func OpensAsJSON(text []byte) bool {
-	return jsonOpening.Match(textfile.Opening(text)) && !bytes.Contains(text, []byte("\n---"))
+	return jsonOpening().Match(textfile.Opening(text)) && !bytes.Contains(text, []byte("\n---"))
 }
 
 // ReadSecretJSON is ReadJSON with findings that quote nothing of the file.
 func ReadSecretJSON(file string, text []byte) ([]Value, []graph.Finding) {
 	values, findings := ReadJSON(file, text)
 	for i, finding := range findings {
-		findings[i].Message = quotedCharacter.ReplaceAllString(finding.Message, "an unexpected character ")
+		findings[i].Message = quotedCharacter().ReplaceAllString(finding.Message, "an unexpected character ")
 	}
 	return values, findings
 }

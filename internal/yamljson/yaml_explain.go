@@ -2,19 +2,19 @@ package yamljson
 
 import (
 	"bytes"
-	"regexp"
 	"sort"
 	"strconv"
 	"strings"
 
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/textfile"
 )
 
-var parserMessage = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)`)
+var parserMessage = lazy.Regexp(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)`)
 
 // explain returns the line of a syntax error, its cause and the likely fix.
 func explain(text []byte, err error) (line int, message string) {
-	parts := parserMessage.FindStringSubmatch(err.Error())
+	parts := parserMessage().FindStringSubmatch(err.Error())
 	line, _ = strconv.Atoi(parts[1])
 	if len(text) <= LargeDocument && bytes.Contains(text, []byte("\n")) {
 		line = firstBadLine(text)
@@ -69,7 +69,7 @@ func lineOf(text []byte, number int) string {
 
 // oddSpace matches a space that YAML takes for a letter, in the indentation
 // or beside the colon of a key.
-var oddSpace = regexp.MustCompile(`(?m)^[ \t-]*(?:[\w./-]+:?)?[^\P{Zs} ]`)
+var oddSpace = lazy.Regexp(`(?m)^[ \t-]*(?:[\w./-]+:?)?[^\P{Zs} ]`)
 
 // OddSpaceLine returns the line of a likely cause of faults that no editor
 // shows, or zero.
@@ -77,7 +77,7 @@ func (d Document) OddSpaceLine() int {
 	if !bytes.ContainsFunc(d.Opening(), textfile.IsOddSpace) {
 		return 0
 	}
-	match := oddSpace.FindIndex(d.Opening())
+	match := oddSpace().FindIndex(d.Opening())
 	if match == nil {
 		return 0
 	}

@@ -3,13 +3,13 @@ package catalog
 import (
 	"encoding/json"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 
 	"gopkg.in/yaml.v3"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/textfile"
 )
 
@@ -17,7 +17,7 @@ import (
 // cannot be read a second time, such as a pipe.
 type files map[string][]string
 
-var documentMarker = regexp.MustCompile(`^\x{FEFF}?(---|\.\.\.)(\s|$)`)
+var documentMarker = lazy.Regexp(`^\x{FEFF}?(---|\.\.\.)(\s|$)`)
 
 // documentOf returns an entity's YAML as written, or nothing if it is not fit to use.
 func (f files) documentOf(entity graph.Entity) string {
@@ -26,10 +26,10 @@ func (f files) documentOf(entity graph.Entity) string {
 		return ""
 	}
 	lines = lines[start:]
-	if end := slices.IndexFunc(lines[1:], documentMarker.MatchString); end >= 0 {
+	if end := slices.IndexFunc(lines[1:], documentMarker().MatchString); end >= 0 {
 		lines = lines[:end+1]
 	}
-	text := strings.TrimSpace(documentMarker.ReplaceAllString(strings.Join(lines, "\n"), "")) + "\n"
+	text := strings.TrimSpace(documentMarker().ReplaceAllString(strings.Join(lines, "\n"), "")) + "\n"
 	if !isAsRead(text, entity) {
 		return ""
 	}

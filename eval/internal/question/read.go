@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,6 +14,7 @@ import (
 
 	"github.com/catalog-context-graph/ccg/eval/internal/catalog"
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/sets"
 	"github.com/catalog-context-graph/ccg/internal/textfile"
 )
@@ -78,10 +78,10 @@ func (r *reader) faultf(line int, format string, values ...any) {
 	r.faults = append(r.faults, fmt.Errorf("%s:%d: %s", r.path, line, fmt.Sprintf(format, values...)))
 }
 
-var yamlMessage = regexp.MustCompile(`^(?:yaml: )?(?:unmarshal errors:\s+)?(?:line (\d+): )?(.*)`)
+var yamlMessage = lazy.Regexp(`^(?:yaml: )?(?:unmarshal errors:\s+)?(?:line (\d+): )?(.*)`)
 
 func (r *reader) yamlFault(err error, near int) {
-	parts := yamlMessage.FindStringSubmatch(err.Error())
+	parts := yamlMessage().FindStringSubmatch(err.Error())
 	line, _ := strconv.Atoi(parts[1])
 	r.faultf(cmp.Or(line, near), "this is not valid YAML: %s", parts[2])
 }

@@ -3,13 +3,13 @@ package asyncapi
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/ingest/internal/contracts"
 	"github.com/catalog-context-graph/ccg/ingest/internal/refs"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/redact"
 	"github.com/catalog-context-graph/ccg/internal/yamljson"
 )
@@ -107,17 +107,17 @@ func kindOf(layers layers) string {
 }
 
 // positionalKey matches the keys that only say where a message stands, as converters from version 2 write them.
-var positionalKey = regexp.MustCompile(
+var positionalKey = lazy.Regexp(
 	`^(?i:(?:(?:publish|subscribe)\.)?(?:message|payload|schema|index)(?:\.\d+)?|\d*|\.)$`)
 
 // keyOf returns the last meaningful key on the path to a message. Every $ref to the message gives the same key.
 func (s *specification) keyOf(node yamljson.Value, key string) string {
 	const mostHops = 8
-	if positionalKey.MatchString(key) {
+	if positionalKey().MatchString(key) {
 		key = ""
 	}
 	for hops := 0; hops < mostHops && node.Ref() != ""; hops++ {
-		if tail := contracts.Tail(node.Ref()); !positionalKey.MatchString(tail) {
+		if tail := contracts.Tail(node.Ref()); !positionalKey().MatchString(tail) {
 			key = tail
 		}
 		node, _ = s.reader.Step(node) // A failure returns an absent value, which ends the loop.
@@ -126,8 +126,8 @@ func (s *specification) keyOf(node yamljson.Value, key string) string {
 }
 
 var (
-	parameter = regexp.MustCompile(`\{[^{}]*\}`)
-	notInName = regexp.MustCompile(`[^\pL\pN_-]+`)
+	parameter = lazy.Regexp(`\{[^{}]*\}`)
+	notInName = lazy.Regexp(`[^\pL\pN_-]+`)
 )
 
 // fallbackName prefers the channel's address, on which the sender's and the receiver's documents agree.
@@ -135,8 +135,8 @@ func (s *specification) fallbackName(node yamljson.Value, at mention) string {
 	if payload := s.keyOf(node.Get("payload"), ""); at.isChoice && payload != "" {
 		return payload
 	}
-	address := parameter.ReplaceAllString(redact.Text(at.address), ".")
-	address = strings.Trim(notInName.ReplaceAllString(address, "."), ".")
+	address := parameter().ReplaceAllString(redact.Text(at.address), ".")
+	address = strings.Trim(notInName().ReplaceAllString(address, "."), ".")
 	return cmp.Or(address, s.api.Entity.Name+"."+cmp.Or(at.operation, "message"))
 }
 

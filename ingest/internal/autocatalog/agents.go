@@ -3,13 +3,13 @@ package autocatalog
 import (
 	"cmp"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/ingest/internal/files"
 	"github.com/catalog-context-graph/ccg/ingest/internal/form"
 	"github.com/catalog-context-graph/ccg/ingest/internal/frontmatter"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/yamljson"
 )
 
@@ -46,9 +46,9 @@ func Wants(path string) bool {
 }
 
 var (
-	ownerLine = regexp.MustCompile(`(?m)^owner: *\S`)
-	modelLine = regexp.MustCompile(`(?m)^model(_id)?: *\S`)
-	idLine    = regexp.MustCompile(`(?m)^id:`)
+	ownerLine = lazy.Regexp(`(?m)^owner: *\S`)
+	modelLine = lazy.Regexp(`(?m)^model(_id)?: *\S`)
+	idLine    = lazy.Regexp(`(?m)^id:`)
 )
 
 // openAgentFile parses a page that has no manifest beside it, or a model's YAML. Other tools have such files too,
@@ -59,13 +59,13 @@ func (c *catalog) openAgentFile(file files.File, at resourceID, root string) doc
 		return document{}
 	}
 	text, encoding, err := c.Text(file.Path, frontmatter.MaxSize)
-	marked := modelLine.Match(text)
+	marked := modelLine().Match(text)
 	if at.kind != "agent" && at.kind != "model" {
 		_, _, missing := c.Find(filepath.Join(root, kinds["agent"].folder))
 		// A domain with an id is EventCatalog's.
-		marked = missing == nil && (at.kind != "domain" || !idLine.Match(text))
+		marked = missing == nil && (at.kind != "domain" || !idLine().Match(text))
 	}
-	if err != nil || !marked || !ownerLine.Match(text) {
+	if err != nil || !marked || !ownerLine().Match(text) {
 		return document{}
 	}
 	var page frontmatter.Page

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -14,6 +13,7 @@ import (
 	"github.com/catalog-context-graph/ccg/ingest/internal/form"
 	"github.com/catalog-context-graph/ccg/ingest/internal/refs"
 	"github.com/catalog-context-graph/ccg/internal/contract"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/redact"
 	"github.com/catalog-context-graph/ccg/internal/yamljson"
 )
@@ -25,7 +25,7 @@ func isSpecification(root form.Field) bool {
 	return root.First("openapi", "asyncapi", "specification").Filled()
 }
 
-var blockLine = regexp.MustCompile(`(?m)^["']?` + blockKey + `["']?:`)
+var blockLine = lazy.Regexp(`(?m)^["']?` + blockKey + `["']?:`)
 
 // openSpecification parses an API's YAML that has a block, in the folder where Autocatalog looks for it.
 func (c *catalog) openSpecification(file files.File, name string) document {
@@ -34,7 +34,7 @@ func (c *catalog) openSpecification(file files.File, name string) document {
 		return document{}
 	}
 	text, _, err := c.Text(file.Path, contracts.MaxSize)
-	if err != nil || !bytes.Contains(text, []byte(blockKey)) || !blockLine.Match(text) {
+	if err != nil || !bytes.Contains(text, []byte(blockKey)) || !blockLine().Match(text) {
 		return document{}
 	}
 	opened := c.File(file.Path)
@@ -85,7 +85,7 @@ func (c *catalog) readSpecification(d document) {
 	c.Define(definition)
 }
 
-var formatKey = regexp.MustCompile(`\b(openapi|asyncapi)["']?\s*:`)
+var formatKey = lazy.Regexp(`\b(openapi|asyncapi)["']?\s*:`)
 
 var typeOfEnding = map[string]string{"proto": contract.GRPC, "gql": contract.GraphQL}
 
@@ -96,7 +96,7 @@ func (c *catalog) attachSpecification(definition *graph.Definition, at form.Fiel
 	text, _, err := c.Text(path, contracts.MaxSize)
 	ending := strings.ToLower(strings.TrimPrefix(filepath.Ext(name), "."))
 	entity.Type, entity.Specification = cmp.Or(typeOfEnding[ending], ending), digest.Specification()
-	if found := formatKey.FindSubmatch(text); found != nil && contract.FormatOf(entity.Type) == nil {
+	if found := formatKey().FindSubmatch(text); found != nil && contract.FormatOf(entity.Type) == nil {
 		entity.Type = string(found[1])
 	}
 	if contract.FormatOf(entity.Type) == nil {

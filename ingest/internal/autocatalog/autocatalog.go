@@ -6,7 +6,6 @@ import (
 	"bytes"
 	"context"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -14,6 +13,7 @@ import (
 	"github.com/catalog-context-graph/ccg/ingest/internal/contracts"
 	"github.com/catalog-context-graph/ccg/ingest/internal/files"
 	"github.com/catalog-context-graph/ccg/ingest/internal/form"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/yamljson"
 )
 
@@ -88,7 +88,7 @@ func Read(ctx context.Context, listing *files.Listing) graph.Claims {
 	return c.Claims
 }
 
-var contentMark = regexp.MustCompile(`"x-autocatalog"\s*:|"spec"\s*:\s*"autocatalog/|"consumes"\s*:\s*\[\s*\{`)
+var contentMark = lazy.Regexp(`"x-autocatalog"\s*:|"spec"\s*:\s*"autocatalog/|"consumes"\s*:\s*\[\s*\{`)
 
 // open parses a file if its name or its text suggests Autocatalog.
 func (c *catalog) open(file files.File, name string) document {
@@ -103,7 +103,7 @@ func (c *catalog) open(file files.File, name string) document {
 	}
 	// Most JSON is other tools', and a plain search is far quicker than the pattern.
 	ours := called || bytes.Contains(text, []byte("autocatalog"))
-	marked := (ours || bytes.Contains(text, []byte(`"consumes"`))) && contentMark.Match(text)
+	marked := (ours || bytes.Contains(text, []byte(`"consumes"`))) && contentMark().Match(text)
 	if err != nil || !called && !marked {
 		return document{}
 	}

@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/ingest/internal/form"
 	"github.com/catalog-context-graph/ccg/ingest/internal/refs"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/redact"
 )
 
@@ -153,15 +153,15 @@ func (c *catalog) identify(e *entry, domains map[string][]string) bool {
 }
 
 var (
-	schemaEnding = regexp.MustCompile(`(?i)(\.schema)?\.(json|avsc|avro|proto)#?$`)
-	wordBreak    = regexp.MustCompile(`([a-z0-9])([A-Z])|[-_]+`)
+	schemaEnding = lazy.Regexp(`(?i)(\.schema)?\.(json|avsc|avro|proto)#?$`)
+	wordBreak    = lazy.Regexp(`([a-z0-9])([A-Z])|[-_]+`)
 )
 
 // idOfFile spells PaymentTaken.json as payment.taken, as Autocatalog does.
 func idOfFile(name string) string {
-	name = schemaEnding.ReplaceAllString(path.Base(strings.ToValidUTF8(name, "\uFFFD")), "")
+	name = schemaEnding().ReplaceAllString(path.Base(strings.ToValidUTF8(name, "\uFFFD")), "")
 	if !strings.Contains(name, ".") {
-		name = wordBreak.ReplaceAllString(name, "$1.$2")
+		name = wordBreak().ReplaceAllString(name, "$1.$2")
 	}
 	return redact.Name(strings.ToLower(name))
 }

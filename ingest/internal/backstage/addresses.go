@@ -3,24 +3,24 @@ package backstage
 import (
 	"net/netip"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/ingest/internal/refs"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/redact"
 	"github.com/catalog-context-graph/ccg/internal/yamljson"
 )
 
 var (
 	// A password may hold any separator, so all up to the last "@" of a URL, or else of a word, goes first.
-	loginInURL  = regexp.MustCompile(`://(?:[^\s:]|:+[^/\s])*@`)
-	loginInWord = regexp.MustCompile(`\S*@`)
+	loginInURL  = lazy.Regexp(`://(?:[^\s:]|:+[^/\s])*@`)
+	loginInWord = lazy.Regexp(`\S*@`)
 	// Parameters may hold a password too, so the rest of their word goes.
-	parameters = regexp.MustCompile(`(?:\?|;[\w ]+=)\S*`)
-	hostName   = regexp.MustCompile(`^[a-z0-9_](?:[a-z0-9_.-]{0,251}[a-z0-9])?$`)
+	parameters = lazy.Regexp(`(?:\?|;[\w ]+=)\S*`)
+	hostName   = lazy.Regexp(`^[a-z0-9_](?:[a-z0-9_.-]{0,251}[a-z0-9])?$`)
 )
 
 // readAddresses reads the hosts that lead to the entity. The annotation itself is not kept, as it may hold a login.
@@ -50,8 +50,8 @@ func (d *document) readAddresses(entity *graph.Entity, annotations yamljson.Valu
 
 // hostsIn returns the hosts of a list of hosts and URLs, as graph.Need writes them.
 func hostsIn(text string) (hosts []string, readable bool) {
-	text = loginInWord.ReplaceAllString(loginInURL.ReplaceAllString(text, "://"), "")
-	text = parameters.ReplaceAllString(text, "")
+	text = loginInWord().ReplaceAllString(loginInURL().ReplaceAllString(text, "://"), "")
+	text = parameters().ReplaceAllString(text, "")
 	// What remains of "key=value" pairs cannot be told from a password.
 	if strings.Contains(text, "=") || text == "" {
 		return nil, false
@@ -86,7 +86,7 @@ func hostOf(word string) string {
 		return ""
 	}
 	host := strings.TrimSuffix(strings.ToLower(parsed.Hostname()), ".")
-	if _, err := netip.ParseAddr(host); err != nil && !hostName.MatchString(host) {
+	if _, err := netip.ParseAddr(host); err != nil && !hostName().MatchString(host) {
 		return ""
 	}
 	if labels := strings.Split(host, "."); len(labels) > 3 && labels[2] == "svc" {

@@ -3,7 +3,6 @@ package backstage
 import (
 	"errors"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"gopkg.in/yaml.v3"
@@ -13,11 +12,12 @@ import (
 	"github.com/catalog-context-graph/ccg/ingest/internal/files"
 	"github.com/catalog-context-graph/ccg/internal/contract"
 	"github.com/catalog-context-graph/ccg/internal/contract/definition"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/redact"
 	"github.com/catalog-context-graph/ccg/internal/yamljson"
 )
 
-var onlyURL = regexp.MustCompile(`\A\s*[A-Za-z][\w+.-]*://\S+\s*\z`)
+var onlyURL = lazy.Regexp(`\A\s*[A-Za-z][\w+.-]*://\S+\s*\z`)
 
 // keepDefinition keeps the text of an OpenAPI, gRPC or GraphQL definition. It is read only when a tool
 // asks for it. From is the catalog file's path, or empty if the definition may name no file.
@@ -44,7 +44,7 @@ func (d *document) keepDefinition(digest *contracts.Digest, written yamljson.Val
 		var encoded []byte
 		encoded, err = yaml.Marshal(d.withPlaceholdersFilled(written.Node))
 		text = string(encoded)
-	case onlyURL.MatchString(text):
+	case onlyURL().MatchString(text):
 		gap := redact.Quote(strings.TrimSpace(text)) + " is not read: " + errRemote.Error()
 		specification.Gaps = append(specification.Gaps, gap)
 		return

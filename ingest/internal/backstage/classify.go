@@ -1,11 +1,11 @@
 package backstage
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/ingest/internal/files"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/redact"
 	"github.com/catalog-context-graph/ccg/internal/words"
 	"github.com/catalog-context-graph/ccg/internal/yamljson"
@@ -105,20 +105,20 @@ func hasBackstageFields(spec yamljson.Value) bool {
 
 // Text that does not parse is judged by its unindented lines.
 var (
-	backstageLine = regexp.MustCompile(`(?mi)^[-{ \t]{0,3}[^\w\s#]{0,4}api_?Version[^\w#]+backstage\.io/`)
-	groupLine     = regexp.MustCompile(`(?m)^apiVersion:.*(?:/|\{\{)`)
-	kindLine      = regexp.MustCompile(
+	backstageLine = lazy.Regexp(`(?mi)^[-{ \t]{0,3}[^\w\s#]{0,4}api_?Version[^\w#]+backstage\.io/`)
+	groupLine     = lazy.Regexp(`(?m)^apiVersion:.*(?:/|\{\{)`)
+	kindLine      = lazy.Regexp(
 		`(?mi)^kind:[\s\p{Zs}]*["']?(?:` + strings.Join(builtInKinds, "|") + `)["']?[\s\p{Zs}]*$`)
-	skeletonLine = regexp.MustCompile(`(?m)^(?:[ \t]{1,4}name:[^#\n]*\{[{%]|[ \t]{0,2}\{[{%]|kind:\s*Template\s*$)`)
+	skeletonLine = lazy.Regexp(`(?m)^(?:[ \t]{1,4}name:[^#\n]*\{[{%]|[ \t]{0,2}\{[{%]|kind:\s*Template\s*$)`)
 )
 
 func (d *document) readsLikeEntity() bool {
 	opening := d.written.Opening()
-	return backstageLine.Match(opening) || kindLine.Match(opening) && !groupLine.Match(opening)
+	return backstageLine().Match(opening) || kindLine().Match(opening) && !groupLine().Match(opening)
 }
 
 func (d *document) readsLikeSkeleton() bool {
-	return skeletonLine.Match(d.written.Opening())
+	return skeletonLine().Match(d.written.Opening())
 }
 
 // refuse returns the outcome of a document that cannot be read. It counts

@@ -2,7 +2,6 @@ package backstage
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,6 +9,7 @@ import (
 	selectors "k8s.io/apimachinery/pkg/labels"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/redact"
 	"github.com/catalog-context-graph/ccg/internal/yamljson"
 )
@@ -160,7 +160,7 @@ func (d *document) readTags(node yamljson.Value) []string {
 }
 
 // runbookTitle matches "Runbook" and "On-call runbook", but not "Runbook template" or "How to write a runbook".
-var runbookTitle = regexp.MustCompile(`(?i)^\s*(\S+ ){0,2}run[- ]?books?\s*$`)
+var runbookTitle = lazy.Regexp(`(?i)^\s*(\S+ ){0,2}run[- ]?books?\s*$`)
 
 // readLinks also returns the first link of the type runbook, or else the first that is so titled.
 func (d *document) readLinks(node yamljson.Value) (links []graph.Link, runbook string) {
@@ -185,7 +185,7 @@ func (d *document) readLinks(node yamljson.Value) (links []graph.Link, runbook s
 		if isRunbook && runbook == "" && url != redact.Mark {
 			runbook = url
 		}
-		if titled == "" && url != redact.Mark && runbookTitle.MatchString(title) {
+		if titled == "" && url != redact.Mark && runbookTitle().MatchString(title) {
 			titled = url
 		}
 	}

@@ -6,11 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/ingest/internal/files"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/yamljson"
 )
 
@@ -28,9 +28,9 @@ var (
 
 // Text that does not parse is judged by its opening.
 var (
-	savedAnswer = regexp.MustCompile(
+	savedAnswer = lazy.Regexp(
 		`^\s*(?:\[\s*\{|\{\s*"(?:items|totalItems|pageInfo)")|"(?:targetRef|etag)"\s*:\s*"`)
-	catalogJSON = regexp.MustCompile(
+	catalogJSON = lazy.Regexp(
 		`"apiVersion"\s*:\s*"backstage\.io|"(?:targetRef|backstage\.io/managed-by-location)"\s*:\s*"`)
 )
 
@@ -80,7 +80,7 @@ func (r fileReader) readJSON(ctx context.Context, stream io.Reader) error {
 	}
 	if findings = append(findings, faults...); len(findings) > 0 {
 		needs := catalogFile
-		if catalogJSON.Match(whole.Opening()) {
+		if catalogJSON().Match(whole.Opening()) {
 			needs = anyFile
 		}
 		r.file.add(outcome{needs: needs, findings: findings})
@@ -91,7 +91,7 @@ func (r fileReader) readJSON(ctx context.Context, stream io.Reader) error {
 // shouldRetryAsYAML judges a text that is not JSON. Backstage reads every
 // descriptor as YAML, so one called .json may have a comma too many.
 func (r fileReader) shouldRetryAsYAML(whole yamljson.Document) bool {
-	if savedAnswer.Match(whole.Opening()) {
+	if savedAnswer().Match(whole.Opening()) {
 		return false
 	}
 	return !hasExtension(r.file.path, ".json") || len(whole.Text) <= yamljson.LargeDocument &&

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -13,6 +12,7 @@ import (
 	"github.com/catalog-context-graph/ccg/ingest/internal/files"
 	"github.com/catalog-context-graph/ccg/internal/contract"
 	"github.com/catalog-context-graph/ccg/internal/fetch"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/yamljson"
 )
 
@@ -40,7 +40,7 @@ var keptFields = func() string {
 }()
 
 // typedEnding matches as much of queryPath as people add to a server's URL.
-var typedEnding = regexp.MustCompile(`(?:/api(?:/catalog(?:/entities(?:/by-query)?)?)?)?/*$`)
+var typedEnding = lazy.Regexp(`(?:/api(?:/catalog(?:/entities(?:/by-query)?)?)?)?/*$`)
 
 // Server is a running Backstage, unless its URL is empty.
 type Server struct {
@@ -81,7 +81,7 @@ func (s Server) connect() (client *fetch.Client, filtered bool, err error) {
 	address, _, _ := strings.Cut(strings.TrimSpace(s.URL), "#")
 	address, query, _ := strings.Cut(address, "?")
 	scheme, rest, _ := strings.Cut(address, "://")
-	client, err = fetch.New(scheme+"://"+typedEnding.ReplaceAllString(rest, ""), s.Token)
+	client, err = fetch.New(scheme+"://"+typedEnding().ReplaceAllString(rest, ""), s.Token)
 	return client, strings.Contains(strings.ToLower(query), "filter"), err
 }
 

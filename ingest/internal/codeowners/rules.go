@@ -1,11 +1,12 @@
 package codeowners
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 )
 
 // Owner is a team's, user's or group's handle with its "@", or an e-mail address.
@@ -25,10 +26,10 @@ type rule struct {
 
 var (
 	// sectionLine is GitLab's: ^[Name][approvals] @default-owner.
-	sectionLine = regexp.MustCompile(`^\^?\[([^\]]+)\](?:\[\d*\])?(\s.*)?$`)
-	ruleLine    = regexp.MustCompile(`^((?:\\.|\S)+)(.*)$`)
+	sectionLine = lazy.Regexp(`^\^?\[([^\]]+)\](?:\[\d*\])?(\s.*)?$`)
+	ruleLine    = lazy.Regexp(`^((?:\\.|\S)+)(.*)$`)
 	// GitLab's @@role names no one, and so is none.
-	ownerWord = regexp.MustCompile(`^(?:@[\w.-]+(?:/[\w.-]+)*|[\w.+'-]+@[\w.-]+)$`)
+	ownerWord = lazy.Regexp(`^(?:@[\w.-]+(?:/[\w.-]+)*|[\w.+'-]+@[\w.-]+)$`)
 	// The library would take braces for alternatives.
 	braces = strings.NewReplacer("{", `\{`, "}", `\}`)
 )
@@ -36,7 +37,7 @@ var (
 // parse passes over what it cannot read, as both forges do. A file with a section is GitLab's wherever it lies.
 func parse(text string, isGitLab bool) (rules []rule) {
 	lines := strings.Split(text, "\n")
-	isSection := func(line string) bool { return sectionLine.MatchString(strings.TrimSpace(line)) }
+	isSection := func(line string) bool { return sectionLine().MatchString(strings.TrimSpace(line)) }
 	isGitLab = isGitLab || slices.ContainsFunc(lines, isSection)
 	var section string
 	var defaults []Owner
@@ -44,9 +45,9 @@ func parse(text string, isGitLab bool) (rules []rule) {
 		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
 			continue
 		}
-		if parts := sectionLine.FindStringSubmatch(line); parts != nil {
+		if parts := sectionLine().FindStringSubmatch(line); parts != nil {
 			section, defaults = strings.ToLower(parts[1]), ownersIn(parts[2], at+1)
-		} else if parts := ruleLine.FindStringSubmatch(line); parts != nil {
+		} else if parts := ruleLine().FindStringSubmatch(line); parts != nil {
 			pattern, excludes := strings.CutPrefix(parts[1], "!")
 			owners := ownersIn(parts[2], at+1)
 			if owners == nil {
@@ -63,7 +64,7 @@ func parse(text string, isGitLab bool) (rules []rule) {
 func ownersIn(text string, line int) (owners []Owner) {
 	text, _, _ = strings.Cut(text, "#")
 	for word := range strings.FieldsSeq(strings.ReplaceAll(text, ",", " ")) {
-		if ownerWord.MatchString(word) {
+		if ownerWord().MatchString(word) {
 			owners = append(owners, Owner{word, line})
 		}
 	}

@@ -1,7 +1,6 @@
 package contracts
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -9,6 +8,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/catalog-context-graph/ccg/internal/contract"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/redact"
 	"github.com/catalog-context-graph/ccg/internal/yamljson"
 )
@@ -156,11 +156,11 @@ func (w *lineKeepingWriter) quoted(node *yaml.Node) string {
 }
 
 // prose matches the strings and the comments of Protobuf and GraphQL, and captures what they hold.
-var prose = regexp.MustCompile(
+var prose = lazy.Regexp(
 	`"""((?s:.*?))"""|"((?:\\.|[^"\\\n])*)"|(?://|#)(.*)|/\*((?s:.*?))\*/|'((?:\\.|[^'\\\n])*)'`)
 
 // defaulted matches a GraphQL argument or a Protobuf field up to its default value, and captures its name.
-var defaulted = regexp.MustCompile(`(\w+)\s*(?::[\s\w!\[\]]+=[\s\[]*|=\s*\d+\s*\[.*\bdefault\s*=\s*)$`)
+var defaulted = lazy.Regexp(`(\w+)\s*(?::[\s\w!\[\]]+=[\s\[]*|=\s*\d+\s*\[.*\bdefault\s*=\s*)$`)
 
 func redactCode(text string) string {
 	const longestDeclaration = 200
@@ -170,14 +170,14 @@ func redactCode(text string) string {
 		if next < 0 {
 			return safe.String() + redact.Shapes(text)
 		}
-		match := prose.FindStringSubmatchIndex(text[next:])
+		match := prose().FindStringSubmatchIndex(text[next:])
 		if match == nil {
 			return safe.String() + redact.Shapes(text)
 		}
 		bounds := slices.DeleteFunc(match[2:], func(at int) bool { return at < 0 })
 		start, end, after := next+bounds[0], next+bounds[1], next+match[1]
 		code, held := text[:next+match[0]], text[start:end]
-		name := defaulted.FindStringSubmatch(tailIfAssigning(code, longestDeclaration))
+		name := defaulted().FindStringSubmatch(tailIfAssigning(code, longestDeclaration))
 		if name != nil && redact.Pair(name[1], held) {
 			held = redact.Mark
 		} else if strings.HasSuffix(code, ":") && text[start-1] == '/' {

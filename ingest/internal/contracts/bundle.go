@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"gopkg.in/yaml.v3"
 
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/redact"
 	"github.com/catalog-context-graph/ccg/internal/yamljson"
 )
@@ -105,7 +105,7 @@ func (b *bundle) keywords(node yamljson.Value, property string, without ...strin
 // namingKeywords hold schemas under names that are no keywords.
 var namingKeywords = strings.Fields("properties patternProperties definitions $defs dependentSchemas dependencies")
 
-var notInName = regexp.MustCompile(`[^\w.-]+`)
+var notInName = lazy.Regexp(`[^\w.-]+`)
 
 // rewritten returns a $ref that holds within the bundle, or else as it was.
 func (b *bundle) rewritten(from yamljson.Value) string {
@@ -127,7 +127,7 @@ func (b *bundle) rewritten(from yamljson.Value) string {
 		return "#"
 	}
 	if b.names[target.Node] == "" {
-		base := notInName.ReplaceAllString(redact.Name(Tail(ref)), "_")
+		base := notInName().ReplaceAllString(redact.Name(Tail(ref)), "_")
 		name := cmp.Or(base, "schema")
 		for i := 2; b.used[name]; i++ {
 			name = fmt.Sprintf("%s_%d", base, i)

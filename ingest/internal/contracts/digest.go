@@ -10,7 +10,6 @@ import (
 	"hash"
 	"io/fs"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,6 +20,7 @@ import (
 	"github.com/catalog-context-graph/ccg/ingest/internal/files"
 	"github.com/catalog-context-graph/ccg/internal/contract/definition"
 	"github.com/catalog-context-graph/ccg/internal/contract/protobuf"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/redact"
 	"github.com/catalog-context-graph/ccg/internal/yamljson"
 )
@@ -92,7 +92,7 @@ func (d *Digest) AddText(text []byte, from string) {
 		return
 	}
 	d.write("text", string(text))
-	for _, match := range imports.FindAllSubmatch(untilLastImport(text), -1) {
+	for _, match := range imports().FindAllSubmatch(untilLastImport(text), -1) {
 		d.addImport(string(bytes.Join(match[1:], nil)), from)
 	}
 }
@@ -146,10 +146,10 @@ func sortedPairs(mapping *yaml.Node) [][]*yaml.Node {
 }
 
 // opensAsTree tells YAML and JSON from the languages that a YAML parser would misread.
-var opensAsTree = regexp.MustCompile(`\A(?:(?:#.*|---.*|%.*)?\n)*(?:[{\[]|- |["']?[\w$/.-]+["']?:\s)`)
+var opensAsTree = lazy.Regexp(`\A(?:(?:#.*|---.*|%.*)?\n)*(?:[{\[]|- |["']?[\w$/.-]+["']?:\s)`)
 
 func treeOf(text []byte) *yaml.Node {
-	if !opensAsTree.Match(text) {
+	if !opensAsTree().Match(text) {
 		return nil
 	}
 	root, fault := yamljson.Parse(text, 1)
@@ -161,7 +161,7 @@ func treeOf(text []byte) *yaml.Node {
 
 // imports finds the files that Protobuf, Thrift, Avro IDL, GraphQL, XML Schema and WSDL
 // take in, and the references of a document that does not parse.
-var imports = regexp.MustCompile(
+var imports = lazy.Regexp(
 	`(?m)(?:^|;)[ \t]*(?:#[ \t]*)?(?:import|include)\b[^"';\n]*\s*["']([^"'\n]+)["']` +
 		`|(?:schemaLocation|import\b[^>]*\slocation)\s*=\s*["']([^"'\s]+)["']` +
 		`|\$ref["']?\s*:\s*["']?([^#"'\s,}]+)`)

@@ -3,10 +3,11 @@ package dates
 
 import (
 	"errors"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 )
 
 var (
@@ -33,14 +34,14 @@ var (
 
 var (
 	// A date is an optional weekday, a day and an optional time of day.
-	dateParts = regexp.MustCompile(`^(?:(?:MON|TUE|WED|THU|FRI|SAT|SUN)[A-Z]*,? )?(.+?)` +
+	dateParts = lazy.Regexp(`^(?:(?:MON|TUE|WED|THU|FRI|SAT|SUN)[A-Z]*,? )?(.+?)` +
 		`(?:(?:T|,? +(?:AT )?)(\d\d?(?::\d\d| ?[AP]\.?M|\d{4}).*))?$`)
 	// The date command writes the year after the time.
-	yearLast      = regexp.MustCompile(`^(.+?)( \d\d:\d\d:\d\d(?: \S+)*) (\d{4})$`)
-	daySeparators = regexp.MustCompile(`(\d)(?:ST|ND|RD|TH)\b[ ,]*|[-/., 年月日]+`)
-	dayCount      = regexp.MustCompile(`^\d{5}(?:[.,]\d+)?$`)
+	yearLast      = lazy.Regexp(`^(.+?)( \d\d:\d\d:\d\d(?: \S+)*) (\d{4})$`)
+	daySeparators = lazy.Regexp(`(\d)(?:ST|ND|RD|TH)\b[ ,]*|[-/., 年月日]+`)
+	dayCount      = lazy.Regexp(`^\d{5}(?:[.,]\d+)?$`)
 	// An offset settles the zone, whatever name follows it.
-	nameAfterOffset = regexp.MustCompile(`([+-]\d\d:?\d\d) (?:[A-Z]{3,5}|\([A-Z ]+\))$`)
+	nameAfterOffset = lazy.Regexp(`([+-]\d\d:?\d\d) (?:[A-Z]{3,5}|\([A-Z ]+\))$`)
 	// Other zone names are ambiguous, and time.Parse would take them for UTC.
 	clockSpelling = strings.NewReplacer(" ", "", "UTC+", "+", "UTC-", "-", "GMT+", "+", "GMT-", "-",
 		"UTC", "Z", "GMT", "Z", "A.M.", "AM", "P.M.", "PM")
@@ -121,19 +122,19 @@ func (o Order) parseSpelling(text string, zone *time.Location) (time.Time, error
 			return time.UnixMilli(number), nil
 		}
 	}
-	if dayCount.MatchString(text) {
+	if dayCount().MatchString(text) {
 		return time.Time{}, errDayCount
 	}
 	text = strings.Join(strings.Fields(strings.ToUpper(text)), " ")
-	parts := dateParts.FindStringSubmatch(yearLast.ReplaceAllString(text, "$1 $3$2"))
+	parts := dateParts().FindStringSubmatch(yearLast().ReplaceAllString(text, "$1 $3$2"))
 	if parts == nil {
 		return time.Time{}, errNotADate
 	}
-	day, err := o.parseDay(daySeparators.ReplaceAllString(strings.Replace(parts[1], "SEPT ", "SEP ", 1), "$1 "), zone)
+	day, err := o.parseDay(daySeparators().ReplaceAllString(strings.Replace(parts[1], "SEPT ", "SEP ", 1), "$1 "), zone)
 	if err != nil || parts[2] == "" {
 		return day, err
 	}
-	return atTime(day, clockSpelling.Replace(nameAfterOffset.ReplaceAllString(parts[2], "$1")))
+	return atTime(day, clockSpelling.Replace(nameAfterOffset().ReplaceAllString(parts[2], "$1")))
 }
 
 func (o Order) parseDay(text string, zone *time.Location) (time.Time, error) {

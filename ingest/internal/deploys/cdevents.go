@@ -8,11 +8,11 @@ import (
 	"fmt"
 	"net/url"
 	"path"
-	"regexp"
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/ingest/internal/refs"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/textfile"
 	"github.com/catalog-context-graph/ccg/internal/yamljson"
 )
@@ -20,7 +20,7 @@ import (
 const eventPrefix = "dev.cdevents."
 
 var (
-	serviceEvent      = regexp.MustCompile(`^dev\.cdevents\.service\.([a-z]+)`)
+	serviceEvent      = lazy.Regexp(`^dev\.cdevents\.service\.([a-z]+)`)
 	statusByPredicate = map[string]graph.DeployStatus{
 		"deployed": graph.DeploySucceeded, "upgraded": graph.DeploySucceeded, "rolledback": graph.DeployRolledBack,
 	}
@@ -38,7 +38,7 @@ func typeOfEvent(object yamljson.Value) string {
 
 // readEvent passes over the events that are no deploys, such as a build's.
 func (r *fileReader) readEvent(envelope yamljson.Value) error {
-	parts := serviceEvent.FindStringSubmatch(typeOfEvent(envelope))
+	parts := serviceEvent().FindStringSubmatch(typeOfEvent(envelope))
 	if parts == nil || statusByPredicate[parts[1]] == "" {
 		return nil
 	}

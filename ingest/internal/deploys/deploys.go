@@ -7,7 +7,6 @@ import (
 	"cmp"
 	"context"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -16,6 +15,7 @@ import (
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/ingest/internal/dates"
 	"github.com/catalog-context-graph/ccg/ingest/internal/files"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/redact"
 	"github.com/catalog-context-graph/ccg/internal/yamljson"
 )
@@ -83,14 +83,14 @@ func (c *collection) environmentNamed(written string) string {
 }
 
 // nameShape admits no user and password, no query and no e-mail address.
-var nameShape = regexp.MustCompile(`^[\pL\pN_/][\pL\pN\pM_ ./:+~()–-]*$`)
+var nameShape = lazy.Regexp(`^[\pL\pN_/][\pL\pN\pM_ ./:+~()–-]*$`)
 
 // longestName is not part of the pattern, which would then compile to megabytes.
 const longestName = 200
 
 // safeName returns a name or a version if it may be kept, and otherwise "".
 func safeName(text string) string {
-	if utf8.RuneCountInString(text) > longestName || !nameShape.MatchString(text) ||
+	if utf8.RuneCountInString(text) > longestName || !nameShape().MatchString(text) ||
 		strings.Contains(text, "://") || redact.Name(text) != text {
 		return ""
 	}

@@ -4,12 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/ingest/internal/files"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/yamljson"
 )
 
@@ -20,7 +20,7 @@ const maxDepth = 5
 var listKeys = []string{"items", "deployments", "statuses", "events"}
 
 // signature tells whether a text that does not parse was meant to hold deploys.
-var signature = regexp.MustCompile(`argoproj\.io|deployedAt|statuses_url|deployment_url|dev\.cdevents\.`)
+var signature = lazy.Regexp(`argoproj\.io|deployedAt|statuses_url|deployment_url|dev\.cdevents\.`)
 
 // fileReader adds the deploys of one file to a collection.
 type fileReader struct {
@@ -122,7 +122,7 @@ func (r *fileReader) origin(line int) graph.Origin {
 
 // loseText reports text that does not parse, unless it lies in a folder and shows no sign of deploys.
 func (r *fileReader) loseText(line int, message string) {
-	if r.file.Named || signature.Match(r.file.Text) {
+	if r.file.Named || signature().Match(r.file.Text) {
 		r.Lose("invalid-document", r.origin(line), errors.New(message))
 	}
 }

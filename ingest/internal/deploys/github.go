@@ -5,20 +5,20 @@ import (
 	"errors"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/ingest/internal/refs"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/yamljson"
 )
 
 var (
 	// apiPath finds the repository and the deployment in a URL of GitHub's API.
-	apiPath = regexp.MustCompile(`/repos/([\w.-]+/[\w.-]+)(?:/deployments/(\d+))?`)
+	apiPath = lazy.Regexp(`/repos/([\w.-]+/[\w.-]+)(?:/deployments/(\d+))?`)
 	// release tells a tag from a branch, whose name is no version and may be a person's.
-	release = regexp.MustCompile(`^(?:[\w-]+[-/])?v?\d+\.\d+[\w.+-]*$|^v\d+$`)
+	release = lazy.Regexp(`^(?:[\w-]+[-/])?v?\d+\.\d+[\w.+-]*$|^v\d+$`)
 	// statusByState lacks inactive, whose time is that of a later deploy.
 	statusByState = map[string]graph.DeployStatus{
 		"success": graph.DeploySucceeded, "failure": graph.DeployFailed, "error": graph.DeployFailed,
@@ -58,7 +58,7 @@ func (r *fileReader) readDeployment(object yamljson.Value) error {
 			return err
 		}
 		deploy := graph.Deploy{Time: created, Version: nameAt(request, "sha"), Origin: r.origin(request.Line())}
-		if ref := safeName(strings.TrimPrefix(request.Get("ref").Text(), "refs/tags/")); release.MatchString(ref) {
+		if ref := safeName(strings.TrimPrefix(request.Get("ref").Text(), "refs/tags/")); release().MatchString(ref) {
 			deploy.Version, deploy.Artifact = ref, deploy.Version
 		}
 		id, read.reports = cmp.Or(id, created.String()), []graph.Deploy{deploy}
@@ -90,7 +90,7 @@ func (r *fileReader) readDeployment(object yamljson.Value) error {
 
 func identityOf(object, request yamljson.Value) (repository, id string) {
 	for _, field := range []string{"deployment_url", "url", "statuses_url", "repository_url"} {
-		if parts := apiPath.FindStringSubmatch(request.Get(field).Text()); parts != nil {
+		if parts := apiPath().FindStringSubmatch(request.Get(field).Text()); parts != nil {
 			repository, id = cmp.Or(repository, parts[1]), cmp.Or(id, parts[2])
 		}
 	}

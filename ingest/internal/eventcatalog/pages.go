@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
@@ -12,15 +11,16 @@ import (
 	"github.com/catalog-context-graph/ccg/ingest/internal/form"
 	"github.com/catalog-context-graph/ccg/ingest/internal/frontmatter"
 	"github.com/catalog-context-graph/ccg/ingest/internal/refs"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 )
 
 // markerKeys are keys that, with an id, tell a resource from another site's page.
 var markerKeys = []string{"name", "version", "sends", "receives", "schemaPath"}
 
 // markerLine finds the keys in a page that cannot be read.
-var markerLine = regexp.MustCompile(`(?m)^(?:id|version|sends|receives|schemaPath|producers|consumers)\s*:`)
+var markerLine = lazy.Regexp(`(?m)^(?:id|version|sends|receives|schemaPath|producers|consumers)\s*:`)
 
-var teamLine = regexp.MustCompile(`(?m)^(?:name|members)\s*:`)
+var teamLine = lazy.Regexp(`(?m)^(?:name|members)\s*:`)
 
 // rejectedPage is a page that did not read as a resource. It may belong to another tool.
 type rejectedPage struct {
@@ -48,8 +48,8 @@ func (c *catalog) readPages(ctx context.Context) (pages []*resource) {
 		}
 		r, cause := c.identify(c.File(file.Path), at, text)
 		if r == nil {
-			isTeam := at.kind == graph.KindGroup && len(teamLine.FindAll(text, 2)) == 2
-			meant := isTeam || len(markerLine.FindAll(text, 2)) == 2
+			isTeam := at.kind == graph.KindGroup && len(teamLine().FindAll(text, 2)) == 2
+			meant := isTeam || len(markerLine().FindAll(text, 2)) == 2
 			rejected = append(rejected, rejectedPage{file, at.collectionFolder, meant, cause})
 			continue
 		}

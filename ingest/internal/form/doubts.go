@@ -2,11 +2,11 @@ package form
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/redact"
 	"github.com/catalog-context-graph/ccg/internal/textfile"
 	"github.com/catalog-context-graph/ccg/internal/yamljson"
@@ -47,7 +47,7 @@ func (f IgnoredField) Doubts() (doubts []graph.Doubt) {
 const maxNesting = 3
 
 var (
-	likeReference = regexp.MustCompile(`^[:/]*[\pL\pN][\pL\pN_.:/-]*$`)
+	likeReference = lazy.Regexp(`^[:/]*[\pL\pN][\pL\pN_.:/-]*$`)
 	// nameKeys are the keys under which a mapping names its subject. No other value is taken, as it may be a secret.
 	nameKeys = strings.Fields("name id ref entityRef targetRef target service component resource api")
 )
@@ -72,7 +72,7 @@ func namesIn(value yamljson.Value, depth int) (names []string) {
 	case !strings.Contains(value.Scalar(), "://") && redact.Text(value.Scalar()) == value.Scalar():
 		isSeparator := func(r rune) bool { return strings.ContainsRune(" \t\r\n,;[]\"'", r) || textfile.IsOddSpace(r) }
 		for word := range strings.FieldsFuncSeq(value.Scalar(), isSeparator) {
-			if len(word) <= graph.MaxRefLength/2 && likeReference.MatchString(word) && !strings.HasSuffix(word, ":") {
+			if len(word) <= graph.MaxRefLength/2 && likeReference().MatchString(word) && !strings.HasSuffix(word, ":") {
 				names = append(names, word)
 			}
 		}

@@ -7,12 +7,12 @@ import (
 	"fmt"
 	"io"
 	"iter"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/ingest/internal/files"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 )
 
 const (
@@ -23,7 +23,7 @@ const (
 )
 
 // separatorLine is how Excel is told a file's separator.
-var separatorLine = regexp.MustCompile(`^(?i)"?sep=([\t -!#-~])"?[,;\t]*\r?\n`)
+var separatorLine = lazy.Regexp(`^(?i)"?sep=([\t -!#-~])"?[,;\t]*\r?\n`)
 
 // record is a row of cells without surrounding space, or why it has none.
 type record struct {
@@ -104,7 +104,7 @@ func (c *contents) readRecord(current *header, record record, origin graph.Origi
 // date. What stands above it is a title.
 func findSheet(start []byte) (sheet, error) {
 	separators := []rune{',', ';', '\t', '|'}
-	if stated := separatorLine.FindSubmatch(start); stated != nil {
+	if stated := separatorLine().FindSubmatch(start); stated != nil {
 		separators = slices.Insert(separators, 0, rune(stated[1][0]))
 	}
 	var nearest header

@@ -33,7 +33,7 @@ func sectionOfDocument(stem string, matter form.Field) section {
 	case isRunbook(kind):
 		return runbooks
 	case kind != "":
-	case isRunbook(stem), runbookWord.MatchString(stem), slices.ContainsFunc(matter.Get("tags").Terms(), isRunbook):
+	case isRunbook(stem), runbookWord().MatchString(stem), slices.ContainsFunc(matter.Get("tags").Terms(), isRunbook):
 		return runbooks
 	}
 	return docs

@@ -3,13 +3,13 @@ package knowledge
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/ingest/internal/form"
 	"github.com/catalog-context-graph/ccg/ingest/internal/refs"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/redact"
 )
 
@@ -130,7 +130,7 @@ func (r *reader) noteSuccessors() {
 	}
 }
 
-var runbookWord = regexp.MustCompile(`(?i)^runbook[-_. ]|[-_. ]runbook$`)
+var runbookWord = lazy.Regexp(`(?i)^runbook[-_. ]|[-_. ]runbook$`)
 
 // readRunbook infers a subject from the file's name where none is given, as
 // EventCatalog's documents have no key for one.
@@ -138,7 +138,7 @@ func (p *page) readRunbook() {
 	if len(p.relationItems("about", "appliesTo")) > 0 {
 		return
 	}
-	stem := runbookWord.ReplaceAllString(p.stem, "")
+	stem := runbookWord().ReplaceAllString(p.stem, "")
 	for _, spelt := range []string{stem, strings.ReplaceAll(stem, "-", "")} {
 		if service, err := parseName(spelt, graph.KindComponent); err == nil {
 			p.References = append(p.References, graph.Reference{

@@ -3,13 +3,13 @@ package knowledge
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/ingest/internal/form"
 	"github.com/catalog-context-graph/ccg/ingest/internal/refs"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/redact"
 )
 
@@ -87,12 +87,12 @@ func parseName(text, kind string) (found name, err error) {
 	return found, nil
 }
 
-var forbidden = regexp.MustCompile(`[^A-Za-z0-9_.-]+`)
+var forbidden = lazy.Regexp(`[^A-Za-z0-9_.-]+`)
 
 // String is in the grammar of graph.SplitRef. It keeps the spelling, for what nothing defines.
 func (n name) String() string {
 	escape := func(run string) string { return "%" + strings.ReplaceAll(fmt.Sprintf("% x", run), " ", "%") }
-	encode := func(part string) string { return forbidden.ReplaceAllStringFunc(part, escape) }
+	encode := func(part string) string { return forbidden().ReplaceAllStringFunc(part, escape) }
 	text := encode(n.name)
 	if n.namespace != "" {
 		text = encode(n.namespace) + "/" + text

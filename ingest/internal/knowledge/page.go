@@ -3,7 +3,6 @@ package knowledge
 import (
 	"cmp"
 	"reflect"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,6 +12,7 @@ import (
 	"github.com/catalog-context-graph/ccg/ingest/internal/dates"
 	"github.com/catalog-context-graph/ccg/ingest/internal/form"
 	"github.com/catalog-context-graph/ccg/ingest/internal/refs"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/redact"
 )
 
@@ -80,13 +80,13 @@ func (p *page) identify() bool {
 	return id != "" && err == nil
 }
 
-var heading = regexp.MustCompile(`(?m)\A(?:.*\n){0,20}?#{1,2}[ \t]+(.*[^#\s])`)
+var heading = lazy.Regexp(`(?m)\A(?:.*\n){0,20}?#{1,2}[ \t]+(.*[^#\s])`)
 
 func (p *page) readCommon() {
 	entity := &p.Entity
 	entity.Document = graph.Text(redact.Text(p.body))
 	entity.Title = p.matter.First("name", "title", "term").Prose()
-	if found := heading.FindStringSubmatch(string(entity.Document)); entity.Title == "" && found != nil {
+	if found := heading().FindStringSubmatch(string(entity.Document)); entity.Title == "" && found != nil {
 		entity.Title = graph.Text(found[1])
 	}
 	entity.Description = p.matter.First("summary", "definition", "description").Prose()

@@ -2,11 +2,11 @@ package knowledge
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/yamljson"
 )
 
@@ -130,18 +130,18 @@ func isOtherTools(key string, value yamljson.Value) bool {
 		key == "status" && (value.IsMapping() || strings.ContainsAny(value.Scalar(), "{|"))
 }
 
-var keyLine = regexp.MustCompile(`(?m)^[ \t]*(\w+)[ \t]*:`)
+var keyLine = lazy.Regexp(`(?m)^[ \t]*(\w+)[ \t]*:`)
 
 // aboutLine finds an "about" that is a list or a reference, and no sentence.
-var aboutLine = regexp.MustCompile(`(?m)^about:[ \t]*(?:\[.*|\S*)\s*$`)
+var aboutLine = lazy.Regexp(`(?m)^about:[ \t]*(?:\[.*|\S*)\s*$`)
 
 // wouldAccept judges by its lines a page whose front matter does not parse.
 func (p place) wouldAccept(text []byte) bool {
 	const opening = 1 << 16
-	if p.kind == docs.kind && !aboutLine.Match(text[:min(len(text), opening)]) {
+	if p.kind == docs.kind && !aboutLine().Match(text[:min(len(text), opening)]) {
 		return false
 	}
 	matter, _, _ := strings.Cut(strings.TrimLeft(string(text[:min(len(text), opening)]), "- \t\r\n"), "\n---")
 	isMarker := func(match []string) bool { return p.isMarkerKey(match[1]) }
-	return slices.ContainsFunc(keyLine.FindAllStringSubmatch(matter, -1), isMarker)
+	return slices.ContainsFunc(keyLine().FindAllStringSubmatch(matter, -1), isMarker)
 }

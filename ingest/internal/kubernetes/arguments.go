@@ -1,30 +1,30 @@
 package kubernetes
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 )
 
 // unnamedArgument is the name of an argument whose flag says nothing. A flag such as -pSECRET must not be kept.
 const unnamedArgument = "args"
 
 var (
-	shellWord     = regexp.MustCompile(`(?:\{\{[^{}]*\}\}|"[^"]*"|'[^']*'|\\.|[^\s"';|&])+|[;|&\n]`)
-	shellVariable = regexp.MustCompile(`\$\{?([A-Za-z_]\w*)\}?`)
-	assignment    = regexp.MustCompile(`(?s)^(-{0,2}[A-Za-z][\w.-]*)=(.*)$`)
-	flag          = regexp.MustCompile(`^--?[A-Za-z][\w.-]*$`)
+	shellWord     = lazy.Regexp(`(?:\{\{[^{}]*\}\}|"[^"]*"|'[^']*'|\\.|[^\s"';|&])+|[;|&\n]`)
+	shellVariable = lazy.Regexp(`\$\{?([A-Za-z_]\w*)\}?`)
+	assignment    = lazy.Regexp(`(?s)^(-{0,2}[A-Za-z][\w.-]*)=(.*)$`)
+	flag          = lazy.Regexp(`^--?[A-Za-z][\w.-]*$`)
 	// shortCredential matches the flags under which clients of databases and curl take a password.
-	shortCredential = regexp.MustCompile(`^-[pPauwW]$`)
+	shortCredential = lazy.Regexp(`^-[pPauwW]$`)
 	// probe matches the commands with which an init container waits for a host.
-	probe = regexp.MustCompile(`\b(?:nc(?: +-[a-z]+(?: ?\d+)?)* +([A-Za-z0-9][\w.-]*) +\d+|` +
+	probe = lazy.Regexp(`\b(?:nc(?: +-[a-z]+(?: ?\d+)?)* +([A-Za-z0-9][\w.-]*) +\d+|` +
 		`nslookup +([A-Za-z][\w.-]*))(?:$|[\s;])`)
 	quotes = strings.NewReplacer(`"`, "", "'", "")
 )
 
 func isCredentialFlag(name string) bool {
-	return shortCredential.MatchString(name) || credentialName.MatchString(name) && !addressName.MatchString(name)
+	return shortCredential().MatchString(name) || credentialName().MatchString(name) && !addressName().MatchString(name)
 }
 
 // arguments returns a container's command and arguments as variables, each named by its flag.
@@ -41,17 +41,17 @@ func (e *environment) arguments(c container) (all []variable) {
 		for _, word := range words {
 			name := pending
 			pending = ""
-			switch parts := assignment.FindStringSubmatch(word); {
+			switch parts := assignment().FindStringSubmatch(word); {
 			case isCredentialFlag(name) && !strings.HasPrefix(word, "--"):
 			case !inScript && strings.ContainsAny(word, " \n") && (isScriptFlag(name) || name == "" && parts == nil):
 				script := e.withShellVariables(word)
-				for _, parts := range probe.FindAllStringSubmatch(e.expand(script), -1) {
+				for _, parts := range probe().FindAllStringSubmatch(e.expand(script), -1) {
 					add("-h", parts[1]+parts[2])
 				}
 				read(wordsOfScript(script), true)
-			case parts != nil && !addressName.MatchString(name):
+			case parts != nil && !addressName().MatchString(name):
 				add(parts[1], parts[2])
-			case flag.MatchString(word):
+			case flag().MatchString(word):
 				pending = word
 			default:
 				add(name, word)
@@ -70,7 +70,7 @@ func isScriptFlag(name string) bool {
 func wordsOfScript(script string) (words []string) {
 	for line := range strings.Lines(strings.ReplaceAll(script, "\\\n", " ")) {
 		printing := false
-		for _, word := range shellWord.FindAllString(line, -1) {
+		for _, word := range shellWord().FindAllString(line, -1) {
 			if strings.HasPrefix(word, "#") {
 				break
 			}
@@ -87,7 +87,7 @@ func wordsOfScript(script string) (words []string) {
 
 // withShellVariables rewrites $VAR and ${VAR} as $(VAR), where the container sets them.
 func (e *environment) withShellVariables(script string) string {
-	return shellVariable.ReplaceAllStringFunc(script, func(written string) string {
+	return shellVariable().ReplaceAllStringFunc(script, func(written string) string {
 		name := strings.Trim(written, "${}")
 		if _, set := e.values[name]; !set {
 			return written
@@ -101,9 +101,9 @@ func argumentName(flag string) string {
 	switch {
 	case flag == "-h":
 		return "host"
-	case addressName.MatchString(name), unneededName.MatchString(name), linkName.MatchString(name):
+	case addressName().MatchString(name), unneededName().MatchString(name), linkName().MatchString(name):
 		return name
-	case strings.HasPrefix(flag, "--") && (graph.SortOf(name) != "" || bucketVariable.MatchString(name)):
+	case strings.HasPrefix(flag, "--") && (graph.SortOf(name) != "" || bucketVariable().MatchString(name)):
 		return name
 	default:
 		return unnamedArgument

@@ -2,21 +2,21 @@ package kubernetes
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 )
 
 var (
 	// bucketVariable takes the words that say what a bucket is for: UPLOADS in UPLOADS_S3_BUCKET_NAME.
-	bucketVariable = regexp.MustCompile(`(?i)^(.*?)(?:(?:aws|s3|gcs|storage)[_.-]?)*bucket(?:[_.-]?name)?$`)
+	bucketVariable = lazy.Regexp(`(?i)^(.*?)(?:(?:aws|s3|gcs|storage)[_.-]?)*bucket(?:[_.-]?name)?$`)
 	// otherBucket matches the variables whose bucket is no store of objects.
-	otherBucket = regexp.MustCompile(`(?i)influx|couchbase|histogram|bitbucket$|rate[_.-]?limit|token[_.-]?bucket`)
+	otherBucket = lazy.Regexp(`(?i)influx|couchbase|histogram|bitbucket$|rate[_.-]?limit|token[_.-]?bucket`)
 	// noBucketName matches a number, a duration or a switch.
-	noBucketName = regexp.MustCompile(`^(?:[\d.]+(?:ms|min|[smhd])?|yes|off)$`)
+	noBucketName = lazy.Regexp(`^(?:[\d.]+(?:ms|min|[smhd])?|yes|off)$`)
 	// bucketValue takes a URL's scheme, if there is one, and a bucket's name. It admits no user and password.
-	bucketValue = regexp.MustCompile(
+	bucketValue = lazy.Regexp(
 		`^((?:s3[an]?|gcs|gs)://|arn:aws:s3:::)?([a-z0-9][a-z0-9._-]{2,62})(?:[/?][^@]*)?$`)
 )
 
@@ -27,8 +27,8 @@ func bucketDoubt(v variable) (doubt graph.Doubt, found bool) {
 		!strings.Contains(strings.ToLower(v.name), "bucket") {
 		return doubt, false
 	}
-	purpose, value := bucketVariable.FindStringSubmatch(v.name), bucketValue.FindStringSubmatch(v.value)
-	named := purpose != nil && !otherBucket.MatchString(v.name)
+	purpose, value := bucketVariable().FindStringSubmatch(v.name), bucketValue().FindStringSubmatch(v.value)
+	named := purpose != nil && !otherBucket().MatchString(v.name)
 	doubt = graph.Doubt{
 		Name: cmp.Or(safeName(v.name), "env"), Sort: graph.AnyBucket, Origin: v.origin,
 		Why: "it names a bucket, and a name alone makes no edge",
@@ -36,7 +36,7 @@ func bucketDoubt(v variable) (doubt graph.Doubt, found bool) {
 	if named {
 		doubt.Hints = []string{stemOf(purpose[1])}
 	}
-	isName := value != nil && !isLocal(value[2]) && !noBucketName.MatchString(value[2])
+	isName := value != nil && !isLocal(value[2]) && !noBucketName().MatchString(value[2])
 	if isName && (named || value[1] != "" && !isCredentialFlag(v.name)) {
 		doubt.Hints = append(doubt.Hints, value[2])
 		return doubt, true

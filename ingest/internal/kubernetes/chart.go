@@ -10,6 +10,7 @@ import (
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/ingest/internal/files"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
@@ -18,18 +19,18 @@ import (
 const chartKind = "Chart"
 
 var (
-	valuesFile = regexp.MustCompile(`^values(?:[._-].*)?\.ya?ml$`)
+	valuesFile = lazy.Regexp(`^values(?:[._-].*)?\.ya?ml$`)
 	// ownValue matches the values that describe the chart's own workloads, and nothing that they call.
-	ownValue = regexp.MustCompile(`(?i)(?:^|\.)\w*(?:ingress|httproute|image|annotations|labels|probe)(?:\.|$)`)
+	ownValue = lazy.Regexp(`(?i)(?:^|\.)\w*(?:ingress|httproute|image|annotations|labels|probe)(?:\.|$)`)
 	// chartVersion matches the end of the label helm.sh/chart.
-	chartVersion = regexp.MustCompile(`-v?\d+\.\d+.*$`)
+	chartVersion = lazy.Regexp(`-v?\d+\.\d+.*$`)
 
-	templateFile = regexp.MustCompile(`\.(?:ya?ml|tpl)$`)
+	templateFile = lazy.Regexp(`\.(?:ya?ml|tpl)$`)
 	// secretOrTest matches the documents of a template that are not read.
-	secretOrTest = regexp.MustCompile(`(?m)^[ \t-]*kind:\W*Secret\b|helm\.sh/hook\W+test\b`)
-	hasDefault   = regexp.MustCompile(`\bdefault +"[^"]`)
+	secretOrTest = lazy.Regexp(`(?m)^[ \t-]*kind:\W*Secret\b|helm\.sh/hook\W+test\b`)
+	hasDefault   = lazy.Regexp(`\bdefault +"[^"]`)
 	// templateVariable takes the name of an item of env, and its value unless a Secret or a ConfigMap has it.
-	templateVariable = regexp.MustCompile(
+	templateVariable = lazy.Regexp(
 		`(?m)^[ \t]*- name: ["']?([\w.-]+)["']?(?:\s+#.*)*\s+value(?:From:\s+\w+KeyRef|: *(.*))`)
 )
 
@@ -42,12 +43,12 @@ func (r *fileReader) addChart(chart fields) {
 	}
 	const anyDepth = -1
 	c := container{init: true, origin: r.origin(chart.line)}
-	for _, file := range r.filesIn(".", 1, valuesFile) {
+	for _, file := range r.filesIn(".", 1, valuesFile()) {
 		c.variables = append(c.variables, variablesInValues(file)...)
 	}
 	// A library's templates run in the charts that include them.
 	if chart.text("type") != "library" {
-		for _, file := range r.filesIn("templates", anyDepth, templateFile) {
+		for _, file := range r.filesIn("templates", anyDepth, templateFile()) {
 			c.variables = append(c.variables, variablesInTemplate(file)...)
 		}
 	}
@@ -89,7 +90,7 @@ func variablesInValues(file files.Whole) []variable {
 	for i := range settings {
 		settings[i].origin.File = file.Name
 	}
-	return sets.Filter(settings, func(v variable) bool { return !ownValue.MatchString(v.name) && namesTarget(v) })
+	return sets.Filter(settings, func(v variable) bool { return !ownValue().MatchString(v.name) && namesTarget(v) })
 }
 
 // namesTarget reports whether a variable holds a host or a bucket.
@@ -101,7 +102,7 @@ func namesTarget(v variable) bool {
 // variablesInTemplate returns what a template shows of addresses without being rendered.
 func variablesInTemplate(file files.Whole) (all []variable) {
 	for document := range strings.SplitSeq(string(file.Text), "\n---") {
-		if !secretOrTest.MatchString(document) {
+		if !secretOrTest().MatchString(document) {
 			all = append(all, variablesInDocument(document, graph.Origin{File: file.Name})...)
 		}
 	}
@@ -109,18 +110,18 @@ func variablesInTemplate(file files.Whole) (all []variable) {
 }
 
 func variablesInDocument(text string, origin graph.Origin) (all []variable) {
-	for _, parts := range templateVariable.FindAllStringSubmatch(text, -1) {
-		value, _, _ := strings.Cut(placeholder.ReplaceAllString(cmp.Or(parts[2], unknown), unknown), " #")
+	for _, parts := range templateVariable().FindAllStringSubmatch(text, -1) {
+		value, _, _ := strings.Cut(placeholder().ReplaceAllString(cmp.Or(parts[2], unknown), unknown), " #")
 		v := variable{name: parts[1], value: quotes.Replace(strings.TrimSpace(value)), origin: origin}
 		// The values that fill in a whole variable are read themselves, but a default is not among them.
-		inValues := v.value == unknown && strings.Contains(parts[2], ".Values.") && !hasDefault.MatchString(parts[2])
+		inValues := v.value == unknown && strings.Contains(parts[2], ".Values.") && !hasDefault().MatchString(parts[2])
 		if namesTarget(v) || hidesHost(v) && !inValues {
 			all = append(all, v)
 		}
 	}
 	for _, v := range settingsOfLines(text) {
 		v.origin, v.incidental = origin, true
-		if !ownValue.MatchString(v.name) && slices.ContainsFunc(hostsIn(v.name, v.value), mayBeInCluster) {
+		if !ownValue().MatchString(v.name) && slices.ContainsFunc(hostsIn(v.name, v.value), mayBeInCluster) {
 			all = append(all, v)
 		}
 	}
@@ -130,7 +131,7 @@ func variablesInDocument(text string, origin graph.Origin) (all []variable) {
 // mayBeInCluster keeps a link in a template's comment from making a workload of the chart.
 func mayBeInCluster(h host) bool {
 	_, qualified := withoutClusterDomain(h.name)
-	return qualified || !topLevelDomain.MatchString(strings.TrimPrefix(path.Ext(h.name), "."))
+	return qualified || !topLevelDomain().MatchString(strings.TrimPrefix(path.Ext(h.name), "."))
 }
 
 // addUnrenderedCharts adds those of which no workload is in the input.
@@ -140,7 +141,7 @@ func (c *cluster) addUnrenderedCharts() {
 	}
 	rendered, namesakes := map[string]bool{}, map[string][]*podSource{}
 	for _, source := range c.podSources {
-		rendered[chartVersion.ReplaceAllString(source.labels["helm.sh/chart"], "")] = true
+		rendered[chartVersion().ReplaceAllString(source.labels["helm.sh/chart"], "")] = true
 		namesakes[source.name] = append(namesakes[source.name], source)
 	}
 	for _, chart := range slices.DeleteFunc(c.charts, func(chart *podSource) bool { return rendered[chart.name] }) {

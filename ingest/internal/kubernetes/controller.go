@@ -1,8 +1,9 @@
 package kubernetes
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 )
 
 // controllerOf returns the object that a pod, a set of replicas or a scheduled
@@ -51,11 +52,11 @@ func (c *cluster) topController(r *podSource, present map[objectKey]bool) object
 
 // scheduled matches the name that a CronJob gives a Job: its own, and the
 // minutes since 1970. No date written as 20240131 is among them.
-var scheduled = regexp.MustCompile(`^(.+)-(?:2[6-9]|3\d)\d{6}$`)
+var scheduled = lazy.Regexp(`^(.+)-(?:2[6-9]|3\d)\d{6}$`)
 
 // controllerByName reads the controller of an absent ReplicaSet or Job from its name.
 func controllerByName(key objectKey, podLabels map[string]string) (objectKey, bool) {
-	if parts := scheduled.FindStringSubmatch(key.name); parts != nil && key.kind == "Job" {
+	if parts := scheduled().FindStringSubmatch(key.name); parts != nil && key.kind == "Job" {
 		return objectKey{address{key.namespace, parts[1]}, "CronJob"}, true
 	}
 	kind, hash := "Deployment", podLabels["pod-template-hash"]

@@ -2,10 +2,10 @@ package kubernetes
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
@@ -34,12 +34,12 @@ type destination struct {
 }
 
 var (
-	clusterDomain = regexp.MustCompile(`^(?:([\w-]+(?:\.[\w-]+){1,2})\.svc(?:\.[\w-]+)*|` +
+	clusterDomain = lazy.Regexp(`^(?:([\w-]+(?:\.[\w-]+){1,2})\.svc(?:\.[\w-]+)*|` +
 		`([\w-]+)\.svc(?:(?:\.[\w-]+)*\.local)?)$`)
 	// topLevelDomain matches the endings that are no namespace unless the input has it.
-	topLevelDomain = regexp.MustCompile(
+	topLevelDomain = lazy.Regexp(
 		`^(?:[a-z]{2}|com|net|org|dev|app|cloud|info|biz|gov|edu|internal|local|lan|corp)$`)
-	numberedPod = regexp.MustCompile(`^(.+)-\d+$`)
+	numberedPod = lazy.Regexp(`^(.+)-\d+$`)
 	apiServer   = address{defaultNamespace, "kubernetes"}
 )
 
@@ -74,7 +74,7 @@ func withoutClusterDomain(host string) (string, bool) {
 	if !strings.Contains(host, ".svc") {
 		return host, false
 	}
-	short := clusterDomain.ReplaceAllString(host, "$1$2")
+	short := clusterDomain().ReplaceAllString(host, "$1$2")
 	return short, short != host
 }
 
@@ -121,14 +121,14 @@ func (d *dns) split(host, namespace string) (pod string, at address, inCluster b
 		return "", address{namespace, short}, true
 	case 2:
 		anywhere := d.serviceLacksNamespace(address{defaultNamespace, parts[0]})
-		if qualified || d.namespaces[parts[1]] || anywhere && !topLevelDomain.MatchString(parts[1]) {
+		if qualified || d.namespaces[parts[1]] || anywhere && !topLevelDomain().MatchString(parts[1]) {
 			return "", address{parts[1], parts[0]}, true
 		}
 		pod, at = parts[0], address{namespace, parts[1]}
-		return pod, at, d.ownersOfPod(pod, at) != nil || d.hasService(at.name) && numberedPod.MatchString(pod)
+		return pod, at, d.ownersOfPod(pod, at) != nil || d.hasService(at.name) && numberedPod().MatchString(pod)
 	case 3:
 		pod, at = parts[0], address{parts[2], parts[1]}
-		return pod, at, qualified || d.namespaces[at.namespace] && numberedPod.MatchString(pod)
+		return pod, at, qualified || d.namespaces[at.namespace] && numberedPod().MatchString(pod)
 	default:
 		return "", address{}, false
 	}
@@ -145,7 +145,7 @@ func (d *dns) ownersOfPod(pod string, under address) (owners []*workload) {
 }
 
 func (d *dns) namedLikePod(pod, namespace string) []*workload {
-	if parts := numberedPod.FindStringSubmatch(pod); parts != nil {
+	if parts := numberedPod().FindStringSubmatch(pod); parts != nil {
 		return d.named[address{namespace, parts[1]}]
 	}
 	return nil

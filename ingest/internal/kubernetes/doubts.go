@@ -3,11 +3,11 @@ package kubernetes
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
@@ -16,10 +16,10 @@ const mostGuesses = 20
 
 var (
 	// connectionName matches names that are an address only when the value is hidden: DB_CONNECTION=mysql is none.
-	connectionName = regexp.MustCompile(`(?i)CONN(?:ECTION)?(?:_?STR)?$|^CONNECTIONSTRINGS_`)
+	connectionName = lazy.Regexp(`(?i)CONN(?:ECTION)?(?:_?STR)?$|^CONNECTIONSTRINGS_`)
 	// noHostName matches addresses of other kinds.
-	noHostName = regexp.MustCompile(`(?i)(?:MAIL|FROM|SENDER|REPLY_?TO|WALLET|CONTRACT)_?ADDR(?:ESS)?$`)
-	separators = regexp.MustCompile(`[^a-z0-9]+`)
+	noHostName = lazy.Regexp(`(?i)(?:MAIL|FROM|SENDER|REPLY_?TO|WALLET|CONTRACT)_?ADDR(?:ESS)?$`)
+	separators = lazy.Regexp(`[^a-z0-9]+`)
 	// fillers are the words in the name of a variable, a Secret or a ConfigMap that do not say what it is for.
 	fillers = strings.Fields(`secret secrets credentials creds config configmap cm env vars settings auth user superuser
 		app connection connectionstrings conn string url uri base bootstrap spring default read write readonly`)
@@ -32,8 +32,9 @@ func hidesHost(v variable) bool {
 	if !strings.Contains(v.value, unknown) || strings.Contains(v.value, perPod) || strings.HasPrefix(v.value, "/") {
 		return false
 	}
-	named := addressName.MatchString(v.name) || connectionName.MatchString(v.name) || addressName.MatchString(v.key)
-	unneeded := unneededName.MatchString(v.name) || linkName.MatchString(v.name) || noHostName.MatchString(v.name)
+	named := addressName().MatchString(v.name) || connectionName().MatchString(v.name) ||
+		addressName().MatchString(v.key)
+	unneeded := unneededName().MatchString(v.name) || linkName().MatchString(v.name) || noHostName().MatchString(v.name)
 	return (named || hidesHostOfURL(v.value)) && !unneeded
 }
 
@@ -44,7 +45,7 @@ func hidesHostOfURL(value string) bool {
 
 // stemOf returns the words of a name that say what it is for: orders-db for ORDERS_DB_URL.
 func stemOf(name string) string {
-	words := separators.Split(strings.ToLower(addressName.ReplaceAllString(name, "")), -1)
+	words := separators().Split(strings.ToLower(addressName().ReplaceAllString(name, "")), -1)
 	words = slices.DeleteFunc(words, func(word string) bool { return word == "" || slices.Contains(fillers, word) })
 	return strings.Join(words, "-")
 }
@@ -167,7 +168,7 @@ func (w *workload) doubt(doubt graph.Doubt) {
 
 // repeatsDoubt reports whether a value is unknown because of a variable that is in doubt itself.
 func (w *workload) repeatsDoubt(v variable) bool {
-	return slices.ContainsFunc(reference.FindAllString(v.written, -1), func(written string) bool {
+	return slices.ContainsFunc(reference().FindAllString(v.written, -1), func(written string) bool {
 		return w.doubted[strings.Trim(written, "$()")]
 	})
 }

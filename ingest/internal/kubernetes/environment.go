@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"maps"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/redact"
 )
 
@@ -30,9 +30,9 @@ const (
 )
 
 var (
-	reference   = regexp.MustCompile(`\$\$|\$\([^$()]+\)`)
-	placeholder = regexp.MustCompile(`\$?\{\{[^{}]*\}\}|\$\{[^{}]*\}`)
-	subscripted = regexp.MustCompile(`^metadata\.(labels|annotations)\[['"](.+)['"]\]$`)
+	reference   = lazy.Regexp(`\$\$|\$\([^$()]+\)`)
+	placeholder = lazy.Regexp(`\$?\{\{[^{}]*\}\}|\$\{[^{}]*\}`)
+	subscripted = lazy.Regexp(`^metadata\.(labels|annotations)\[['"](.+)['"]\]$`)
 )
 
 // environment works out a container's variables as the kubelet does.
@@ -106,7 +106,7 @@ func (e *environment) valueOf(v variable) (value string, found bool) {
 }
 
 func (e *environment) field(path string) string {
-	parts := subscripted.FindStringSubmatch(path)
+	parts := subscripted().FindStringSubmatch(path)
 	switch {
 	case path == "metadata.namespace":
 		return e.workload.namespace
@@ -126,7 +126,7 @@ func (e *environment) expand(text string) string {
 	if !strings.Contains(text, "$") {
 		return text
 	}
-	return reference.ReplaceAllStringFunc(text, func(written string) string {
+	return reference().ReplaceAllStringFunc(text, func(written string) string {
 		if written == "$$" {
 			return "$"
 		}

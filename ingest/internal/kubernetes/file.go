@@ -6,7 +6,6 @@ import (
 	"errors"
 	"maps"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -14,6 +13,7 @@ import (
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/ingest/internal/files"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/yamljson"
 )
 
@@ -31,12 +31,12 @@ type fileReader struct {
 
 // Text that does not parse is judged by these.
 var (
-	kindLine  = regexp.MustCompile(`(?m)(?:^\W{0,3}|[{,] ?"?)kind["']?:\W*?(\w+|\{\{)`)
-	itemsLine = regexp.MustCompile(`(?m)^items:`)
+	kindLine  = lazy.Regexp(`(?m)(?:^\W{0,3}|[{,] ?"?)kind["']?:\W*?(\w+|\{\{)`)
+	itemsLine = lazy.Regexp(`(?m)^items:`)
 	// action matches Go's templates outside comments, and not GitHub's "${{".
-	action = regexp.MustCompile(`(?m)^(?:[^#\n]*[^$#\n])?\{\{`)
+	action = lazy.Regexp(`(?m)^(?:[^#\n]*[^$#\n])?\{\{`)
 	// actionLine matches one that begins a line, as no YAML does.
-	actionLine = regexp.MustCompile(`(?m)^\{\{`)
+	actionLine = lazy.Regexp(`(?m)^\{\{`)
 )
 
 func (c *cluster) readFile(ctx context.Context, file files.Whole) ([]graph.Finding, bool) {
@@ -95,7 +95,7 @@ func (r *fileReader) readTree(document yamljson.Document, tree yamljson.Tree) {
 	case tree.Fault == nil && !hasBareAction(tree.Root):
 		r.readValue(yamljson.Of(tree.Root), objectType{}, 0)
 	case !r.file.Named && !r.mayHoldObjects(text):
-	case tree.Fault == nil || action.Match(text) && !itemsLine.Match(text):
+	case tree.Fault == nil || action().Match(text) && !itemsLine().Match(text):
 		r.loseTemplate(document.FirstLine())
 	case strings.Contains(tree.Fault.Message, "larger than"):
 		r.lose(fault{tree.Fault.Line, tree.Fault.Message + `: save a large cluster with "kubectl get -o json"`})
@@ -112,11 +112,11 @@ func hasBareAction(node *yaml.Node) bool {
 
 // mayHoldObjects reports whether unreadable YAML in a folder is any loss.
 func (r *fileReader) mayHoldObjects(text []byte) bool {
-	kinds := kindLine.FindAllSubmatch(text, -1)
+	kinds := kindLine().FindAllSubmatch(text, -1)
 	if kinds == nil {
 		// A chart may include a whole object from a library, and NUL bytes hide what a file is.
-		included := actionLine.Match(text) && strings.Contains("/"+r.file.Name, "/templates/")
-		return included || itemsLine.Match(text) || bytes.IndexByte(text, 0) >= 0
+		included := actionLine().Match(text) && strings.Contains("/"+r.file.Name, "/templates/")
+		return included || itemsLine().Match(text) || bytes.IndexByte(text, 0) >= 0
 	}
 	wanted := slices.ContainsFunc(kinds, func(match [][]byte) bool {
 		kind := string(match[1])

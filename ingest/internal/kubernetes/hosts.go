@@ -2,12 +2,12 @@ package kubernetes
 
 import (
 	"net/netip"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/ingest/internal/refs"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/redact"
 )
 
@@ -23,37 +23,37 @@ type host struct {
 }
 
 var (
-	addressName = regexp.MustCompile(
+	addressName = lazy.Regexp(
 		`(?i)(?:HOST|HOSTNAME|ADDR|ADDRESS|URL|URI|ENDPOINT|SERVER|BROKER|DSN|CONNECTION_?STRING)(?:E?S)?$`)
 	// unneededName matches variables that hold hosts, or look so, but name nothing to be called.
-	unneededName = regexp.MustCompile(`(?i)NO_?PROXY$|(?:ALLOW|ALLOWED|TRUSTED|CORS)_?(?:HOST|ORIGIN|DOMAIN)|` +
+	unneededName = lazy.Regexp(`(?i)NO_?PROXY$|(?:ALLOW|ALLOWED|TRUSTED|CORS)_?(?:HOST|ORIGIN|DOMAIN)|` +
 		`(?:^|_)(?:V|VIRTUAL_?)HOST$|IMAGES?(?:_NAME|_TAG)?$|^RELATED_IMAGE`)
 
 	// hostName matches the names under which a single word is a host for certain.
-	hostName = regexp.MustCompile(`(?i)(?:HOST|HOSTNAME|ADDR|ADDRESS|SERVER|BROKER|ENDPOINT)(?:E?S)?$`)
+	hostName = lazy.Regexp(`(?i)(?:HOST|HOSTNAME|ADDR|ADDRESS|SERVER|BROKER|ENDPOINT)(?:E?S)?$`)
 	// credentialName is wider than redact.Pair, which goes by the value too.
-	credentialName = regexp.MustCompile(`(?i)PASS|PWD?(?:$|[^a-z])|SECRET|TOKEN|KEY|CRED|AUTH|USER|LOGIN|SALT`)
+	credentialName = lazy.Regexp(`(?i)PASS|PWD?(?:$|[^a-z])|SECRET|TOKEN|KEY|CRED|AUTH|USER|LOGIN|SALT`)
 	// linkName matches variables with a workload's own public address, or with a link for people.
-	linkName = regexp.MustCompile(`(?i)(?:^|[_.-])(?:LISTEN\w*|BIND|ADVERTISED?|REDIRECT|CALLBACK|AUDIENCES?|` +
+	linkName = lazy.Regexp(`(?i)(?:^|[_.-])(?:LISTEN\w*|BIND|ADVERTISED?|REDIRECT|CALLBACK|AUDIENCES?|` +
 		`HOMEPAGE|DOCS|DOCUMENTATION|LOGO|FAVICON|TERMS|PRIVACY|RUNBOOK|XMLNS|LINK)(?:$|[_.-])|` +
 		`(?:^|[_.-])(?:PUBLIC|EXTERNAL|SITE|ROOT|CANONICAL|SELF|SUPPORT|HELP|SCHEMA|RETURN|SUCCESS|CANCEL|REPO)` +
 		`[_.-]?URL$|^(?:APP_URL|HOSTNAME)$`)
 	// domainName matches what no part of a password is likely to be.
-	domainName = regexp.MustCompile(`^(?:[a-z0-9-]+\.){2,}[a-z]{2,12}$`)
-	usualPort  = regexp.MustCompile(`^:(?:80|443|1433|1521|2181|3306|4222|431[78]|5432|567[12]|63(?:79|80)|` +
+	domainName = lazy.Regexp(`^(?:[a-z0-9-]+\.){2,}[a-z]{2,12}$`)
+	usualPort  = lazy.Regexp(`^:(?:80|443|1433|1521|2181|3306|4222|431[78]|5432|567[12]|63(?:79|80)|` +
 		`8080|8443|9042|909[2-8]|9200|11211|27017|50051)$`)
 	// cloudSQL matches an instance's connection name, which its proxy takes in place of a host.
-	cloudSQL = regexp.MustCompile(`(?:^|[=,/])([a-z][a-z0-9-]+:[a-z]+-[a-z]+\d+:[a-z][a-z0-9-]*)(?:$|[=,?&/])`)
-	ipv6     = regexp.MustCompile(`^\[([0-9A-Fa-f:]+)\](?::\d+)?$`)
+	cloudSQL = lazy.Regexp(`(?:^|[=,/])([a-z][a-z0-9-]+:[a-z]+-[a-z]+\d+:[a-z][a-z0-9-]*)(?:$|[=,?&/])`)
+	ipv6     = lazy.Regexp(`^\[([0-9A-Fa-f:]+)\](?::\d+)?$`)
 
 	// userAtHost matches Oracle's and Go's MySQL notation, which have no scheme.
-	userAtHost = regexp.MustCompile(`^(?:jdbc:oracle:\w+:.*@(?://)?([\w.-]+)[:/]|.*@tcp\(([\w.-]+)[:)])`)
+	userAtHost = lazy.Regexp(`^(?:jdbc:oracle:\w+:.*@(?://)?([\w.-]+)[:/]|.*@tcp\(([\w.-]+)[:)])`)
 	// keyword matches the host among the settings of libpq or ADO.NET.
-	keyword = regexp.MustCompile(`(?i)(?:^|[;\s])(?:host|server|data source) ?= ?(?:tcp:)?([^;\s]+)`)
+	keyword = lazy.Regexp(`(?i)(?:^|[;\s])(?:host|server|data source) ?= ?(?:tcp:)?([^;\s]+)`)
 	// hostAndPort takes a port that is not known, but no version as in "postgres:16".
-	hostAndPort = regexp.MustCompile(`^([\w.-]*[A-Za-z][\w.-]*|\d+(?:\.\d+){3})(:(?:[2-9]\d|[1-9]\d{2,4}|\x00))?$`)
+	hostAndPort = lazy.Regexp(`^([\w.-]*[A-Za-z][\w.-]*|\d+(?:\.\d+){3})(:(?:[2-9]\d|[1-9]\d{2,4}|\x00))?$`)
 	commas      = strings.NewReplacer(", ", ",")
-	nextURL     = regexp.MustCompile(`[,;|]((?:[\w.-]+=)?[A-Za-z][\w+.:-]*://)`)
+	nextURL     = lazy.Regexp(`[,;|]((?:[\w.-]+=)?[A-Za-z][\w+.:-]*://)`)
 )
 
 // hostless holds the schemes after which a bucket, a file or a secret is named.
@@ -67,11 +67,11 @@ var noHosts = strings.Fields(
 // hostsIn returns the hosts that a variable holds. It takes a scheme, a port or
 // the variable's name for evidence, so STORAGE_TYPE=prometheus holds none.
 func hostsIn(name, value string) []host {
-	if value == "" || unneededName.MatchString(name) {
+	if value == "" || unneededName().MatchString(name) {
 		return nil
 	}
-	named := addressName.MatchString(name)
-	noCredential := named || !credentialName.MatchString(name)
+	named := addressName().MatchString(name)
+	noCredential := named || !credentialName().MatchString(name)
 	if queue := refs.QueueAddress(value); queue != "" {
 		return []host{{name: queue, certain: noCredential}}
 	}
@@ -82,9 +82,9 @@ func hostsIn(name, value string) []host {
 	// These signs make a host certain, unless a credential may run on into it.
 	isURL := strings.Contains(value, "://")
 	onlyHosts := !strings.ContainsAny(value, "@= ") && !isURL
-	fitsName := hostName.MatchString(name) || graph.SortOf(name) != "" && strings.Contains(value, ":")
+	fitsName := hostName().MatchString(name) || graph.SortOf(name) != "" && strings.Contains(value, ":")
 	for i, h := range hosts {
-		likely := domainName.MatchString(h.name) || isIP(h.name) || usualPort.MatchString(h.port) && !isURL ||
+		likely := domainName().MatchString(h.name) || isIP(h.name) || usualPort().MatchString(h.port) && !isURL ||
 			onlyHosts && fitsName
 		hosts[i].certain = noCredential && (h.certain || likely && isSafeName(h.name))
 	}
@@ -97,27 +97,27 @@ func cloudSQLInstances(value string) (instances []host) {
 	}
 	// A match takes the comma on each side.
 	value = strings.ReplaceAll(value, ",", ",,")
-	for _, at := range cloudSQL.FindAllStringSubmatchIndex(value, -1) {
+	for _, at := range cloudSQL().FindAllStringSubmatchIndex(value, -1) {
 		name := value[at[2]:at[3]]
 		setting := value[strings.LastIndexAny(value[:at[2]], " &?;/,")+1 : at[2]]
-		mayBeCredential := credentialName.MatchString(setting) || strings.Contains(value[at[3]:], "@")
+		mayBeCredential := credentialName().MatchString(setting) || strings.Contains(value[at[3]:], "@")
 		instances = append(instances, host{name: name, certain: isSafeName(name) && !mayBeCredential})
 	}
 	return instances
 }
 
 func hostsInText(name, value string, named bool) []host {
-	if parts := userAtHost.FindStringSubmatch(value); parts != nil {
+	if parts := userAtHost().FindStringSubmatch(value); parts != nil {
 		return hostList(parts[1]+parts[2], true, strings.Count(value, "@") == 1)
 	}
-	if parts := keyword.FindStringSubmatch(value); parts != nil && !strings.Contains(value, "://") {
-		earlier := strings.ToLower(value[:keyword.FindStringIndex(value)[0]])
+	if parts := keyword().FindStringSubmatch(value); parts != nil && !strings.Contains(value, "://") {
+		earlier := strings.ToLower(value[:keyword().FindStringIndex(value)[0]])
 		return hostList(parts[1], true, !strings.Contains(earlier, "pass") && !strings.Contains(earlier, "pwd"))
 	}
 
 	var hosts []host
 	secret := redact.Pair(name, value)
-	words := strings.FieldsFunc(nextURL.ReplaceAllString(commas.Replace(value), " $1"), func(r rune) bool {
+	words := strings.FieldsFunc(nextURL().ReplaceAllString(commas.Replace(value), " $1"), func(r rune) bool {
 		return strings.ContainsRune(" \t\r\n\"'", r)
 	})
 	// One of several words may be the end of a password with a space or a quote in it.
@@ -188,7 +188,7 @@ func bareHosts(word string, named bool) []host {
 // hostList reads "host:port,host:port". A host needs a port or the cluster's
 // domain, unless the text is known to be an address.
 func hostList(text string, isAddress, certain bool) (hosts []host) {
-	if parts := ipv6.FindStringSubmatch(text); parts != nil {
+	if parts := ipv6().FindStringSubmatch(text); parts != nil {
 		if !isIP(parts[1]) || isLocal(parts[1]) {
 			return nil
 		}
@@ -199,7 +199,7 @@ func hostList(text string, isAddress, certain bool) (hosts []host) {
 			// The settings that follow may hold a password with a comma in it.
 			break
 		}
-		parts := hostAndPort.FindStringSubmatch(item)
+		parts := hostAndPort().FindStringSubmatch(item)
 		if parts == nil {
 			continue
 		}

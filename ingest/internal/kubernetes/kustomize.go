@@ -12,6 +12,7 @@ import (
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/ingest/internal/files"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/redact"
 	"github.com/catalog-context-graph/ccg/internal/yamljson"
 )
@@ -179,7 +180,7 @@ func (r *fileReader) entries(data fields) (all []variable) {
 }
 
 // variablesPath matches the places in an object where an operation of JSON Patch may put an address.
-var variablesPath = regexp.MustCompile(
+var variablesPath = lazy.Regexp(
 	`^/data(?:/(.+))?$|[cC]ontainers(?:/[^/]+(?:/(env|envFrom|args|command)(?:/[^/]+(/value)?)?)?)?$|` +
 		`/volumes(?:/[^/]+)?$`)
 
@@ -187,7 +188,7 @@ var variablesPath = regexp.MustCompile(
 func (r *fileReader) operations(list yamljson.Value) (added addition) {
 	for item := range list.Items() {
 		operation := objectOf(item)
-		value, at := operation.values["value"], variablesPath.FindStringSubmatch(operation.text("path"))
+		value, at := operation.values["value"], variablesPath().FindStringSubmatch(operation.text("path"))
 		if op := operation.text("op"); at == nil || op != "add" && op != "replace" {
 			continue
 		}

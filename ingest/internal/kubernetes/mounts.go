@@ -3,9 +3,10 @@ package kubernetes
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 )
 
 // mount is a file of a ConfigMap or a Secret in a volume, or without a key all its files.
@@ -16,15 +17,15 @@ type mount struct {
 
 var (
 	// noSettings matches the names of ConfigMaps that hold certificates and the like.
-	noSettings = regexp.MustCompile(
+	noSettings = lazy.Regexp(
 		`(?:^|[.-])(?:ca|cabundle|crt|certs?|certificates?|tls|trust\w*|dashboards?|scripts?)(?:$|[.-])`)
 	// onlyCredentials matches the names of Secrets, and of their files, that hold no address.
-	onlyCredentials = regexp.MustCompile(`(?:^|[.-])(?:tokens?|passwords?|htpasswd|basic-auth|licen[cs]e|` +
+	onlyCredentials = lazy.Regexp(`(?:^|[.-])(?:tokens?|passwords?|htpasswd|basic-auth|licen[cs]e|` +
 		`keys?|key(?:store|tab|ring)|jks|ssh|ssl|mtls|jwt|gpg|pki|signing|letsencrypt|wildcard|` +
 		`regcred|(?:image)?pull-?secrets?|docker-?(?:registry|config\w*|cfg|hub)|` +
 		`service-?account|(?:aws|azure|gcp|google|git)-cred\w*)(?:$|[.-])`)
 	// settingReference matches ${NAME}, ${env:NAME}, ${NAME:default} and ${NAME:-default}.
-	settingReference = regexp.MustCompile(`\$\{(?:env:)?([\w.-]+)(:-?([^{}]*))?\}`)
+	settingReference = lazy.Regexp(`\$\{(?:env:)?([\w.-]+)(:-?([^{}]*))?\}`)
 )
 
 // podContainers returns a pod's containers, each with the ConfigMaps and Secrets that it mounts.
@@ -100,9 +101,9 @@ func (e *environment) mountedSettings(c container) (all []variable) {
 
 // filledIn expands references to the container's variables and the file's other settings, as Spring or envsubst would.
 func (e *environment) filledIn(v variable, others []variable) variable {
-	v.written = settingReference.ReplaceAllString(v.value, "$$($1)")
-	v.value = settingReference.ReplaceAllStringFunc(v.value, func(written string) string {
-		parts := settingReference.FindStringSubmatch(written)
+	v.written = settingReference().ReplaceAllString(v.value, "$$($1)")
+	v.value = settingReference().ReplaceAllStringFunc(v.value, func(written string) string {
+		parts := settingReference().FindStringSubmatch(written)
 		value, found := e.values[parts[1]]
 		if !found {
 			value = written
@@ -127,7 +128,7 @@ func (x *needFinder) examineMount(w *workload, m mount) {
 	switch {
 	case m.secret != "":
 		x.examineMountedSecret(w, m)
-	case m.key != "" && !settingsFile.MatchString(m.key), noSettings.MatchString(m.configMap):
+	case m.key != "" && !settingsFile().MatchString(m.key), noSettings().MatchString(m.configMap):
 	case !m.optional && x.lacks(w, m.configMap):
 		x.doubtSettings(w, m.configImport, "it mounts a ConfigMap that is not in the input")
 	}
@@ -145,9 +146,11 @@ func (x *needFinder) examineMountedSecret(w *workload, m mount) {
 	for _, key := range keys {
 		x.examineVariable(w, variable{name: key, value: unknown, secret: m.secret, origin: m.origin})
 	}
-	isSettings := func(key string) bool { return settingsFile.MatchString(key) && !onlyCredentials.MatchString(key) }
-	mayHoldAddress := keys == nil && !noSettings.MatchString(m.volume) || slices.ContainsFunc(keys, isSettings)
-	if mayHoldAddress && !noSettings.MatchString(m.secret) && !onlyCredentials.MatchString(m.secret) {
+	isSettings := func(key string) bool {
+		return settingsFile().MatchString(key) && !onlyCredentials().MatchString(key)
+	}
+	mayHoldAddress := keys == nil && !noSettings().MatchString(m.volume) || slices.ContainsFunc(keys, isSettings)
+	if mayHoldAddress && !noSettings().MatchString(m.secret) && !onlyCredentials().MatchString(m.secret) {
 		doubt := x.doubtOf(w, m.configImport, "it mounts a Secret, which may hold an address")
 		if doubt.Name == "envFrom" {
 			doubt.Name = "volumes"

@@ -133,7 +133,7 @@ func (x *needFinder) examineVariable(w *workload, v variable) {
 		return
 	}
 	if strings.Contains(v.value, "{") {
-		v.value = placeholder.ReplaceAllString(v.value, unknown)
+		v.value = placeholder().ReplaceAllString(v.value, unknown)
 	}
 	for _, topic := range x.topicsIn(w, v) {
 		w.needAddress(string(topic), graph.MatchRef, needBy(v))
@@ -159,7 +159,7 @@ func (x *needFinder) examineVariable(w *workload, v variable) {
 
 func (x *needFinder) examineHost(w *workload, v variable, h host) {
 	found := destination{host: h.name}
-	if routed := x.routedTo(h); len(routed) > 0 && !linkName.MatchString(v.name) {
+	if routed := x.routedTo(h); len(routed) > 0 && !linkName().MatchString(v.name) {
 		found = destination{workloads: routed}
 	} else if !strings.ContainsAny(h.name, ":/") {
 		found = x.lookUp(h.name, w.namespace, w.lacksNamespace())
@@ -168,7 +168,7 @@ func (x *needFinder) examineHost(w *workload, v variable, h host) {
 		w.need(target, needBy(v))
 	}
 	switch {
-	case found.host == "", v.incidental, linkName.MatchString(v.name):
+	case found.host == "", v.incidental, linkName().MatchString(v.name):
 	case h.certain || found.aliased:
 		need := needOfHost(v, h)
 		if _, inCluster := withoutClusterDomain(found.host); len(x.services) == 0 && inCluster && !need.Exports {
@@ -176,7 +176,7 @@ func (x *needFinder) examineHost(w *workload, v variable, h host) {
 			need.Sort = cmp.Or(need.Sort, graph.AnyService)
 		}
 		w.needAddress(strings.ToLower(found.host), 0, need)
-	case addressName.MatchString(v.name) || !credentialName.MatchString(v.name):
+	case addressName().MatchString(v.name) || !credentialName().MatchString(v.name):
 		x.doubtVariable(w, v, "it holds what may be an address, which is not kept as it may be a credential")
 	}
 }

@@ -123,7 +123,7 @@ func (r *fileReader) readObject(object fields, t objectType) {
 	kind, metadata := t.kind, object.in("metadata")
 	name := cmp.Or(metadata.text("name"), strings.TrimRight(metadata.text("generateName"), "-"))
 	key := objectKey{addressOf(metadata.text("namespace"), name), kind}
-	if placeholder.MatchString(key.name) || placeholder.MatchString(key.namespace) {
+	if placeholder().MatchString(key.name) || placeholder().MatchString(key.namespace) {
 		r.loseTemplate(metadata.line)
 		return
 	}
@@ -164,7 +164,7 @@ func (k objectKey) check(where fields) {
 // isSafeName reports whether a name or label is short, and holds no credential, placeholder or control character.
 func isSafeName(text string) bool {
 	return len(text) <= graph.MaxRefLength && !strings.ContainsFunc(text, unicode.IsControl) &&
-		!placeholder.MatchString(text) && redact.Text(text) == text
+		!placeholder().MatchString(text) && redact.Text(text) == text
 }
 
 func (r *fileReader) addConfigMap(at address, object fields) {

@@ -2,28 +2,28 @@ package kubernetes
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/ingest/internal/refs"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 )
 
 // This file tells from a variable's name what a workload does with the address in it.
 
 var (
-	telemetryName = regexp.MustCompile(`(?i)(^|[^a-z])(otel[_.-]?(exporter|collector|agent|endpoint|host)|otlp|` +
+	telemetryName = lazy.Regexp(`(?i)(^|[^a-z])(otel[_.-]?(exporter|collector|agent|endpoint|host)|otlp|` +
 		`opentelemetry|(jaeger|zipkin|tracing)[_.-]?(agent|collector|endpoint|sampler|service|base|url|host|addr)|` +
 		`(dog)?statsd|dd[_.-](agent|trace)|elastic[_.-]apm|xray[_.-]daemon)`)
-	consumedName = regexp.MustCompile(`(?i)(^|[^a-z])(consume|subscri|input|inbound|incoming)`)
-	producedName = regexp.MustCompile(`(?i)(^|[^a-z])(produce|publish|output|outbound|outgoing|dlq|dead|retry)`)
+	consumedName = lazy.Regexp(`(?i)(^|[^a-z])(consume|subscri|input|inbound|incoming)`)
+	producedName = lazy.Regexp(`(?i)(^|[^a-z])(produce|publish|output|outbound|outgoing|dlq|dead|retry)`)
 )
 
 // needBy returns a need without a target, with the purpose that the variable's name suggests.
 func needBy(v variable) graph.Need {
 	return graph.Need{
-		Origin: v.origin, Exports: telemetryName.MatchString(v.name),
-		Consumes: consumedName.MatchString(v.name) && !producedName.MatchString(v.name),
+		Origin: v.origin, Exports: telemetryName().MatchString(v.name),
+		Consumes: consumedName().MatchString(v.name) && !producedName().MatchString(v.name),
 	}
 }
 
@@ -35,7 +35,7 @@ func needOfHost(v variable, h host) graph.Need {
 	if refs.IsCloudSQLName(h.name) {
 		need.Sort = graph.AnyDatabase
 	}
-	if !isGeneric(stem) && v.name != unnamedArgument && addressName.MatchString(v.name) {
+	if !isGeneric(stem) && v.name != unnamedArgument && addressName().MatchString(v.name) {
 		need.Hint = stem
 	}
 	return need

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/yamljson"
 )
 
@@ -60,9 +61,9 @@ func (p piece) set(whole, value string) string {
 }
 
 var (
-	dataField = regexp.MustCompile(`^data\.\[?(.+?)\]?$`)
+	dataField = lazy.Regexp(`^data\.\[?(.+?)\]?$`)
 	// containerField matches a container's variable or argument, and takes the variable's name if it is given.
-	containerField = regexp.MustCompile(
+	containerField = lazy.Regexp(
 		`[cC]ontainers\..+\.(?:env\.\[name=(.+)\]\.value|env\.[\d*]+\.value|(?:args|command)\..+)$`)
 )
 
@@ -109,7 +110,7 @@ func replacementsOf(item fields, origin graph.Origin) (all []replacement) {
 
 // valuesAt returns the values that a ConfigMap's entry may have in a kustomization, or else only unknown.
 func (o *overlays) valuesAt(folder, configMap, field string) (values []string) {
-	parts := dataField.FindStringSubmatch(field)
+	parts := dataField().FindStringSubmatch(field)
 	if parts == nil {
 		return []string{unknown}
 	}
@@ -152,13 +153,13 @@ func (o *overlays) replace(r replacement, folder string, all []*included) {
 	selected := r.compile()
 	for _, value := range values {
 		value = r.from.of(value)
-		if key := dataField.FindStringSubmatch(r.field); key != nil {
+		if key := dataField().FindStringSubmatch(r.field); key != nil {
 			p := patch{target: r.target}
 			for _, old := range o.valuesAt(folder, r.name, r.field) {
 				p.entries = append(p.entries, variable{name: key[1], value: r.to.set(old, value), origin: r.origin})
 			}
 			p.addEntries(all)
-		} else if at := containerField.FindStringSubmatch(r.field); at != nil {
+		} else if at := containerField().FindStringSubmatch(r.field); at != nil {
 			for _, in := range all {
 				if selected.hasWorkload(in) {
 					in.patched = append(in.patched, o.replaced(r, in, at[1], value))

@@ -2,29 +2,29 @@ package kubernetes
 
 import (
 	"path"
-	"regexp"
 	"strings"
 
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/yamljson"
 )
 
 // This file turns a file of settings into variables, so that one set of rules finds the addresses in both.
 
 var (
-	settingsFile = regexp.MustCompile(`(?i)\.(?:ya?ml|json|properties|env|conf|cfg|ini|toml)(?:\.template)?$`)
+	settingsFile = lazy.Regexp(`(?i)\.(?:ya?ml|json|properties|env|conf|cfg|ini|toml)(?:\.template)?$`)
 	// settingLine matches "name=value", "name: value" and "name value;".
-	settingLine = regexp.MustCompile(`^(?:export |- )?["']?([A-Za-z_][\w.\[\]-]*)["']?(?:\s*=\s*|:\s+|\s+)(.*?)[;,]?$`)
-	sectionLine = regexp.MustCompile(`^\[+([\w.-]+)\]+$`)
-	comment     = regexp.MustCompile(`^(?:[#;!]|//|--|<!--).*|\s#.*`)
+	settingLine = lazy.Regexp(`^(?:export |- )?["']?([A-Za-z_][\w.\[\]-]*)["']?(?:\s*=\s*|:\s+|\s+)(.*?)[;,]?$`)
+	sectionLine = lazy.Regexp(`^\[+([\w.-]+)\]+$`)
+	comment     = lazy.Regexp(`^(?:[#;!]|//|--|<!--).*|\s#.*`)
 	// nginx names its targets like passwords, and may name a group of servers in place of a host.
-	nginxPass     = regexp.MustCompile(`\b(?:proxy|grpc|fastcgi|uwsgi|scgi|memcached)_pass\s+(?:\w+://)?([\w.:-]+)`)
-	nginxUpstream = regexp.MustCompile(`\bupstream\s+([\w.-]+)\s*\{`)
-	nginxServer   = regexp.MustCompile(`[{;]\s*server\s+([\w.:-]+)`)
+	nginxPass     = lazy.Regexp(`\b(?:proxy|grpc|fastcgi|uwsgi|scgi|memcached)_pass\s+(?:\w+://)?([\w.:-]+)`)
+	nginxUpstream = lazy.Regexp(`\bupstream\s+([\w.-]+)\s*\{`)
+	nginxServer   = lazy.Regexp(`[{;]\s*server\s+([\w.:-]+)`)
 )
 
 // settingsIn reads an entry of a ConfigMap as a file. Each setting has the file's origin.
 func settingsIn(file variable) (all []variable) {
-	extension, isSettings := strings.ToLower(path.Ext(file.name)), settingsFile.MatchString(file.name)
+	extension, isSettings := strings.ToLower(path.Ext(file.name)), settingsFile().MatchString(file.name)
 	if file.value == unknown {
 		// Large JSON is a dashboard or data.
 		file.unread = isSettings && extension != ".json"
@@ -85,20 +85,20 @@ const maxSettingName = 200
 
 func settingsOfLines(text string) (all []variable) {
 	section, upstreams := "", map[string]bool{}
-	for _, parts := range nginxUpstream.FindAllStringSubmatch(text, -1) {
+	for _, parts := range nginxUpstream().FindAllStringSubmatch(text, -1) {
 		upstreams[parts[1]] = true
 	}
 	for line := range strings.Lines(strings.ReplaceAll(text, "\\\n", "")) {
-		line = comment.ReplaceAllString(strings.TrimSpace(line), "")
-		targets := append(nginxPass.FindAllStringSubmatch(line, -1), nginxServer.FindAllStringSubmatch(line, -1)...)
+		line = comment().ReplaceAllString(strings.TrimSpace(line), "")
+		targets := append(nginxPass().FindAllStringSubmatch(line, -1), nginxServer().FindAllStringSubmatch(line, -1)...)
 		for _, parts := range targets {
 			if !upstreams[parts[1]] && !strings.HasPrefix(parts[1], "unix:") && !strings.HasSuffix(parts[1], ":") {
 				all = append(all, variable{name: "server", value: "http://" + parts[1]})
 			}
 		}
-		switch parts := settingLine.FindStringSubmatch(line); {
+		switch parts := settingLine().FindStringSubmatch(line); {
 		case line == "", len(targets) > 0 && !strings.Contains(line, "${"):
-		case sectionLine.MatchString(line):
+		case sectionLine().MatchString(line):
 			section = strings.Trim(line[:min(len(line), maxSettingName)], "[]") + "."
 		case parts != nil:
 			name, _, _ := strings.Cut(parts[1], "[")

@@ -2,11 +2,11 @@ package terraform
 
 import (
 	"encoding/json"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 )
 
 const (
@@ -15,9 +15,9 @@ const (
 )
 
 var (
-	identifier = regexp.MustCompile(`^` + identifierPattern + `$`)
-	index      = regexp.MustCompile(indexPattern)
-	moduleCall = regexp.MustCompile(`module\.` + identifierPattern + `(?:` + indexPattern + `)?`)
+	identifier = lazy.Regexp(`^` + identifierPattern + `$`)
+	index      = lazy.Regexp(indexPattern)
+	moduleCall = lazy.Regexp(`module\.` + identifierPattern + `(?:` + indexPattern + `)?`)
 	// Terraform escapes what would begin a template.
 	templateEscapes   = strings.NewReplacer("${", "$${", "%{", "%%{")
 	templateUnescapes = strings.NewReplacer("$${", "${", "%%{", "%{")
@@ -35,8 +35,8 @@ func newAddress(block block, key any) (address, error) {
 	if len(block.Module)+len(block.Type)+len(block.Name) > graph.MaxRefLength {
 		return address{}, errLongAddress
 	}
-	a := address{modules: moduleCall.FindAllString(block.Module, -1), resource: block.Type + "." + block.Name}
-	wellNamed := identifier.MatchString(block.Type) && identifier.MatchString(block.Name)
+	a := address{modules: moduleCall().FindAllString(block.Module, -1), resource: block.Type + "." + block.Name}
+	wellNamed := identifier().MatchString(block.Type) && identifier().MatchString(block.Name)
 	if !wellNamed || strings.Join(a.modules, ".") != block.Module {
 		return address{}, errShape
 	}
@@ -90,7 +90,7 @@ func withoutIndexes(address string) string {
 	if !strings.Contains(address, "[") {
 		return address
 	}
-	return index.ReplaceAllString(address, "")
+	return index().ReplaceAllString(address, "")
 }
 
 func join(module, rest string) string {

@@ -4,21 +4,21 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"net/url"
-	"regexp"
 	"strings"
 
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/yamljson"
 )
 
 var (
 	// Any provider may use a secret as an ID, so IDs are kept only from these.
-	typesWithPlainIDs = regexp.MustCompile(`^(?:aws|awscc|google|azurerm|azapi|kubernetes|helm)_`)
+	typesWithPlainIDs = lazy.Regexp(`^(?:aws|awscc|google|azurerm|azapi|kubernetes|helm)_`)
 	// The ID or name of these may be the very value that they make or hold.
-	typesOfValues = regexp.MustCompile(`^(?:random|tls|null|local|time|terraform|external|htpasswd|vault)_|` +
+	typesOfValues = lazy.Regexp(`^(?:random|tls|null|local|time|terraform|external|htpasswd|vault)_|` +
 		`(?:key|secret|token|password|credential|activation)s?(?:_version|_v\d+)?$`)
 
-	regionName = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9 -]{0,39}$`)
-	hostName   = regexp.MustCompile(`^[A-Za-z0-9_-]+(?:\.[A-Za-z0-9_-]+)+$`)
+	regionName = lazy.Regexp(`^[A-Za-z][A-Za-z0-9 -]{0,39}$`)
+	hostName   = lazy.Regexp(`^[A-Za-z0-9_-]+(?:\.[A-Za-z0-9_-]+)+$`)
 )
 
 // nameAttributes hold a resource's own name, in types with the given ending.
@@ -80,12 +80,12 @@ func (a attributes) labels() map[string]string {
 		}
 	}
 	id, arn, region := a.text("id"), a.text("arn"), cmp.Or(a.text("region"), a.text("location"))
-	isValue := typesOfValues.MatchString(a.kind)
-	keep("id", id, !isValue && typesWithPlainIDs.MatchString(a.kind) && !strings.ContainsAny(id, "?@"))
+	isValue := typesOfValues().MatchString(a.kind)
+	keep("id", id, !isValue && typesWithPlainIDs().MatchString(a.kind) && !strings.ContainsAny(id, "?@"))
 	keep("name", a.name(), !isValue)
 	keep("endpoint", a.host(), !isValue)
 	keep("arn", arn, strings.HasPrefix(arn, "arn:"))
-	keep("region", region, regionName.MatchString(region))
+	keep("region", region, regionName().MatchString(region))
 	return labels
 }
 
@@ -123,7 +123,7 @@ func (a attributes) hostOf(endpoint string) string {
 	if err != nil || ats > 1 || ats == 1 && (parsed.Scheme == "" || parsed.User == nil) {
 		return ""
 	}
-	if host := parsed.Hostname(); hostName.MatchString(host) && a.secrets.allow(host) {
+	if host := parsed.Hostname(); hostName().MatchString(host) && a.secrets.allow(host) {
 		return host
 	}
 	return ""

@@ -92,7 +92,7 @@ func refer(definition *graph.Definition, reference graph.Reference) {
 
 // withoutSecretKeys replaces keys of for_each. The rest of an address is written in the configuration.
 func withoutSecretKeys(address string, isSecret func(string) bool) string {
-	return index.ReplaceAllStringFunc(address, func(bracketed string) string {
+	return index().ReplaceAllStringFunc(address, func(bracketed string) string {
 		quoted := templateUnescapes.Replace(bracketed[1 : len(bracketed)-1])
 		if key, err := strconv.Unquote(quoted); err == nil && isSecret(key) {
 			return "[" + strconv.Quote(redact.Mark) + "]"

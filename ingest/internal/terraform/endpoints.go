@@ -2,11 +2,11 @@ package terraform
 
 import (
 	"net/netip"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/ingest/internal/refs"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
@@ -84,7 +84,7 @@ func byType(table string) map[string][]string {
 	return paths
 }
 
-var connectionName = regexp.MustCompile(`^[a-z0-9-]+:[a-z0-9-]+:[a-z0-9-]+$`)
+var connectionName = lazy.Regexp(`^[a-z0-9-]+:[a-z0-9-]+:[a-z0-9-]+$`)
 
 // addresses returns the hosts under which clients reach the resource.
 func (a attributes) addresses() []string {
@@ -126,7 +126,7 @@ func (a attributes) hostsAt(table map[string][]string) (hosts []string) {
 			case !a.secrets.allow(text) && !strings.Contains(text, ","):
 			case a.kind == "aws_sqs_queue":
 				hosts = append(hosts, queue)
-			case path == "connection_name" && connectionName.MatchString(text):
+			case path == "connection_name" && connectionName().MatchString(text):
 				hosts = append(hosts, text)
 			case !a.secrets.has(text) && !strings.Contains(text, "@"):
 				for endpoint := range strings.SplitSeq(text, ",") {

@@ -5,11 +5,11 @@ import (
 	"cmp"
 	"errors"
 	"maps"
-	"regexp"
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/ingest/internal/files"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/textfile"
 	"github.com/catalog-context-graph/ccg/internal/yamljson"
 )
@@ -36,7 +36,7 @@ var (
 	errOther   = errors.New(`it has neither "version" and "resources" nor "format_version" and "values": ` + runPull)
 )
 
-var blockOfHCL = regexp.MustCompile(
+var blockOfHCL = lazy.Regexp(
 	`(?m)^\s*(?:resource|data|module|provider|terraform|variable|output|locals)\b[^\n=]*\{`)
 
 // readFile returns a state, or else the findings that say why there is none.
@@ -86,7 +86,7 @@ func whyNotJSON(text []byte) error {
 		return errEmpty
 	case bytes.HasPrefix(text, []byte("PK\x03\x04")):
 		return errArchive
-	case text[0] != '{' && blockOfHCL.Match(textfile.Opening(text)):
+	case text[0] != '{' && blockOfHCL().Match(textfile.Opening(text)):
 		return errSource
 	}
 	const usualCause = "the file is cut short, edited, or holds other output: " + runPull

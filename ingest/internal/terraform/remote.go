@@ -5,10 +5,10 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/redact"
 )
 
@@ -16,9 +16,9 @@ import (
 // this file follows remote state by values, which it holds only as digests.
 
 var (
-	remoteState = regexp.MustCompile(`(?:^|\.)data\.(?:terraform_remote_state|tfe_outputs)\.`)
+	remoteState = lazy.Regexp(`(?:^|\.)data\.(?:terraform_remote_state|tfe_outputs)\.`)
 	// valueInText matches an ID, an ARN or a host inside a longer text, such as a policy or a URL.
-	valueInText = regexp.MustCompile(`arn:[\w:/.-]*\w|[\w.-]{6,}`)
+	valueInText = lazy.Regexp(`arn:[\w:/.-]*\w|[\w.-]{6,}`)
 )
 
 type digests map[digest]bool
@@ -31,7 +31,7 @@ func (d digests) addAll(value any, inside bool) {
 			d[sha256.Sum256([]byte(text))] = true
 		}
 		if inside {
-			for _, part := range valueInText.FindAllString(text, -1) {
+			for _, part := range valueInText().FindAllString(text, -1) {
 				d[sha256.Sum256([]byte(part))] = true
 			}
 		}
@@ -41,7 +41,7 @@ func (d digests) addAll(value any, inside bool) {
 // noteValues keeps what following remote state needs of an instance.
 func (i *instance) noteValues(a attributes) {
 	switch {
-	case remoteState.MatchString(i.address.resource):
+	case remoteState().MatchString(i.address.resource):
 		i.imports = digests{}
 		for _, name := range []string{"outputs", "values", "nonsensitive_values"} {
 			outputs := a.values[name]
@@ -58,7 +58,7 @@ func (i *instance) noteValues(a attributes) {
 				i.ids.addAll(text, false)
 			}
 		}
-		if slices.ContainsFunc(i.needs, remoteState.MatchString) {
+		if slices.ContainsFunc(i.needs, remoteState().MatchString) {
 			i.uses = digests{}
 			i.uses.addAll(a.values, true)
 		}

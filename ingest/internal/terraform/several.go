@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/ingest/internal/files"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
@@ -68,7 +68,7 @@ func assignNamespaces(report *files.Report, states []*state, namespace string) {
 	clashing := sets.Filter(states, func(s *state) bool { return rivals[s] })
 	folder, taken := commonFolder(clashing), map[string]bool{}
 	for _, state := range clashing {
-		place := slug(usualNames.ReplaceAllString(strings.TrimPrefix(state.origin.File, folder), ""))
+		place := slug(usualNames().ReplaceAllString(strings.TrimPrefix(state.origin.File, folder), ""))
 		base := slug(namespace + "/" + cmp.Or(place, "terraform"))
 		state.namespace = base
 		for n := 2; taken[state.namespace]; n++ {
@@ -95,11 +95,11 @@ func commonFolder(states []*state) (folder string) {
 
 var (
 	// usualNames are the parts of a path that every state has.
-	usualNames = regexp.MustCompile(
+	usualNames = lazy.Regexp(
 		`(?i)terraform\.tfstate\.d/|(?:(?:^|/)(?:terraform|state|default))?(?:\.tfstate|\.json)+$`)
-	betweenWords = regexp.MustCompile(`[^\pL\pN]+`)
+	betweenWords = lazy.Regexp(`[^\pL\pN]+`)
 )
 
 func slug(text string) string {
-	return strings.Trim(betweenWords.ReplaceAllString(strings.ToLower(text), "-"), "-")
+	return strings.Trim(betweenWords().ReplaceAllString(strings.ToLower(text), "-"), "-")
 }

@@ -179,7 +179,7 @@ func (s *state) readShownInstance(module string, value yamljson.Value) {
 func (s *state) add(block block, key any, attributes attributes, dependencies []string, origin graph.Origin) {
 	// These are read anew on every run, and are nothing that can fail.
 	isData := block.Mode == "data" || block.Mode == "ephemeral"
-	if isData && len(dependencies) == 0 && !remoteState.MatchString("data."+block.Type+".") {
+	if isData && len(dependencies) == 0 && !remoteState().MatchString("data."+block.Type+".") {
 		return
 	}
 	address, err := newAddress(block, key)

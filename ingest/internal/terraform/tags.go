@@ -5,12 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/ingest/internal/refs"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/yamljson"
 )
 
@@ -139,10 +139,10 @@ func (t tags) bestOwnerKeys(keys []string) []string {
 	return slices.SortedStableFunc(slices.Values(keys), func(a, b string) int { return weakness(a) - weakness(b) })
 }
 
-var email = regexp.MustCompile(`[\pL\pN_.+%'-]+@[\pL\pN-]+(?:\.[\pL\pN-]+)+`)
+var email = lazy.Regexp(`[\pL\pN_.+%'-]+@[\pL\pN-]+(?:\.[\pL\pN-]+)+`)
 
 func emailIn(value string) string {
-	return strings.ToLower(email.FindString(value))
+	return strings.ToLower(email().FindString(value))
 }
 
 func ownedBy(value string) (graph.Reference, error) {

@@ -2,25 +2,25 @@ package terraform
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
 var (
 	// reachedByName matches the types that clients reach by name, and takes the word for one.
-	reachedByName = regexp.MustCompile(`_(bucket|topic|queue|table)$`)
+	reachedByName = lazy.Regexp(`_(bucket|topic|queue|table)$`)
 	// ownNames takes the names of the innermost module and of the resource from an address without indexes.
-	ownNames = regexp.MustCompile(`(?:module\.([^.]+)\.)?[^.]+\.([^.]+)$`)
+	ownNames = lazy.Regexp(`(?:module\.([^.]+)\.)?[^.]+\.([^.]+)$`)
 )
 
 // twinDoubts says under which names a catalog may list a database, a cache, a broker or a bucket.
 func twinDoubts(definition *graph.Definition) []graph.Doubt {
 	entity, what := &definition.Entity, string(definition.Sort())
-	if parts := reachedByName.FindStringSubmatch(entity.Type); parts != nil {
+	if parts := reachedByName().FindStringSubmatch(entity.Type); parts != nil {
 		what = parts[1]
 	} else if endpointPaths[entity.Type] == nil {
 		return nil
@@ -31,7 +31,7 @@ func twinDoubts(definition *graph.Definition) []graph.Doubt {
 		return nil
 	}
 	names := []string{entity.Labels["name"], string(entity.Title)}
-	if parts := ownNames.FindStringSubmatch(withoutIndexes(entity.Name)); parts != nil {
+	if parts := ownNames().FindStringSubmatch(withoutIndexes(entity.Name)); parts != nil {
 		names = append(names, parts[1:]...)
 	}
 	doubt := graph.Doubt{Name: entity.Name, Twin: true, Incoming: true, Sort: definition.Sort(), Origin: entity.Origin}

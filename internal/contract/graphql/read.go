@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -16,6 +15,7 @@ import (
 	"github.com/vektah/gqlparser/v2/parser"
 
 	"github.com/catalog-context-graph/ccg/internal/contract/definition"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
@@ -39,7 +39,7 @@ var (
 		ast.Query: "Query", ast.Mutation: "Mutation", ast.Subscription: "Subscription",
 	}
 	builtInScalars = []string{"Int", "Float", "String", "Boolean", "ID"}
-	importLine     = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*import\b[^"'\n]*["']([^"'\n]+\.(?:graphqls?|gql))["']`)
+	importLine     = lazy.Regexp(`(?m)^[ \t]*#[ \t]*import\b[^"'\n]*["']([^"'\n]+\.(?:graphqls?|gql))["']`)
 )
 
 // References lists the files that "# import" comments name. Each is taken in whole.
@@ -47,7 +47,7 @@ func (Format) References(file, text string) (references []definition.Reference) 
 	if !strings.Contains(text, "import") {
 		return nil
 	}
-	for _, match := range importLine.FindAllStringSubmatch(text, -1) {
+	for _, match := range importLine().FindAllStringSubmatch(text, -1) {
 		reference := definition.Reference{Name: match[1]}
 		if path.IsAbs(reference.Name) {
 			reference.Paths = []string{reference.Name}
@@ -64,7 +64,7 @@ func errorAt(at *ast.Position, format string, values ...any) error {
 }
 
 // quotedString is how the parser quotes a token that may be a description.
-var quotedString = regexp.MustCompile(`(?s)(String) ".*`)
+var quotedString = lazy.Regexp(`(?s)(String) ".*`)
 
 func parse(ctx context.Context, source definition.Source) (document *ast.SchemaDocument, missing []string, err error) {
 	document = &ast.SchemaDocument{}
@@ -77,7 +77,7 @@ func parse(ctx context.Context, source definition.Source) (document *ast.SchemaD
 		}
 		part, err := parser.ParseSchemaWithLimit(&ast.Source{Name: file, Input: text}, maxTokens)
 		if fault, ok := errors.AsType[*gqlerror.Error](err); ok && len(fault.Locations) > 0 {
-			message := quotedString.ReplaceAllString(fault.Message, "$1")
+			message := quotedString().ReplaceAllString(fault.Message, "$1")
 			return nil, nil, fmt.Errorf("%s:%d: %.300s", file, fault.Locations[0].Line, message)
 		} else if err = cmp.Or(err, ctx.Err()); err != nil {
 			return nil, nil, fmt.Errorf("%s: %w", file, err)

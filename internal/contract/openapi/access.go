@@ -2,11 +2,11 @@ package openapi
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/internal/contract/schema"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/sets"
 	"github.com/catalog-context-graph/ccg/internal/words"
 )
@@ -29,8 +29,8 @@ func newServer(scheme, host, base string, n *node) server {
 }
 
 var (
-	serverURL = regexp.MustCompile(`(?s)^(?:(?:([^/:]*):)?//([^/]*)|(\{[^/]*\}|[^/.]+[.:][^/]+))?([^?#]*)`)
-	loopback  = regexp.MustCompile(`^(localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\])(:|$)`)
+	serverURL = lazy.Regexp(`(?s)^(?:(?:([^/:]*):)?//([^/]*)|(\{[^/]*\}|[^/.]+[.:][^/]+))?([^?#]*)`)
+	loopback  = lazy.Regexp(`^(localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\])(:|$)`)
 )
 
 // servers has one for the defaults of each URL's variables, and one for each other value of a variable.
@@ -49,7 +49,7 @@ func (d *document) servers(op *part) (servers []server) {
 				return cmp.Or(n.get("variables").get(strings.Trim(variable, "{}")).get("default").String(), variable)
 			}
 			if address := n.get("url").String(); d.spend(n, len(address)) {
-				parts := serverURL.FindStringSubmatch(template.ReplaceAllStringFunc(address, fill))
+				parts := serverURL().FindStringSubmatch(template().ReplaceAllStringFunc(address, fill))
 				servers = append(servers, newServer(parts[1], parts[2]+parts[3], parts[4], n))
 			}
 		}
@@ -71,7 +71,7 @@ func (d *document) servers(op *part) (servers []server) {
 }
 
 // pathPattern leaves out the names of a path's parameters, which are never sent.
-func pathPattern(path string) string { return template.ReplaceAllString(path, "{}") }
+func pathPattern(path string) string { return template().ReplaceAllString(path, "{}") }
 
 func (c *comparison) compareServers(was, is *part) {
 	agree := func(a, b string) bool { return a == b || a == "" || b == "" }
@@ -88,7 +88,7 @@ func (c *comparison) compareServers(was, is *part) {
 		class, rule, message := schema.Breaking, "server-removed", "a server's address is gone"
 		if !slices.ContainsFunc(news, hasPath) {
 			rule, message = "base-path-changed", "the base path changed"
-		} else if loopback.MatchString(old.host) {
+		} else if loopback().MatchString(old.host) {
 			class = schema.Info
 		}
 		if old.node == nil {

@@ -10,13 +10,13 @@ import (
 	"fmt"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/internal/contract/definition"
 	"github.com/catalog-context-graph/ccg/internal/contract/schema"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 )
 
 // Format fulfils definition.Format.
@@ -52,7 +52,7 @@ type document struct {
 // address has no file within the main one.
 type address struct{ file, pointer string }
 
-var versions = regexp.MustCompile(`^(2\.0|3\.0|3\.1)($|[.-])`)
+var versions = lazy.Regexp(`^(2\.0|3\.0|3\.1)($|[.-])`)
 
 func read(ctx context.Context, source definition.Source) (*document, error) {
 	if source.Size() > definition.MaxBytes {
@@ -69,7 +69,7 @@ func read(ctx context.Context, source definition.Source) (*document, error) {
 	stated := cmp.Or(root.get("openapi"), root.get("swagger"))
 	if stated == nil {
 		d.fail(root, `it has neither "openapi" nor "swagger", so it is no OpenAPI definition`)
-	} else if found := versions.FindStringSubmatch(stated.text + ".0"); found == nil {
+	} else if found := versions().FindStringSubmatch(stated.text + ".0"); found == nil {
 		d.fail(stated, "OpenAPI %.20q cannot be read; the versions are 2.0, 3.0 and 3.1", stated.text)
 	} else {
 		d.version = found[1]
@@ -103,14 +103,14 @@ func (d *document) canonical(n *node) string {
 	return string(text)
 }
 
-var remote = regexp.MustCompile(`^([a-zA-Z][\w+.-]*:|//)`)
+var remote = lazy.Regexp(`^([a-zA-Z][\w+.-]*:|//)`)
 
 // fileOf returns the file that a reference names, or nothing for a URL.
 func fileOf(from, name string) string {
 	switch {
 	case name == "":
 		return from
-	case remote.MatchString(name):
+	case remote().MatchString(name):
 		return ""
 	case path.IsAbs(name):
 		return path.Clean(name)
@@ -230,13 +230,13 @@ func isRef(text string) bool {
 	return strings.ContainsAny(text, "#/") || slices.Contains([]string{".yaml", ".yml", ".json"}, path.Ext(text))
 }
 
-var localRef = regexp.MustCompile(`^["']?\s*:\s*["']?#`)
+var localRef = lazy.Regexp(`^["']?\s*:\s*["']?#`)
 
 // References parses only a text that may name another document.
 func (Format) References(file, text string) (found []definition.Reference) {
 	mayRefer := strings.Contains(text, "mapping") && (strings.Contains(text, ".y") || strings.Contains(text, ".json"))
 	for _, rest := range strings.Split(text, "$ref")[1:] {
-		mayRefer = mayRefer || !localRef.MatchString(rest[:min(len(rest), 16)])
+		mayRefer = mayRefer || !localRef().MatchString(rest[:min(len(rest), 16)])
 	}
 	if !mayRefer {
 		return nil

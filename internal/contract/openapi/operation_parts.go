@@ -10,7 +10,7 @@ import (
 )
 
 func (d *document) addRequest(op *part, item *node) {
-	inPath := template.FindAllString(op.path, -1)
+	inPath := template().FindAllString(op.path, -1)
 	var body *node
 	form := op.node.newObject()
 	// The operation's own parameters come first, and override those of its path.

@@ -3,9 +3,10 @@ package openapi
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 )
 
 // This file reads every version of OpenAPI into one tree of parts, with inheritance and defaults applied.
@@ -131,7 +132,7 @@ func (d *document) parts() *part {
 var (
 	methods  = []string{"get", "put", "post", "delete", "options", "head", "patch", "trace"}
 	itemKeys = slices.Concat(methods, []string{"parameters", "servers", "$ref"})
-	template = regexp.MustCompile(`\{[^{}]*\}`)
+	template = lazy.Regexp(`\{[^{}]*\}`)
 )
 
 // pathItem joins what stands beside a $ref with its target.

@@ -5,13 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/internal/contract/definition"
 	"github.com/catalog-context-graph/ccg/internal/contract/schema"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
@@ -68,9 +68,9 @@ func WithImportsOf(current, proposed string) string {
 	return proposed + text.String()
 }
 
-var notInNames = regexp.MustCompile(`[^a-z0-9]`)
+var notInNames = lazy.Regexp(`[^a-z0-9]`)
 
-func simplified(name string) string { return notInNames.ReplaceAllString(strings.ToLower(name), "") }
+func simplified(name string) string { return notInNames().ReplaceAllString(strings.ToLower(name), "") }
 
 // payloadOf returns the main file's message that has the name, else the first that no other uses.
 // isSure is false if several messages are unused.

@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"iter"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/internal/contract/definition"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 )
 
 // pieces cuts a text into code, comments and strings, and tells whether each is code.
@@ -47,7 +47,7 @@ func nextPiece(text string) (length int, isCode bool) {
 	return len(text), true
 }
 
-var endsInImport = regexp.MustCompile(`(?:^|[\s;}])import(?:\s+(?:public|weak))?\s*$`)
+var endsInImport = lazy.Regexp(`(?:^|[\s;}])import(?:\s+(?:public|weak))?\s*$`)
 
 // References lists the imports.
 func (Format) References(file, text string) (references []definition.Reference) {
@@ -57,7 +57,7 @@ func (Format) References(file, text string) (references []definition.Reference) 
 		case isCode && strings.TrimSpace(piece) != "":
 			code := strings.TrimSpace(piece)
 			isModifier := code == "public" || code == "weak"
-			isImport = endsInImport.MatchString(code[max(len(code)-32, 0):]) || isImport && isModifier
+			isImport = endsInImport().MatchString(code[max(len(code)-32, 0):]) || isImport && isModifier
 		case !isCode && piece[0] != '/' && isImport:
 			if name := strings.Trim(piece, `"'`); !IsBuiltIn(name) {
 				references = append(references, definition.Reference{Name: name, Paths: placesOf(name, file)})

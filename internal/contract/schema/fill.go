@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
@@ -94,7 +95,7 @@ func (d *document) fillReference(n *node, object map[string]any, base *url.URL, 
 		return ""
 	}
 	// An address may hold a password or a token.
-	shown, _, _ := strings.Cut(credentials.ReplaceAllString(ref, "//"), "?")
+	shown, _, _ := strings.Cut(credentials().ReplaceAllString(ref, "//"), "?")
 	d.gaps = append(d.gaps, fmt.Sprintf("$ref %.200q is not in the schema and is never fetched", shown))
 	n.labels = append(n.labels, label{"$ref", address})
 	d.repairs = append(d.repairs, func() { delete(object, "$ref") })
@@ -102,8 +103,8 @@ func (d *document) fillReference(n *node, object map[string]any, base *url.URL, 
 }
 
 var (
-	credentials   = regexp.MustCompile(`//[^/]*@`)
-	unicodeEscape = regexp.MustCompile(`\\u[0-9a-fA-F]{4}|\\.`)
+	credentials   = lazy.Regexp(`//[^/]*@`)
+	unicodeEscape = lazy.Regexp(`\\u[0-9a-fA-F]{4}|\\.`)
 )
 
 // compilePattern is nil for what Go cannot run, such as a look-ahead.
@@ -111,7 +112,7 @@ func compilePattern(pattern string) *regexp.Regexp {
 	if len(pattern) > maxPathBytes {
 		return nil
 	}
-	compiled, _ := regexp.Compile(unicodeEscape.ReplaceAllStringFunc(pattern, func(escape string) string {
+	compiled, _ := regexp.Compile(unicodeEscape().ReplaceAllStringFunc(pattern, func(escape string) string {
 		if len(escape) == len(`\u0000`) {
 			return `\x{` + escape[2:] + `}`
 		}

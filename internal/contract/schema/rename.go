@@ -1,12 +1,12 @@
 package schema
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
 
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/sets"
 )
 
@@ -18,10 +18,10 @@ type candidate struct {
 	hasParts bool
 }
 
-var nameWords = regexp.MustCompile(`\p{Lu}?[\p{Ll}\p{Lo}]+|\p{Lu}+|\d+`)
+var nameWords = lazy.Regexp(`\p{Lu}?[\p{Ll}\p{Lo}]+|\p{Lu}+|\d+`)
 
 func wordsOf(name string) (words []string) {
-	for _, word := range nameWords.FindAllString(name, 16) {
+	for _, word := range nameWords().FindAllString(name, 16) {
 		words = append(words, strings.ToLower(word))
 	}
 	return words

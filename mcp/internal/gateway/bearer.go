@@ -3,7 +3,6 @@ package gateway
 import (
 	"errors"
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -11,6 +10,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/oauthex"
 
 	"github.com/catalog-context-graph/ccg/internal/access"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/mcp/internal/signin"
 )
 
@@ -49,13 +49,13 @@ func (g *gateway) identify(request *http.Request) (access.Caller, *refusal) {
 }
 
 // unquotable is what RFC 6750 keeps out of a challenge's values.
-var unquotable = regexp.MustCompile(`[^ !#-\[\]-~]`)
+var unquotable = lazy.Regexp(`[^ !#-\[\]-~]`)
 
 // challenge names an error only if there was a token, as RFC 6750 says.
 func (g *gateway) challenge(request *http.Request, fault error) string {
 	var parameters []string
 	add := func(name, value string) {
-		parameters = append(parameters, name+`="`+unquotable.ReplaceAllString(value, "?")+`"`)
+		parameters = append(parameters, name+`="`+unquotable().ReplaceAllString(value, "?")+`"`)
 	}
 	add("realm", "ccg")
 	if fault != nil {

@@ -9,10 +9,10 @@ import (
 	"log/slog"
 	"net/netip"
 	"net/url"
-	"regexp"
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/internal/access"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 )
 
 // standardRoleClaim is where RFC 9068 puts roles.
@@ -38,7 +38,7 @@ func (o Options) Required() bool {
 }
 
 // scopeToken is the grammar of RFC 6749, section 3.3.
-var scopeToken = regexp.MustCompile(`^[!#-\[\]-~]+$`)
+var scopeToken = lazy.Regexp(`^[!#-\[\]-~]+$`)
 
 // Check refuses options that cannot work, or would not do what they seem to.
 func (o Options) Check() error {
@@ -56,7 +56,7 @@ func (o Options) Check() error {
 		return errors.New("--oidc-issuer needs --oidc-audience, or a token for any other application would do here")
 	}
 	for _, scope := range o.Scopes {
-		if !scopeToken.MatchString(scope) {
+		if !scopeToken().MatchString(scope) {
 			return fmt.Errorf("--oidc-scope %.60q is not one scope; repeat the flag for each", scope)
 		}
 	}

@@ -119,7 +119,7 @@ func FuzzTokens(f *testing.F) {
 			t.Errorf("the error names no file: %v", err)
 		}
 		for hash, caller := range callers {
-			if !tokenHash.MatchString(hash) || caller.Subject == "" || caller.Role == access.NoRole {
+			if !tokenHash().MatchString(hash) || caller.Subject == "" || caller.Role == access.NoRole {
 				t.Errorf("got %s for %+v", hash, caller)
 			}
 		}

@@ -8,13 +8,13 @@ import (
 	"io"
 	"log/slog"
 	"os"
-	"regexp"
 	"strings"
 	"sync"
 	"time"
 	"unicode/utf8"
 
 	"github.com/catalog-context-graph/ccg/internal/access"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/textfile"
 )
 
@@ -24,8 +24,8 @@ const (
 )
 
 var (
-	tokenName = regexp.MustCompile(`^[\pL\pN][\pL\pM\pN._@/+-]*$`)
-	tokenHash = regexp.MustCompile(`^sha256:[0-9a-f]{64}$`)
+	tokenName = lazy.Regexp(`^[\pL\pN][\pL\pM\pN._@/+-]*$`)
+	tokenHash = lazy.Regexp(`^sha256:[0-9a-f]{64}$`)
 )
 
 // hashOf needs no salt and no key stretching, as a token is random and long.
@@ -35,7 +35,7 @@ func hashOf(token string) string {
 
 // checkName refuses what cannot be a token's name.
 func checkName(name string) error {
-	if !tokenName.MatchString(name) || utf8.RuneCountInString(name) > 100 || strings.HasPrefix(name, tokenPrefix) {
+	if !tokenName().MatchString(name) || utf8.RuneCountInString(name) > 100 || strings.HasPrefix(name, tokenPrefix) {
 		return errors.New("a token's name is up to 100 letters, digits and . _ @ / + -, and does not start with " +
 			tokenPrefix)
 	}
@@ -94,7 +94,7 @@ func parseTokens(path, text string) (map[string]access.Caller, error) {
 }
 
 func addCaller(callers map[string]access.Caller, words []string) (err error) {
-	if len(words) < 3 || len(words) > 4 || !tokenHash.MatchString(strings.ToLower(words[2])) {
+	if len(words) < 3 || len(words) > 4 || !tokenHash().MatchString(strings.ToLower(words[2])) {
 		return errors.New("expected NAME ROLE sha256:HASH and perhaps an expiry, as ccg token writes them; " +
 			"the token itself does not belong here")
 	}

@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"net"
 	"net/netip"
-	"regexp"
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/ingest/internal/refs"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/redact"
 	"github.com/catalog-context-graph/ccg/internal/sets"
 )
@@ -84,9 +84,9 @@ func Unnamed(what string, of Service) Service {
 var (
 	// aroundHost passes over a scheme and a user, whose password may hold a slash
 	// unless it looks like a port, and stops at a further host or a path.
-	aroundHost  = regexp.MustCompile(`^(?:dns:/*|[\w+.:-]+://)?(?:[^/]*@|[^/:\[]*:\d*[^\d/].*@)?([^,;/?#]*)`)
-	clusterHost = regexp.MustCompile(`(?i)([^.]+)\.([^.]+)\.svc(?:\.[^.]+)*$`)
-	hostName    = regexp.MustCompile(`^[\w.-]{1,253}$`)
+	aroundHost  = lazy.Regexp(`^(?:dns:/*|[\w+.:-]+://)?(?:[^/]*@|[^/:\[]*:\d*[^\d/].*@)?([^,;/?#]*)`)
+	clusterHost = lazy.Regexp(`(?i)([^.]+)\.([^.]+)\.svc(?:\.[^.]+)*$`)
+	hostName    = lazy.Regexp(`^[\w.-]{1,253}$`)
 )
 
 // AtAddress returns the service at a host name, an IP address, either with a port, or a URL.
@@ -99,7 +99,7 @@ func AtAddress(address string) Service {
 	if ip, err := netip.ParseAddr(host); err == nil {
 		return Service{Name: ip.Unmap().WithZone("").String(), Match: graph.MatchAddress}
 	}
-	if parts := clusterHost.FindStringSubmatch(host); parts != nil {
+	if parts := clusterHost().FindStringSubmatch(host); parts != nil {
 		return Service{Namespace: parts[2], Name: parts[1], NamedByPeer: true}
 	}
 	return Service{Name: host, NamedByPeer: true}
@@ -107,7 +107,7 @@ func AtAddress(address string) Service {
 
 func hostIn(address string) string {
 	address, _, _ = strings.Cut(address, "?")
-	host := aroundHost.FindStringSubmatch(address)[1]
+	host := aroundHost().FindStringSubmatch(address)[1]
 	if bare, _, err := net.SplitHostPort(host); err == nil {
 		host = bare
 	}
@@ -140,7 +140,7 @@ func (s Service) Address() string {
 	if s.Namespace != "" {
 		address += "." + s.Namespace + ".svc"
 	}
-	if !s.IsIP() && !hostName.MatchString(address) || redact.Name(address) != address {
+	if !s.IsIP() && !hostName().MatchString(address) || redact.Name(address) != address {
 		return ""
 	}
 	return strings.ToLower(address)

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"iter"
-	"regexp"
 	"strings"
 
 	"github.com/prometheus/common/expfmt"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/ingest/internal/files"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/textfile"
 )
 
@@ -21,12 +21,12 @@ const maxLine = 1 << 20
 
 var (
 	// counterStart matches a sample of either counter. A name with dots is quoted inside the braces.
-	counterStart = regexp.MustCompile(`^(?:[\w:]*(?:` + requestsSuffix + `|` + failuresSuffix + `)(?:[\s{]|$)|` +
+	counterStart = lazy.Regexp(`^(?:[\w:]*(?:` + requestsSuffix + `|` + failuresSuffix + `)(?:[\s{]|$)|` +
 		`\{"[\w:.]*(?:` + requestsSuffix + `|` + failuresSuffix + `)"\s*,)`)
-	metricName = regexp.MustCompile(`^[\w:]+$`)
-	outbound   = regexp.MustCompile(`\bdirection\s*=\s*"outbound"`)
+	metricName = lazy.Regexp(`^[\w:]+$`)
+	outbound   = lazy.Regexp(`\bdirection\s*=\s*"outbound"`)
 	// sampleParts leaves off a timestamp and an exemplar, which the parser refuses as OpenMetrics writes them.
-	sampleParts = regexp.MustCompile(
+	sampleParts = lazy.Regexp(
 		`^([^{]*\{(?:[^"}]|"(?:[^"\\]|\\.)*")*\})\s*(\S+)(?:\s+[-+.\deE]+)?(?:\s+#.*)?$`)
 
 	errBadSample = errors.New(`this line is cut short or malformed: expected name{client="a",server="b"} 12`)
@@ -44,16 +44,16 @@ func lines(text []byte) iter.Seq[[]byte] {
 
 func isCounter(line []byte) bool {
 	if bytes.Contains(line, []byte("service_graph_request_")) {
-		return counterStart.Match(bytes.TrimSpace(textfile.Opening(line)))
+		return counterStart().Match(bytes.TrimSpace(textfile.Opening(line)))
 	}
 	name, _, hasLabels := bytes.Cut(line, []byte("{"))
 	name = bytes.TrimSpace(name)
 	if !hasLabels || !bytes.HasSuffix(name, []byte("_total")) ||
-		!metricName.Match(name) || !isMeshCounter(string(name)) {
+		!metricName().Match(name) || !isMeshCounter(string(name)) {
 		return false
 	}
 	// Any program may have a counter with the name of Linkerd's.
-	return isIstioCounter(string(name)) || outbound.Match(line)
+	return isIstioCounter(string(name)) || outbound().Match(line)
 }
 
 // IsExposition reports whether text is a scrape with counters of calls.
@@ -93,7 +93,7 @@ func parseSample(parser *expfmt.TextParser, line string) (found labels, value st
 	if len(line) > maxLine {
 		return nil, "", errLongLine
 	}
-	parts := sampleParts.FindStringSubmatch(line)
+	parts := sampleParts().FindStringSubmatch(line)
 	if parts == nil {
 		return nil, "", errBadSample
 	}

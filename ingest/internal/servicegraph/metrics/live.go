@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"maps"
 	"net/url"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,6 +18,7 @@ import (
 	"github.com/catalog-context-graph/ccg/ingest/internal/files"
 	"github.com/catalog-context-graph/ccg/ingest/internal/servicegraph/calls"
 	"github.com/catalog-context-graph/ccg/internal/fetch"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/sets"
 	"github.com/catalog-context-graph/ccg/internal/yamljson"
 )
@@ -26,7 +26,7 @@ import (
 const defaultWindow = 7 * 24 * time.Hour
 
 // counterName matches a name from the server that may go into a query.
-var counterName = regexp.MustCompile(`^[\w:.]+$`)
+var counterName = lazy.Regexp(`^[\w:.]+$`)
 
 // Server says which Prometheus to ask, and how.
 type Server struct {
@@ -95,7 +95,7 @@ func (p *server) noSeries() error {
 func (p *server) read(ctx context.Context) (found []series, err error) {
 	counters, err := p.list(ctx, "/api/v1/label/__name__/values")
 	counters = slices.DeleteFunc(counters, func(name string) bool {
-		return !counterName.MatchString(name) || !strings.HasSuffix(name, requestsSuffix) && !isMeshCounter(name)
+		return !counterName().MatchString(name) || !strings.HasSuffix(name, requestsSuffix) && !isMeshCounter(name)
 	})
 	if err != nil || len(counters) == 0 {
 		return nil, err

@@ -8,11 +8,12 @@ import (
 
 	"github.com/prometheus/common/model"
 
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 	"github.com/catalog-context-graph/ccg/internal/redact"
 )
 
 // matcher matches a label, an operator and a value. A shell often takes the value's quotes away.
-var matcher = regexp.MustCompile(`^\s*([a-zA-Z_][\w.]*)\s*(=~|!~|!=|=)\s*` +
+var matcher = lazy.Regexp(`^\s*([a-zA-Z_][\w.]*)\s*(=~|!~|!=|=)\s*` +
 	`(?:("(?:[^"\\]|\\.)*"|` + "`[^`]*`" + `)|'([^']*)'|([^\s,"'{}=~]+))\s*(?:,\s*|$)`)
 
 // parseSelector returns the matchers of a label selector, each after a comma.
@@ -24,7 +25,7 @@ func parseSelector(text string) (string, error) {
 	}
 	var written strings.Builder
 	for rest != "" {
-		parts := matcher.FindStringSubmatch(rest)
+		parts := matcher().FindStringSubmatch(rest)
 		if parts == nil || parts[1] == model.MetricNameLabel {
 			return "", fmt.Errorf(`%s is not a label selector: `+
 				`write labels other than the metric's name, as in cluster="eu",env!~"dev|qa"`, redact.Quote(text))

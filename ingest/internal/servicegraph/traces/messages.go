@@ -2,11 +2,11 @@ package traces
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 
 	"github.com/catalog-context-graph/ccg/graph"
 	"github.com/catalog-context-graph/ccg/ingest/internal/servicegraph/calls"
+	"github.com/catalog-context-graph/ccg/internal/lazy"
 )
 
 // route is the way that a message takes within its broker.
@@ -70,11 +70,11 @@ func productOf(system string) string {
 }
 
 // sharedEndpoint matches the hosts that serve every customer's topics, and so tell nothing.
-var sharedEndpoint = regexp.MustCompile(
+var sharedEndpoint = lazy.Regexp(
 	`^(?:sqs|sns|queue|kinesis|events)[.-].*amazonaws\.com(?:\.cn)?$|pubsub\.googleapis\.com$`)
 
 func broker(system string, named, at calls.Service) string {
-	if sharedEndpoint.MatchString(at.Address()) {
+	if sharedEndpoint().MatchString(at.Address()) {
 		return ""
 	}
 	return cmp.Or(at.Address(), named.Address(), productOf(system))
@@ -87,7 +87,7 @@ func routeOf(a attributes, consumes bool) route {
 		"messaging.destination", "message_bus.destination", "aws.sqs.queue.url", "aws.sns.topic.arn", "kafka.topic")
 	temporary := a.text("messaging.destination.temporary", "messaging.destination.anonymous",
 		"messaging.temp_destination")
-	switch parts := subscriptionPath.FindStringSubmatch(name); {
+	switch parts := subscriptionPath().FindStringSubmatch(name); {
 	case temporary == "true":
 	case way.system == "rabbitmq":
 		key := a.text("messaging.rabbitmq.destination.routing_key", "messaging.rabbitmq.routing_key")
@@ -102,15 +102,15 @@ func routeOf(a attributes, consumes bool) route {
 
 var (
 	// subscriptionPath matches Service Bus's topic/Subscriptions/name, and Event Hubs' hub/ConsumerGroups/….
-	subscriptionPath = regexp.MustCompile(`(?i)^(.+?)/(?:subscriptions/([^/]+)|consumergroups/)`)
+	subscriptionPath = lazy.Regexp(`(?i)^(.+?)/(?:subscriptions/([^/]+)|consumergroups/)`)
 	// qualifiedName matches an ARN, Pub/Sub's resource name, and a URL as SQS, Pulsar and JMS write it.
-	qualifiedName = regexp.MustCompile(`^(?:arn:.*:|(?://[^/]+/)?projects/[^/]+/(?:topics|subscriptions)/|` +
+	qualifiedName = lazy.Regexp(`^(?:arn:.*:|(?://[^/]+/)?projects/[^/]+/(?:topics|subscriptions)/|` +
 		`[\w+-]+://(?:[^?]*[/@])?)([^/?]+?)(?:-partition-\d+)?/?(?:\?.*)?$`)
 )
 
 // shortName returns a channel's name without the account or project that it is in.
 func shortName(name string) string {
-	if parts := qualifiedName.FindStringSubmatch(name); parts != nil {
+	if parts := qualifiedName().FindStringSubmatch(name); parts != nil {
 		return parts[1]
 	}
 	return name
