@@ -29,6 +29,8 @@ var (
 	// secretOrTest matches the documents of a template that are not read.
 	secretOrTest = lazy.Regexp(`(?m)^[ \t-]*kind:\W*Secret\b|helm\.sh/hook\W+test\b`)
 	hasDefault   = lazy.Regexp(`\bdefault +"[^"]`)
+	// valueBeforeName takes the two lines of an item of env that are in the less usual order.
+	valueBeforeName = lazy.Regexp(`(?m)^[ \t]*- (value:.*)\n[ \t]*(name:.*)`)
 	// templateVariable takes the name of an item of env, and its value unless a Secret or a ConfigMap has it.
 	templateVariable = lazy.Regexp(
 		`(?m)^[ \t]*- name: ["']?([\w.-]+)["']?(?:\s+#.*)*\s+value(?:From:\s+\w+KeyRef|: *(.*))`)
@@ -110,7 +112,8 @@ func variablesInTemplate(file files.Whole) (all []variable) {
 }
 
 func variablesInDocument(text string, origin graph.Origin) (all []variable) {
-	for _, parts := range templateVariable().FindAllStringSubmatch(text, -1) {
+	nameFirst := valueBeforeName().ReplaceAllString(text, "- $2\n  $1")
+	for _, parts := range templateVariable().FindAllStringSubmatch(nameFirst, -1) {
 		value, _, _ := strings.Cut(placeholder().ReplaceAllString(cmp.Or(parts[2], unknown), unknown), " #")
 		v := variable{name: parts[1], value: quotes.Replace(strings.TrimSpace(value)), origin: origin}
 		// The values that fill in a whole variable are read themselves, but a default is not among them.

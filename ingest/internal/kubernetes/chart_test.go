@@ -44,6 +44,7 @@ func TestWhatATemplateShowsOfAddresses(t *testing.T) {
 	const cart = "- name: CART_URL\n  value: http://cart:8080\n"
 	for _, c := range []struct{ name, template, want string }{
 		{"comments", "- name: CART_HOST # a\n  # b\n  value: cart # c\n", "cart"},
+		{"the value first", "- value: cart\n  name: CART_HOST\n- value: x\n  name: MODE\n", "cart"},
 		{"beside a Secret", "kind: Secret\n---\nkind: Pod\nenv:\n" + cart, "cart"},
 		{"a default", "- name: CART_HOST\n  value: {{ .Values.cart | default \"cart\" }}\n", "CART_HOST"},
 		{"an empty default", "- name: CART_HOST\n  value: {{ .Values.cart | default \"\" }}\n", ""},
