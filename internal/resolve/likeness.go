@@ -114,7 +114,8 @@ func (h hint) handles() []string {
 
 func (h hint) rank(node *Node) int {
 	if h.sort != "" {
-		return firstThatHolds(node.Ref.Is(graph.KindResource) && node.Claimed != nil && !h.sort.Excludes(node.Claimed.Type))
+		isDefinedResource := node.Ref.Is(graph.KindResource) && node.Claimed != nil
+		return firstThatHolds(isDefinedResource && !h.sort.Excludes(node.Claimed.Type))
 	}
 	needable := node.Ref.Is(graph.KindComponent, graph.KindResource) || node.Ref.IsInterface()
 	isWorkload := func(workload graph.Deployment) bool { return strings.EqualFold(workload.Name, h.folded) }

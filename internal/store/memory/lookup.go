@@ -61,7 +61,20 @@ func (c *content) Find(_ context.Context, query graph.FindQuery) (graph.Rows[gra
 	if slices.Contains(terms.OfDefinitions(), query.Attribute) {
 		return pageOf(found, query.Page, c.entityWithSourceAt), err
 	}
-	return pageOf(c.ofKind(found, query.Kind), query.Page, c.entityAt), err
+	entityAt := c.entityAt
+	if query.Attribute == graph.OpenAttribute {
+		entityAt = c.entityWithOpenEndsAt
+	}
+	return pageOf(c.ofKind(found, query.Kind), query.Page, entityAt), err
+}
+
+// entityWithOpenEndsAt decodes an entity's loose ends once, as most blast radii read the same few.
+func (c *content) entityWithOpenEndsAt(position int32) graph.Entity {
+	entity, known := c.withOpenEnds.Load(position)
+	if !known {
+		entity, _ = c.withOpenEnds.LoadOrStore(position, c.entityAt(position))
+	}
+	return entity.(graph.Entity)
 }
 
 // Search implements graph.Reader.

@@ -35,6 +35,8 @@ type content struct {
 	byAttribute map[string]func() map[string][]int32
 	words       func() []words
 	apiClaims   func() map[graph.Ref][]*graph.Definition
+	// withOpenEnds holds, by position, the entities that were found by graph.OpenAttribute.
+	withOpenEnds sync.Map
 }
 
 type link = resolve.Link
